@@ -1,0 +1,80 @@
+"""Cells, boxes and the eight orientations. x grows right and y grows down."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from engine.errors import LifeError
+
+Cells = NDArray[np.int64]
+"""Shape (n, 2), with columns x and y."""
+
+# An orientation is a sum of these. The swap is done first.
+MIRROR_LEFT_RIGHT, MIRROR_TOP_BOTTOM, SWAP_AXES = 1, 2, 4
+ORIENTATIONS = range(8)
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @classmethod
+    def around(cls, cells: Cells) -> "Box":
+        """The bounding box; of no cells, an empty box at 0,0."""
+        if not len(cells):
+            return cls(0, 0, 0, 0)
+        xs, ys = cells.T
+        x, y = int(xs.min()), int(ys.min())
+        return cls(x, y, int(xs.max()) - x + 1, int(ys.max()) - y + 1)
+
+    @property
+    def right(self) -> int:
+        """The first column past the box."""
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        """The first row past the box."""
+        return self.y + self.height
+
+    def contains(self, cells: Cells) -> NDArray[np.bool_]:
+        xs, ys = cells.T
+        inside: NDArray[np.bool_] = (xs >= self.x) & (xs < self.right) & (ys >= self.y) & (ys < self.bottom)
+        return inside
+
+    def intersection(self, other: "Box") -> "Box | None":
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
+        return Box(x, y, width, height) if width > 0 and height > 0 else None
+
+
+def as_cells(cells: ArrayLike) -> Cells:
+    """Any sequence of x, y pairs as an array."""
+    try:
+        return np.asarray(cells, dtype=np.int64).reshape(-1, 2)
+    except (OverflowError, TypeError, ValueError):
+        raise LifeError("Cells must be pairs of 64-bit whole numbers, x and y.", code="invalid_cells") from None
+
+
+def sorted_cells(cells: Cells) -> Cells:
+    """The distinct cells, by y and then x."""
+    xs, ys = cells.T
+    if ((ys[1:] > ys[:-1]) | ((ys[1:] == ys[:-1]) & (xs[1:] > xs[:-1]))).all():
+        return cells
+    box = Box.around(cells)
+    if box.width * box.height < 2**63:  # one key a cell sorts many times faster than two
+        keys = np.sort((ys - box.y) * box.width + (xs - box.x))
+        rows, columns = np.divmod(keys[np.append(True, keys[1:] != keys[:-1])], box.width)
+        return np.column_stack((columns + box.x, rows + box.y))
+    cells = cells[np.lexsort((xs, ys))]
+    distinct: Cells = cells[np.append(True, (cells[1:] != cells[:-1]).any(axis=1))]
+    return distinct
+
+
+def orient(cells: Cells, orientation: int) -> Cells:
+    """The cells turned or mirrored about 0,0."""
+    signs = (-1 if orientation & MIRROR_LEFT_RIGHT else 1, -1 if orientation & MIRROR_TOP_BOTTOM else 1)
+    return (cells[:, ::-1] if orientation & SWAP_AXES else cells) * np.array(signs, dtype=np.int64)
