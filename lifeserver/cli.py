@@ -1,0 +1,26 @@
+"""The `lifeserver` command: Django's management commands, with ours up front."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+USAGE = """\
+usage: lifeserver COMMAND [options]
+
+  serve            Serve rooms, the API and the gallery
+  worker           Host rooms and run jobs (needs REDIS_URL)
+  evolve           Run a pattern file and print the result as RLE
+  identify         Say what a pattern is
+  import_patterns  Load a folder or zip of pattern files into the library
+
+`lifeserver COMMAND --help` describes one. `lifeserver help` lists Django's commands too.\
+"""
+
+
+def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+        print(USAGE)
+        return
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lifeserver.settings")
+    execute_from_command_line(["lifeserver", *sys.argv[1:]])

@@ -1,0 +1,155 @@
+"""Settings for both deployments. docs/deployment.md lists the environment variables."""
+
+from pathlib import Path
+from typing import Any
+
+import environ
+import platformdirs
+from csp.constants import NONCE, NONE, SELF
+
+import frontend
+from lifeserver.secret import stored_secret_key
+
+env = environ.Env()
+
+DATA_DIR = Path(env.str("LIFESERVER_DATA_DIR", "") or platformdirs.user_data_dir("lifeserver")).expanduser().resolve()
+DATA_DIR.mkdir(parents=True, exist_ok=True)
+FRONTEND_DIR = Path(frontend.__file__).parent
+
+SECRET_KEY = env.str("LIFESERVER_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
+DEBUG = False
+ALLOWED_HOSTS = env.list("LIFESERVER_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+REDIS_URL = env.str("REDIS_URL", "")
+RATE_LIMITS = env.bool("LIFESERVER_RATE_LIMITS", True)
+
+INSTALLED_APPS = [
+    "lifeserver",
+    "lifeserver.accounts",
+    "rooms",
+    "patterns",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "corsheaders",
+    "django_filters",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "knox",
+    "rest_framework",
+    "taggit",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "lifeserver.accounts.guests.GuestMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "lifeserver.urls"
+ASGI_APPLICATION = "lifeserver.asgi.application"
+TIME_ZONE = "UTC"
+
+# Storage and messages
+
+DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", "") or "sqlite://:memory:")}
+if not env.str("DATABASE_URL", ""):
+    DATABASES["default"]["NAME"] = DATA_DIR / "lifeserver.sqlite3"
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # Without WAL and IMMEDIATE, transactions that read and then write fail whenever they overlap.
+    DATABASES["default"]["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 10,
+    }
+else:
+    # Under ASGI every request has a thread of its own, so only a pool reuses connections, and bounds their number.
+    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+    DATABASES["default"].setdefault("OPTIONS", {}).update(
+        connect_timeout=3, pool={"min_size": 2, "max_size": 16, "timeout": 3, "reconnect_timeout": 2}
+    )
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CHANNEL_LAYERS: dict[str, Any] = {
+    # The other Redis layer times out when idle, drops messages silently and closes every socket when Redis restarts.
+    "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+    if REDIS_URL
+    else {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000, "group_expiry": 2**30}}
+}
+
+# Seconds that a room stays in a worker's memory after its last viewer or request, and how many one worker hosts.
+ROOM_IDLE_SECONDS = env.float("LIFESERVER_ROOM_IDLE_SECONDS", 60)
+ROOMS_PER_WORKER = env.int("LIFESERVER_ROOMS_PER_WORKER", 500)
+
+# People
+
+AUTH_USER_MODEL = "accounts.User"
+SESSION_COOKIE_AGE = 365 * 24 * 3600  # a guest has nothing but this cookie
+REST_KNOX = {"TOKEN_TTL": None, "AUTH_HEADER_PREFIX": "Bearer"}
+
+# API
+
+REST_FRAMEWORK: dict[str, Any] = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "knox.auth.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+}
+
+# Pages
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [FRONTEND_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [FRONTEND_DIR / "static"]
+SERVESTATIC_USE_FINDERS = True  # so that there is no collectstatic step
+SERVESTATIC_MAX_AGE = 0  # names carry no hash, so browsers must revalidate
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "script-src": [SELF, NONCE],
+        "img-src": [SELF, "data:", "blob:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        name: {"level": env.str("LIFESERVER_LOG_LEVEL", "INFO")} for name in ("lifeserver", "patterns", "rooms")
+    },
+}

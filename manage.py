@@ -1,0 +1,7 @@
+#!/usr/bin/env python
+"""The `lifeserver` command, for use from a checkout."""
+
+from lifeserver.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,32 @@
+import pytest
+
+from tests.support.services import program
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "device_scale_factor": 3, "is_mobile": True, "has_touch": True}
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    offline = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    return {**browser_type_launch_args, "executable_path": program("chromium"), "args": offline}
+
+
+@pytest.fixture
+def new_page(browser, server):
+    """Opens pages, each as a person of its own. An uncaught error or a breach of the CSP fails the test."""
+    contexts, problems = [], []
+
+    def open_page(path=None, *, phone=False, **options):
+        context = browser.new_context(**{"base_url": server.url, **(PHONE if phone else {}), **options})
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: problems.append(error.stack or error.message))
+        page.on("console", lambda entry: "Content Security Policy" in entry.text and problems.append(entry.text))
+        if path:
+            page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert problems == []

@@ -1,0 +1,39 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.deployment import Deployment
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """`lifeserver serve` with no services."""
+    with Deployment(tmp_path_factory.mktemp("embedded")) as deployment:
+        yield deployment
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory):
+    """`serve` and `worker` over Redis and PostgreSQL."""
+    with Deployment(tmp_path_factory.mktemp("distributed"), distributed=True) as deployment:
+        yield deployment
+
+
+@pytest.fixture(scope="session", params=["server", "cluster"], ids=["embedded", "distributed"])
+def deployment(request):
+    """Each of the two in turn."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Where everything is meant to be installed, a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("FAIL_ON_SKIP"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped although FAIL_ON_SKIP is set: {report.longrepr}"
+    return report
