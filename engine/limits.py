@@ -7,6 +7,7 @@ MAX_GRID_SIDE = 4096
 MAX_BYTES = 32 * 2**20  # of a file, and again after gunzip: room for the RLE of any board
 MAX_CELLS = MAX_GRID_SIDE**2  # held as a list; a macrocell's tree may hold any number
 MAX_COORDINATE = 10**18  # so that the difference of two coordinates fits in 64 bits
+MAX_COMMENT_LINES = 100_000
 
 
 def check_cell_count(count: int) -> None:
@@ -19,3 +20,7 @@ def check_cell_count(count: int) -> None:
 def check_coordinates(*coordinates: int) -> None:
     if any(abs(coordinate) > MAX_COORDINATE for coordinate in coordinates):
         raise PatternTooLarge("This pattern has a coordinate beyond 10^18. Only macrocell (.mc) reaches that far.")
+
+
+def check_extent(side: int) -> None:
+    check_coordinates(side // 2)

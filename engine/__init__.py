@@ -1,0 +1,22 @@
+"""Conway's Game of Life and its relatives as a plain library: rules, universes, pattern files and analysis."""
+
+from engine.errors import LifeError
+from engine.formats import read_pattern, write_pattern
+from engine.geometry import Box
+from engine.grid import Grid
+from engine.pattern import Pattern
+from engine.rule import Rule
+from engine.storage import universe_from_bytes
+from engine.universe import Universe
+
+__all__ = [
+    "Box",
+    "Grid",
+    "LifeError",
+    "Pattern",
+    "Rule",
+    "Universe",
+    "read_pattern",
+    "universe_from_bytes",
+    "write_pattern",
+]

@@ -1,0 +1,125 @@
+"""Run-length encoding, the format of LifeWiki, Golly and the forums."""
+
+import re
+
+from engine.errors import UnreadablePattern, UnsupportedRule
+from engine.formats.metadata import INTEGER, PAIR, Metadata, description_lines, place_fields, rule_field
+from engine.formats.runs import decode_runs, encode_runs
+from engine.formats.source import BLANK, end_of, error_at, place, unexpected
+from engine.pattern import GridSpec, Pattern
+
+PREAMBLE = re.compile(r"(?:\s++|#.*+)*+")
+HEADER_LINE = re.compile(rf"^{BLANK}*+(?=x{BLANK}*+=)", re.IGNORECASE | re.MULTILINE)
+
+_IS = rf"{BLANK}*+={BLANK}*+"
+_AND = rf"(?:{BLANK}|[,;])*+"
+_HEADER = re.compile(
+    rf"(?=x{_IS}|y{_IS}|rule{_IS})(?:x{_IS}(?P<width>{INTEGER}){_AND}|y{_IS}(?P<height>{INTEGER}){_AND}){{0,2}}"
+    # The rule runs to the end of the line, unless a paste has lost its line breaks and the runs follow.
+    rf"(?:rule{_IS}(?P<rule>\S++(?={BLANK}++[\dbo.A-F ]*+[$!])|[^#\n]*+))?",
+    re.IGNORECASE,
+)
+_RUN_LINE = re.compile(rf"(?:[0-9bo$.A]++|{BLANK}++)*+(?:!|$)", re.MULTILINE)
+_TWO_STATES = re.compile(r"(?:[0-9bo$.Axyz\s]++|#.*+)*+")
+_CAPITALS = re.compile(r"(?:[0-9boBO$\s]++|#.*+)*+")
+_HISTORY = re.compile(r"(?:[0-9bo$.A-E\s]++|#.*+)*+")
+_SPACES = bytes(code for code in range(128) if chr(code).isspace())
+_EXAMPLE = "RLE is made of counts and the letters b, o, $ and !, as in bo$2bo$3o!"
+
+
+def read_rle(text: str) -> Pattern:
+    metadata = Metadata(text)
+    start = _skip_prose(metadata, end_of(PREAMBLE, text))
+    header = _HEADER.match(text, start)
+    body_start = end_of(PREAMBLE, text, header.end()) if header else start
+    if header and (header["width"] is None) != (header["height"] is None):
+        raise error_at(text, header.end(), "The header cannot be read. Write it as in x = 3, y = 3, rule = B3/S23.")
+    corner = _read_comments(metadata, body_start)
+    if header and header["rule"]:
+        metadata.set_rule(header["rule"].rstrip().rstrip(",;"), header.start("rule"))
+
+    body = _read_body(metadata, body_start)
+    cells = decode_runs(body, live_tags=b"oOxyzACE")
+    if not header and not len(cells):
+        raise error_at(text, start, f"There are no cells here. {_EXAMPLE}")
+    if metadata.is_history:
+        metadata.notices.append("This is a LifeHistory file: its live cells were kept and its marks were dropped.")
+    if metadata.origin is None and metadata.grid:
+        sizes = (int(header["width"] or 0), int(header["height"] or 0)) if header else (0, 0)
+        metadata.origin = _corner_on_grid(metadata.grid, *sizes)
+    metadata.origin = metadata.origin or corner
+    return metadata.pattern(cells)
+
+
+def _skip_prose(metadata: Metadata, start: int) -> int:
+    """Pass over a title or a forum's "Code: Select all" above the header."""
+    text = metadata.text
+    if _HEADER.match(text, start) or not (header := HEADER_LINE.search(text, start)):
+        return start
+    if (runs := _RUN_LINE.match(text, start)) and ("$" in runs[0] or "!" in runs[0]):
+        return start
+    metadata.notices.append(f"The text above the header on line {place(text, header.end())[0]} was skipped.")
+    return header.end()
+
+
+def _read_comments(metadata: Metadata, end: int) -> tuple[int, int] | None:
+    """Take in the # lines, and return the corner that #P or #R gives."""
+    corner = None
+    for position, line in metadata.comment_lines("#", end):
+        has_mark = not line[1:2].strip()
+        mark, rest = (line[:1], line[1:]) if has_mark else ("", line)
+        if line.startswith("CXRLE"):
+            metadata.add_fields(line, position)
+        elif mark in ("N", "O"):
+            metadata.add_credit("Name" if mark == "N" else "Author", rest)
+        elif mark == "r":
+            metadata.set_rule(rest, position)
+        elif mark in ("P", "R") and (pair := PAIR.fullmatch(rest)):
+            corner = int(pair[1]), int(pair[2])
+        else:
+            metadata.add_comment(rest if mark in ("C", "c", "D") else line)
+    return corner
+
+
+def _read_body(metadata: Metadata, start: int) -> bytes:
+    """The runs up to the `!`, checked, and without spaces or comments."""
+    text = metadata.text
+    end = end_of(_HISTORY if metadata.is_history else _TWO_STATES, text, start)
+    if text[end : end + 1] in ("B", "O"):
+        end = max(end, end_of(_CAPITALS, text, start))
+    if text[end : end + 1] not in ("!", ""):
+        raise _bad_tag(metadata, end)
+    if end == len(text) and end > start:
+        metadata.notices.append("The pattern does not end with '!', so it may have been cut short.")
+    return re.sub(rb"#.*", b"", text[start:end].encode("ascii", "ignore")).translate(None, _SPACES)
+
+
+def _bad_tag(metadata: Metadata, position: int) -> UnreadablePattern | UnsupportedRule:
+    text, tag = metadata.text, metadata.text[position]
+    if metadata.is_history and tag == "F":
+        line, column = place(text, position)
+        detail = "This LifeHistory file has cells in state 6, which kill their neighbours, so it would not run as Life."
+        return UnsupportedRule(detail, line=line, column=column)
+    if (
+        "B" <= tag <= "X"
+        and text[position - 1 : position] != "\n"
+        and re.search(r"[.A]", text[position - 9 : position])
+    ):
+        state = ord(tag) - ord("A") + 1
+        return error_at(text, position, f"{tag!r} is state {state}, which the rule lacks. Is the header's rule right?")
+    return unexpected(text, position, _EXAMPLE)
+
+
+def _corner_on_grid(grid: GridSpec, width: int, height: int) -> tuple[int, int]:
+    """Where Golly puts a pattern of that stated size: in the middle if it fits, or else in the top left corner."""
+    if 0 < width <= (grid.width or width) and 0 < height <= (grid.height or height):
+        return -(width // 2), -(height // 2)
+    return grid.box.x, grid.box.y
+
+
+def write_rle(pattern: Pattern) -> str:
+    fields = place_fields(pattern)
+    lines = [" ".join(["#CXRLE", *fields])] if fields else []
+    lines += description_lines(pattern, name="#N", author="#O", comment="#C")
+    lines.append(f"x = {pattern.width}, y = {pattern.height}, rule = {rule_field(pattern)}")
+    return "\n".join([*lines, *encode_runs(pattern.cells()), ""])

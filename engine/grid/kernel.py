@@ -1,0 +1,199 @@
+"""The bit-parallel stepper.
+
+A board is cut into strips 64 cells wide. A row of a strip is one word, whose bit i is column i, and the strip's rows
+lie one after another in memory between two ghost rows. So the inner loop runs down a strip with no special case for an
+edge, each operation works on 64 cells, and LLVM turns the loop into vector instructions that do several rows at once.
+One more strip, always empty, is what a bounded board has beside its edges.
+
+Work is skipped by tiles of 64x64. The buffer being written holds the generation before last. Where a tile and its
+neighbours came out the same as two generations ago, that buffer is right already, so still lifes and blinkers are free.
+
+The rule is data (see programs.py), so that no rule needs a compilation of its own.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Words = NDArray[np.uint64]
+Word = Any  # a machine word inside a kernel
+
+TILE = 64
+LIFE, TOTALISTIC, DIAGRAM = range(3)
+DEAD, ALIVE, FIRST_CELL, FIRST_NODE = 0, 1, 2, 11  # the rows of a diagram's scratch array
+
+_ONE = np.uint64(1)
+_FULL = np.uint64(2**64 - 1)
+_inlined = njit(forceinline=True, _nrt=False)
+
+
+@_inlined
+def _at(words: Words, index: int) -> Word:
+    return words[np.uint64(index)]  # unsigned, or the check for a negative index would stop vectorisation
+
+
+@_inlined
+def _row(board: Words, index: int, sides: Any) -> tuple[Word, Word, Word]:
+    """Each cell's west neighbour, the cell itself, and its east neighbour."""
+    to_west, west_bit, to_east, east_bit = sides
+    centre = _at(board, index)
+    west = centre << _ONE | _at(board, index + to_west) >> west_bit
+    east = centre >> _ONE | _at(board, index + to_east) << east_bit
+    return west, centre, east
+
+
+@_inlined
+def _add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
+    """The low and the high bit of a + b + c."""
+    return a ^ b ^ c, a & b | (a ^ b) & c
+
+
+@_inlined
+def _count(board: Words, index: int, sides: Any) -> tuple[Word, Word, Word, Word, Word]:
+    """The cell, and its neighbours' number as ones + 2 * (twos + more_twos) + 4 * fours."""
+    a, b, c = _row(board, index - 1, sides)
+    ones_above, twos_above = _add(a, b, c)
+    a, b, c = _row(board, index + 1, sides)
+    ones_below, twos_below = _add(a, b, c)
+    west, centre, east = _row(board, index, sides)
+    ones, twos = _add(ones_above, ones_below, west ^ east)
+    more_twos, fours = _add(twos_above, twos_below, west & east)
+    return centre, ones, twos, more_twos, fours
+
+
+@_inlined
+def _store(board: Words, index: int, word: Word) -> Word:
+    """Write a word and return the bits that this changed."""
+    before = _at(board, index)
+    board[np.uint64(index)] = word
+    return before ^ word
+
+
+@_inlined
+def _step_life(old: Words, new: Words, start: int, rows: int, sides: Any, mask: Word) -> Word:
+    changes = np.uint64(0)
+    for index in range(start, start + rows):
+        centre, ones, twos, more_twos, fours = _count(old, index, sides)
+        changes |= _store(new, index, (twos ^ more_twos) & ~fours & (ones | centre) & mask)
+    return changes
+
+
+@_inlined
+def _terms(program: Words, first: int) -> Any:
+    return program[first], program[first + 1], program[first + 2], program[first + 3]
+
+
+@_inlined
+def _polynomial(terms: Any, a: Word, b: Word) -> Word:
+    return terms[0] ^ a & terms[1] ^ b & (terms[2] ^ a & terms[3])
+
+
+@_inlined
+def _step_totalistic(old: Words, new: Words, start: int, rows: int, sides: Any, mask: Word, program: Words) -> Word:
+    plain, by_two, by_four, by_six = _terms(program, 0), _terms(program, 4), _terms(program, 8), _terms(program, 12)
+    by_eight, by_eight_alive = program[16], program[17]
+    changes = np.uint64(0)
+    for index in range(start, start + rows):
+        centre, ones, twos, more_twos, fours = _count(old, index, sides)
+        two, carry = twos ^ more_twos, twos & more_twos
+        low = _polynomial(plain, centre, ones) ^ two & _polynomial(by_two, centre, ones)
+        high = _polynomial(by_four, centre, ones) ^ two & _polynomial(by_six, centre, ones)
+        word = low ^ (fours ^ carry) & high ^ fours & carry & (by_eight ^ centre & by_eight_alive)
+        changes |= _store(new, index, word & mask)
+    return changes
+
+
+@njit(_nrt=False)
+def _step_diagram(
+    old: Words, new: Words, start: int, rows: int, sides: Any, mask: Word, program: Words, scratch: Words
+) -> Word:
+    for line in range(3):
+        first = (FIRST_CELL + 3 * line) * TILE
+        for row in range(rows):
+            west, centre, east = _row(old, start + row + line - 1, sides)
+            _store(scratch, first + row, west)
+            _store(scratch, first + TILE + row, centre)
+            _store(scratch, first + 2 * TILE + row, east)
+    result = 0
+    for node in range(len(program) // 3):
+        cell = np.int64(program[3 * node]) * TILE
+        if_dead, if_alive = np.int64(program[3 * node + 1]) * TILE, np.int64(program[3 * node + 2]) * TILE
+        result = (FIRST_NODE + node) * TILE
+        for row in range(rows):
+            alive = _at(scratch, cell + row)
+            _store(scratch, result + row, alive & _at(scratch, if_alive + row) | ~alive & _at(scratch, if_dead + row))
+    changes = np.uint64(0)
+    for row in range(rows):
+        changes |= _store(new, start + row, _at(scratch, result + row) & mask)
+    return changes
+
+
+@_inlined
+def _spread(heat: NDArray[np.uint8], due: NDArray[np.uint8]) -> None:
+    """Mark the tiles that are hot or have a hot neighbour to the west or east."""
+    strips, tiles = heat.shape
+    for strip in range(strips):
+        west, east = strip - 1 if strip else strips - 1, strip + 1 if strip + 1 < strips else 0
+        for tile in range(tiles):
+            due[strip, tile] = heat[west, tile] | heat[strip, tile] | heat[east, tile]
+
+
+@njit(nogil=True, cache=True, _nrt=False)
+def run(
+    old: Words,
+    new: Words,
+    heat: NDArray[np.uint8],
+    due: NDArray[np.uint8],
+    width: int,
+    height: int,
+    wraps: bool,
+    method: int,
+    program: Words,
+    scratch: Words,
+    generations: int,
+    effort: int,
+) -> tuple[int, bool]:
+    """Advance until `generations` are done or `effort` tiles are spent, swapping the buffers each generation.
+
+    `heat` is the number of generations for which each tile still counts as changing; `due` is scratch of its shape.
+    Returns the generations done, and whether the board now repeats every second generation.
+    """
+    strips, tiles = heat.shape
+    stride = height + 2
+    last_bit = np.uint64((width - 1) % 64)
+    for generation in range(generations):
+        if effort <= 0:
+            return generation, False
+        effort -= 1 + strips * tiles // 16
+        _spread(heat, due)
+        if wraps:
+            for top in range(0, strips * stride, stride):
+                old[top], old[top + height + 1] = old[top + height], old[top + 1]
+        is_changing = False
+        for strip in range(strips):
+            is_first, is_last = strip == 0, strip == strips - 1
+            west = strip - 1 if not is_first else strips - 1 if wraps else strips
+            east = strip + 1 if not is_last else 0 if wraps else strips
+            west_bit, east_bit = last_bit if is_first else np.uint64(63), last_bit if is_last else np.uint64(63)
+            sides = (west - strip) * stride, west_bit, (east - strip) * stride, east_bit
+            mask = _FULL >> np.uint64(63) - east_bit
+            for tile in range(tiles):
+                if not due[strip, tile - 1] | due[strip, tile] | due[strip, tile + 1 if tile + 1 < tiles else 0]:
+                    continue
+                start, rows = strip * stride + 1 + tile * TILE, min(TILE, height - tile * TILE)
+                if method == LIFE:
+                    changes = _step_life(old, new, start, rows, sides, mask)
+                elif method == TOTALISTIC:
+                    changes = _step_totalistic(old, new, start, rows, sides, mask, program)
+                else:
+                    changes = _step_diagram(old, new, start, rows, sides, mask, program, scratch)
+                is_hot = changes != 0 or heat[strip, tile] > 1
+                heat[strip, tile] = is_hot
+                is_changing |= is_hot
+                effort -= 1
+        old, new = new, old
+        if not is_changing:
+            return generation + 1, True
+    return generations, False
