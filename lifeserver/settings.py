@@ -34,13 +34,14 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
     "corsheaders",
     "django_filters",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "knox",
     "rest_framework",
-    "taggit",
 ]
 
 MIDDLEWARE = [
@@ -55,6 +56,7 @@ MIDDLEWARE = [
     "lifeserver.accounts.guests.GuestMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
 ]
 
 ROOT_URLCONF = "lifeserver.urls"
@@ -97,6 +99,28 @@ ROOMS_PER_WORKER = env.int("LIFESERVER_ROOMS_PER_WORKER", 500)
 AUTH_USER_MODEL = "accounts.User"
 SESSION_COOKIE_AGE = 365 * 24 * 3600  # a guest has nothing but this cookie
 REST_KNOX = {"TOKEN_TTL": None, "AUTH_HEADER_PREFIX": "Bearer"}
+KNOX_TOKEN_MODEL = "knox.AuthToken"
+
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{check}Validator"}
+    for check in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+LOGIN_REDIRECT_URL = "/"
+ACCOUNT_ADAPTER = "lifeserver.accounts.adapter.AccountAdapter"
+ACCOUNT_FORMS = {
+    "login": "lifeserver.accounts.forms.LoginForm",
+    "signup": "lifeserver.accounts.forms.SignupForm",
+    "change_password": "lifeserver.accounts.forms.ChangePasswordForm",
+}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = None  # ask, since a classroom's computers are shared
+ACCOUNT_RATE_LIMITS = RATE_LIMITS and {  # a whole school may come from one address
+    "signup": "600/h/ip",
+    "login": "600/m/ip",
+    "login_failed": "300/m/ip,10/5m/key",
+}
 
 # API
 
@@ -106,7 +130,45 @@ REST_FRAMEWORK: dict[str, Any] = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "patterns.api.schema.AutoSchema",
+    "DEFAULT_PAGINATION_CLASS": "patterns.api.paging.KeysetPagination",
+    "DEFAULT_THROTTLE_CLASSES": ["patterns.api.throttles.Throttle"],
+    "EXCEPTION_HANDLER": "patterns.api.errors.handle_exception",
+    "NUM_PROXIES": 0,  # anyone can send X-Forwarded-For, so the address is the one that the server reports
+    "PAGE_SIZE": 50,
+    "UNICODE_JSON": False,  # an error may quote half of a surrogate pair, which UTF-8 cannot hold
+}
+
+# Requests a minute in each web process, (per person, per address). A view's `throttle_scope` counts its writes.
+RATES = {
+    "requests": (1200, 12_000),
+    "guests": (300, 300),
+    "rooms": (30, 600),
+    "saves": (120, 1200),
+    "reports": (10, 60),
+    "computing": (240, 2400),
+}
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}}
+
+JOB_PROCESSES = env.int("LIFESERVER_JOB_PROCESSES", 4)  # jobs that one worker runs at a time
+
+# Other sites' pages may read what is public. Their requests never carry our cookies.
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_ALLOW_METHODS = ("GET", "HEAD", "OPTIONS")
+CORS_EXPOSE_HEADERS = ("ETag", "Location", "Retry-After")
+CORS_URLS_REGEX = r"^/(api/.*|p/[\w-]+\.\w+)$"
+
+SPECTACULAR_SETTINGS: dict[str, Any] = {
+    "TITLE": "Lifeserver",
+    "VERSION": "1",
+    "DESCRIPTION": "Shared rooms, a pattern library, and Life as a service. `POST /api/v1/guests/` gives you a token.",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "ENUM_NAME_OVERRIDES": {"VisibilityEnum": "patterns.models.Visibility"},
 }
 
 # Pages

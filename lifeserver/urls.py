@@ -1,14 +1,17 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from lifeserver import health
+from patterns.api.errors import no_such_route
 
 api = [
+    path("", include("patterns.api.urls")),
     path("", include("lifeserver.accounts.api")),
 ]
 
 urlpatterns = [
     path("api/v1/", include(api)),
+    re_path(r"^api/.*/$", no_such_route),
     path("admin/", admin.site.urls),
     path("healthz", health.alive),
 ]

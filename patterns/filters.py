@@ -1,0 +1,114 @@
+"""Search, filters and sorting, for the API and the gallery alike."""
+
+from typing import Any
+
+import django_filters as filters
+from django import forms
+from django.db import connection
+from django.db.models import Q, QuerySet
+
+from engine.errors import LifeError
+from engine.rule import Rule
+from patterns import text
+from patterns.limits import MAX_FIGURE
+from patterns.models import Category, Kind, SavedPattern, Term, Visibility, owned_by
+
+Patterns = QuerySet[SavedPattern]
+
+MOST_WORDS = 8
+SIZES = {"tiny": (0, 16), "small": (17, 64), "medium": (65, 512), "large": (513, MAX_FIGURE)}  # by the longer side
+SIZE_CHOICES = [
+    ("tiny", "Up to 16 cells across"),
+    ("small", "17 to 64 across"),
+    ("medium", "65 to 512 across"),
+    ("large", "Over 512 across"),
+]
+ORDERINGS = {  # the value of `ordering`: its label, and the field
+    "-created": ("Newest", "-id"),
+    "-likes": ("Most liked", "-like_count"),
+    "name": ("Name, A to Z", "name"),
+    "population": ("Fewest cells", "population"),
+    "-population": ("Most cells", "-population"),
+    "created": ("Oldest", "id"),
+    "likes": ("Least liked", "like_count"),
+    "-name": ("Name, Z to A", "-name"),
+}
+
+
+class RuleField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        try:
+            return str(Rule.parse(value)) if value and value.strip() else ""
+        except LifeError as error:
+            raise forms.ValidationError(error.detail) from None
+
+
+class RuleFilter(filters.CharFilter):  # type: ignore[misc]
+    field_class = RuleField
+
+
+class CountFilter(filters.NumberFilter):  # type: ignore[misc]
+    field_class = forms.IntegerField
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, min_value=0, max_value=MAX_FIGURE, **options)
+
+
+def starting_with(word: str) -> Q:
+    if connection.vendor == "sqlite":  # its LIKE ignores case, and so cannot use the index
+        return Q(text__gte=word, text__lt=word + "\U0010ffff")
+    return Q(text__startswith=word)
+
+
+def having_term(patterns: Patterns, condition: Q) -> Patterns:
+    return patterns.filter(pk__in=Term.objects.filter(condition).values("pattern"))
+
+
+class PatternFilter(filters.FilterSet):  # type: ignore[misc]
+    """Give it a queryset of what may be shown: `listed()` or `findable_by(user)`."""
+
+    q = filters.CharFilter(
+        method="search", label="Search", help_text="Words, or their beginnings, in the name, description, tags..."
+    )
+    tag = filters.CharFilter(method="tagged", label="Tag")
+    owner = filters.CharFilter("owner__username", label="Owner", help_text="A username.")
+    mine = filters.BooleanFilter(method="owned", label="Mine", help_text="Only your own, whatever their visibility.")
+    visibility = filters.ChoiceFilter(choices=Visibility.choices)
+    rule = RuleFilter(help_text="In any spelling: B36/S23, 23/36, HighLife.")
+    kind = filters.ChoiceFilter(choices=Kind.choices)
+    period = CountFilter()
+    apgcode = filters.CharFilter(help_text="Such as xq4_153.")
+    size = filters.ChoiceFilter(method="sized", choices=SIZE_CHOICES, label="Size")
+    min_population = CountFilter("population", "gte")
+    max_population = CountFilter("population", "lte")
+    preset = filters.BooleanFilter("is_preset")
+    category = filters.ChoiceFilter(method="shelved", choices=Category.choices, help_text="Of presets.")
+    ordering = filters.ChoiceFilter(
+        method="ordered", choices=[(value, label) for value, (label, _) in ORDERINGS.items()], label="Sort by"
+    )
+
+    class Meta:
+        model = SavedPattern
+        fields = ()
+
+    def search(self, patterns: Patterns, _: str, query: str) -> Patterns:
+        words = text.words(query)[:MOST_WORDS]
+        for word in words:
+            patterns = having_term(patterns, starting_with(word))
+        return patterns if words else patterns.none()
+
+    def tagged(self, patterns: Patterns, _: str, tag: str) -> Patterns:
+        return having_term(patterns, Q(text=Term.for_tag(text.tag(tag))))
+
+    def owned(self, patterns: Patterns, _: str, mine: bool) -> Patterns:
+        return patterns.filter(owned_by(self.request.user)) if mine and self.request else patterns
+
+    def sized(self, patterns: Patterns, _: str, size: str) -> Patterns:
+        least, most = SIZES[size]
+        return patterns.filter(Q(width__gte=least) | Q(height__gte=least), width__lte=most, height__lte=most)
+
+    def shelved(self, patterns: Patterns, _: str, category: str) -> Patterns:
+        return patterns.filter(is_preset=True, category=category)
+
+    def ordered(self, patterns: Patterns, _: str, ordering: str) -> Patterns:
+        return patterns.order_by(ORDERINGS[ordering][1])

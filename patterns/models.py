@@ -1,0 +1,291 @@
+"""The library's tables. A pattern's row is kept narrow, since lists scan it; its files lie in another."""
+
+import secrets
+import uuid
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+from django.conf import settings
+from django.db import models, transaction
+from django.db.models import Count, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
+from django.utils import timezone
+
+import engine
+from patterns import limits, text
+
+if TYPE_CHECKING:
+    from django.contrib.auth.base_user import AbstractBaseUser
+    from django.contrib.auth.models import AnonymousUser
+
+Viewer: TypeAlias = "AbstractBaseUser | AnonymousUser"
+
+SLUG_ALPHABET = "23456789abcdefghijkmnpqrstuvwxyz"  # no l, 1, o or 0, so that it can be read aloud
+
+
+def new_slug() -> str:
+    return "".join(secrets.choice(SLUG_ALPHABET) for _ in range(12))
+
+
+class Visibility(models.TextChoices):
+    PUBLIC = "public"
+    UNLISTED = "unlisted"
+    PRIVATE = "private"
+
+
+class Category(models.TextChoices):
+    """The shelves of the presets."""
+
+    GUNS = "Guns", "Guns"
+    OSCILLATORS = "Oscillators", "Oscillators"
+    SPACESHIPS = "Spaceships", "Spaceships"
+    STILL_LIFES = "Still lifes", "Still lifes"
+    METHUSELAHS = "Methuselahs", "Methuselahs"
+    PUFFERS = "Puffers", "Puffers"
+
+
+class Kind(models.TextChoices):
+    STILL_LIFE = "still life", "Still life"
+    OSCILLATOR = "oscillator"
+    SPACESHIP = "spaceship"
+    GUN = "gun"
+    PUFFER = "puffer"
+    DIES_OUT = "dies out", "Dies out"
+    SETTLES = "settles"
+    UNDETERMINED = "undetermined"
+
+
+LISTED = Q(visibility=Visibility.PUBLIC, hidden=False)
+
+
+def owned_by(user: Viewer) -> Q:
+    return Q(owner=user.pk) if user.pk else Q(pk__in=[])
+
+
+class PatternQuerySet(models.QuerySet["SavedPattern"]):
+    def listed(self) -> Self:
+        """The public gallery."""
+        return self.filter(LISTED)
+
+    def findable_by(self, user: Viewer) -> Self:
+        """What lists, searches and duplicate notices may show: the gallery and one's own."""
+        return self.filter(LISTED | owned_by(user))
+
+    def visible_to(self, user: Viewer) -> Self:
+        """What someone may open, given its slug. Never list these: that would give unlisted slugs away."""
+        shared = ~Q(visibility=Visibility.PRIVATE)
+        return self.filter(owned_by(user) | (shared if getattr(user, "is_staff", False) else shared & Q(hidden=False)))
+
+    def same_object(self, *, rule: str, shape: str, fingerprint: str) -> Self:
+        """Those that differ from an object only in position, orientation or phase."""
+        return self.filter(Q(shape=shape) | Q(fingerprint=fingerprint or shape), rule=rule)
+
+
+class SavedPattern(models.Model):
+    slug = models.SlugField(unique=True, default=new_slug, editable=False)
+    name = models.CharField(max_length=limits.MAX_NAME)
+    discoverer = models.CharField(max_length=limits.MAX_NAME, blank=True)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="patterns"
+    )  # presets and imports have none
+    visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.UNLISTED)
+    hidden = models.BooleanField(default=False, help_text="Only its owner and staff can open a hidden pattern.")
+    parent = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="forks")
+    is_preset = models.BooleanField(default=False)
+    category = models.CharField(max_length=16, choices=Category, blank=True)
+    like_count = models.PositiveIntegerField(default=0)
+    created = models.DateTimeField(default=timezone.now)
+
+    # What the file says
+    digest = models.CharField(max_length=64, db_index=True)  # SHA-256 of the uploaded bytes
+    source_bytes = models.PositiveIntegerField(default=0)
+    rule = models.CharField(max_length=200)
+    width = models.BigIntegerField()
+    height = models.BigIntegerField()
+    population = models.BigIntegerField()
+    shape = models.CharField(max_length=64, db_index=True)  # the same in any position and orientation
+
+    # What analysis finds; `kind` is blank until then
+    kind = models.CharField(max_length=16, choices=Kind, blank=True)
+    period = models.BigIntegerField(null=True, blank=True)
+    speed = models.CharField(max_length=80, blank=True)
+    apgcode = models.CharField(max_length=1280, blank=True)
+    fingerprint = models.CharField(max_length=64, blank=True, db_index=True)  # the same in any phase, too
+
+    tags = models.JSONField(default=list, blank=True)  # a list of strings
+    description = models.TextField(max_length=limits.MAX_DESCRIPTION, blank=True)
+    identity = models.JSONField(default=dict, blank=True)  # engine.Identity's fields: summary, census, dx, dy...
+
+    objects = PatternQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = "pattern"
+        ordering = ("-id",)
+        indexes = [
+            models.Index(fields=[field, "id"], name=f"pattern_by_{field}")
+            for field in ("like_count", "name", "population", "rule", "kind", "period", "apgcode", "is_preset")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        with transaction.atomic():
+            super().save(**options)
+            self.terms.all().delete()
+            Term.objects.bulk_create(self.search_terms())
+
+    def get_absolute_url(self) -> str:
+        return f"/p/{self.slug}"
+
+    @property
+    def thumbnail_url(self) -> str:
+        return f"/p/{self.slug}.png"
+
+    @property
+    def animation_url(self) -> str:
+        return f"/p/{self.slug}.gif"
+
+    @property
+    def summary(self) -> str:
+        """Such as "glider, c/4 diagonal"; blank until analysed."""
+        return str(self.identity.get("summary", ""))
+
+    @property
+    def source(self) -> bytes:
+        """The bytes that were uploaded."""
+        return bytes(self.files.get(role=PatternFile.SOURCE).data)
+
+    def read(self) -> "engine.Pattern":
+        return engine.read_pattern(self.source)
+
+    def is_owned_by(self, user: Viewer) -> bool:
+        return self.owner_id is not None and self.owner_id == user.pk
+
+    def credited_parent(self, user: Viewer) -> "SavedPattern | None":
+        """The pattern that this was forked from, unless it is closed to this person."""
+        parent = self.parent
+        is_closed = parent and (parent.hidden or parent.visibility == Visibility.PRIVATE)
+        return None if parent and is_closed and not parent.is_owned_by(user) else parent
+
+    def linked_parent(self, user: Viewer) -> "SavedPattern | None":
+        """The credited parent, if its address may be shown: a public fork does not publish an unlisted link."""
+        parent = self.credited_parent(user)
+        if parent and self.visibility == Visibility.PUBLIC and parent.visibility != Visibility.PUBLIC:
+            return parent if self.is_owned_by(user) or parent.is_owned_by(user) else None
+        return parent
+
+    def search_terms(self) -> list["Term"]:
+        said = [self.name, self.discoverer, *self.tags, self.kind, self.identity.get("name") or "", self.apgcode]
+        words = text.words(" ".join([*said, self.description]))[: Term.MOST_WORDS]
+        return [Term(pattern=self, text=term) for term in [*words, *map(Term.for_tag, self.tags)]]
+
+
+class PatternFile(models.Model):
+    """The uploaded bytes, or something made from them that can be made again."""
+
+    SOURCE = "source"
+
+    pattern = models.ForeignKey(SavedPattern, models.CASCADE, related_name="files", db_index=False)
+    role = models.CharField(max_length=16)  # "source", "png", "gif" or "population"
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pattern", "role"], name="one_file_a_role")]
+
+    def __str__(self) -> str:
+        return f"{self.role} of {self.pattern}"
+
+
+class Term(models.Model):
+    """A word or a tag of a pattern: one search index that works alike on SQLite and PostgreSQL."""
+
+    MOST_WORDS = 200
+
+    pattern = models.ForeignKey(SavedPattern, models.CASCADE, related_name="terms")
+    text = models.CharField(max_length=limits.MAX_TAG + 1)
+
+    class Meta:
+        # The operator class lets PostgreSQL search by prefix in any locale.
+        indexes = [
+            models.Index(fields=["text", "pattern"], name="term_by_text", opclasses=["varchar_pattern_ops", "int8_ops"])
+        ]
+
+    def __str__(self) -> str:
+        return self.text
+
+    @staticmethod
+    def for_tag(tag: str) -> str:
+        return f"#{tag}"
+
+
+class Like(models.Model):
+    pattern = models.ForeignKey(SavedPattern, models.CASCADE, related_name="likes", db_index=False)
+    person = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pattern", "person"], name="one_like_a_person")]
+
+    def __str__(self) -> str:
+        return f"{self.person} likes {self.pattern}"
+
+
+@receiver([post_save, post_delete], sender=Like)
+def recount_likes(instance: Like, **_: Any) -> None:
+    """A signal, since likes also go when their person is deleted."""
+    likes = Like.objects.filter(pattern=OuterRef("pk")).values("pattern").annotate(count=Count("pk")).values("count")
+    SavedPattern.objects.filter(pk=instance.pattern_id).update(like_count=Coalesce(Subquery(likes), 0))
+
+
+class Report(models.Model):
+    pattern = models.ForeignKey(SavedPattern, models.CASCADE, related_name="reports")
+    reporter = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    reason = models.TextField(max_length=limits.MAX_REASON, blank=True)
+    created = models.DateTimeField(default=timezone.now)
+    resolved = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Report on {self.pattern}"
+
+
+class Job(models.Model):
+    """Work for a job process. This row is the truth; the task queue only says that there is something to look at."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    class Priority(models.IntegerChoices):
+        AWAITED = 0
+        BACKGROUND = 1
+        BULK = 2
+
+    UNFINISHED = (State.QUEUED, State.RUNNING)
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    state = models.CharField(max_length=9, choices=State, default=State.QUEUED)
+    priority = models.SmallIntegerField(choices=Priority, default=Priority.AWAITED)
+    created = models.DateTimeField(default=timezone.now)
+    touched = models.DateTimeField(default=timezone.now)  # by its runner, or when it finished
+    attempts = models.PositiveSmallIntegerField(default=0)
+    progress = models.FloatField(default=0)
+    asker = models.CharField(max_length=80)  # whose share of the job processes it uses
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+")
+    pattern = models.ForeignKey(SavedPattern, models.CASCADE, null=True, blank=True, related_name="jobs")
+
+    work = models.CharField(max_length=16)  # a name in patterns.jobs.work.WORK
+    arguments = models.JSONField(default=dict)
+    error = models.JSONField(null=True, blank=True)
+    result = models.JSONField(null=True, blank=True)
+    output = models.BinaryField(null=True, blank=True)  # a result that is a file
+    source = models.BinaryField(null=True, blank=True)  # if there is no pattern; dropped at the end
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "priority", "created"], name="job_queue")]
+
+    def __str__(self) -> str:
+        return f"{self.work} {self.id}"
