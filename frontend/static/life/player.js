@@ -1,0 +1,166 @@
+/** @import { Setup } from "./engine/sandbox.js" */
+/** @import { Cell } from "./geometry.js" */
+/** @import { Report, Request } from "./player-worker.js" */
+/** @import { Look } from "./view/palette.js" */
+import { bitmapsOf } from "./engine/sheet.js";
+import { grown } from "./geometry.js";
+import { watchGestures } from "./view/gestures.js";
+import { reducedMotion, Stage } from "./view/stage.js";
+
+/**
+ * @typedef {object} Controls
+ * @property {number} [speed] Generations a second
+ * @property {boolean | "toggle"} [interactive] True: drag to pan, pinch or Ctrl+wheel to zoom. "toggle": a click flips a cell
+ * @property {Look} [look]
+ * @property {boolean} [cover] Fill the canvas with a finite board, even if that crops it
+ * @property {(frame: {generation: number, population: number, clipped: boolean}) => void} [onFrame]
+ */
+
+const CALM_FRAME_MILLISECONDS = 1000 / 3; // with reduced motion, nothing flashes more than three times a second
+
+/** Plays one pattern on a canvas, by itself, in a Web Worker. It starts paused, and rests while out of sight. */
+export class Player {
+  running = false;
+  generation = 0;
+
+  #worker = new Worker(new URL("./player-worker.js", import.meta.url), { type: "module" });
+  #listeners = new AbortController();
+  #sight = new IntersectionObserver((entries) => {
+    this.#isSeen = entries[entries.length - 1].isIntersecting;
+    this.#schedule();
+  });
+  #isSeen = true;
+  #isFitted = false;
+  #hasBeenMoved = false;
+  #unanswered = 0;
+  #request = 0;
+  #paidUntil = 0;
+  /** @type {ArrayBuffer | null} */
+  #spare = null;
+
+  /** @param {HTMLCanvasElement} canvas Sized by CSS @param {Setup & Controls} options */
+  constructor(canvas, { speed = 15, interactive = false, look, cover = false, onFrame, ...setup }) {
+    this.speed = speed;
+    this.setup = setup;
+    this.cover = cover;
+    this.onFrame = onFrame;
+    this.stage = new Stage(canvas, { onResize: () => this.#hasBeenMoved || this.fit() });
+    Object.assign(this.stage.look, look);
+    this.#worker.addEventListener("message", ({ data }) => this.#receive(data));
+    this.#sight.observe(canvas);
+    if (interactive) this.#listen(interactive === "toggle");
+    this.reset();
+  }
+
+  play() {
+    this.running = true;
+    this.#paidUntil = performance.now();
+    this.#schedule();
+  }
+
+  pause() {
+    this.running = false;
+  }
+
+  step(generations = 1) {
+    this.#ask({ generations });
+  }
+
+  /** Back to generation 0, of another pattern if one is given. A soup is mixed anew. @param {Setup} [setup] */
+  reset(setup) {
+    if (setup) [this.setup, this.#isFitted] = [setup, false];
+    this.#ask({ setup: this.setup });
+  }
+
+  /** @param {number} x @param {number} y */
+  toggle(x, y) {
+    this.#ask({ toggle: [x, y] });
+  }
+
+  /** @param {number} factor */
+  zoom(factor) {
+    this.#hasBeenMoved = true;
+    this.stage.moveTo(this.stage.camera.zoomed(factor));
+  }
+
+  /** Show all of a finite board, or else all live cells. */
+  fit() {
+    const { camera, edges, sheet } = this.stage;
+    const bounds = bitmapsOf(sheet)[0]?.bounds();
+    this.#hasBeenMoved = false;
+    if (edges && this.cover) {
+      const scale = Math.max(camera.width / edges.width, camera.height / edges.height);
+      this.stage.moveTo(camera.fitted(edges).with({ scale }));
+    } else if (edges) this.stage.moveTo(camera.fitted(edges));
+    else if (bounds) this.stage.moveTo(camera.fitted(grown(bounds, 3), { fill: 0.85, maxScale: 24 }));
+  }
+
+  /** The live cells now on show. @returns {Cell[]} */
+  cells() {
+    return bitmapsOf(this.stage.sheet)[0]?.cells() ?? [];
+  }
+
+  destroy() {
+    this.pause();
+    this.#worker.terminate();
+    this.#listeners.abort();
+    this.#sight.disconnect();
+    this.stage.destroy();
+  }
+
+  /** @param {boolean} toggles */
+  #listen(toggles) {
+    const { stage } = this;
+    const { signal } = this.#listeners;
+    if (toggles) {
+      stage.canvas.addEventListener(
+        "click",
+        (event) => this.toggle(...stage.camera.cellAt(event.offsetX, event.offsetY)),
+        { signal },
+      );
+      return;
+    }
+    stage.canvas.style.touchAction = "none";
+    const navigate = () => {
+      this.#hasBeenMoved = true;
+    };
+    // A bare wheel is left to scroll the page until the person has taken hold of the board.
+    watchGestures(stage, { navigate, takesWheel: (event) => event.ctrlKey || this.#hasBeenMoved }, signal);
+  }
+
+  #schedule() {
+    if (!this.running || !this.#isSeen) return;
+    this.#request ||= requestAnimationFrame((now) => {
+      this.#request = 0;
+      const elapsed = now - this.#paidUntil;
+      const generations = Math.floor((Math.min(elapsed, 1000) * this.speed) / 1000);
+      const isDue = generations > 0 && (!reducedMotion.matches || elapsed >= CALM_FRAME_MILLISECONDS);
+      if (this.running && isDue && !this.#unanswered) {
+        this.#paidUntil = elapsed > 1000 ? now : this.#paidUntil + (generations * 1000) / this.speed;
+        this.#ask({ generations, hurried: true });
+      }
+      this.#schedule();
+    });
+  }
+
+  /** @param {Partial<Request>} request */
+  #ask(request) {
+    const { age, glow } = this.stage.look;
+    const spare = this.#spare;
+    this.#spare = null;
+    this.#unanswered++;
+    this.#worker.postMessage({ ...request, ages: Boolean(age || glow), spare }, spare ? [spare] : []);
+  }
+
+  /** @param {Report} report */
+  #receive({ sheet, edges, ...frame }) {
+    this.#unanswered--;
+    this.#spare = this.stage.sheet?.buffer ?? null;
+    this.stage.edges = edges;
+    this.stage.show(sheet, frame.generation > this.generation);
+    this.generation = frame.generation;
+    if (!this.#isFitted) this.fit();
+    this.#isFitted = true;
+    this.onFrame?.(frame);
+  }
+}

@@ -1,0 +1,61 @@
+/** The board's colours, from the theme's CSS variables. */
+
+import { OLDEST } from "../engine/ages.js";
+
+/** @typedef {Uint8ClampedArray} Rgba */
+/** @typedef {{age?: boolean, glow?: boolean, grid?: boolean}} Look */
+
+const FAINTEST_DENSITY = 0.45; // a lone glider in a far view must still show
+const BRIGHTEST_TRAIL = 0.45;
+
+export class Palette {
+  /** @param {Element} element */
+  constructor(element) {
+    const style = getComputedStyle(element);
+    /** Any of the theme's colours, such as "--accent". @param {string} name */
+    this.colour = (name) => style.getPropertyValue(name).trim();
+    this.background = this.colour("--board-bg");
+    this.cell = this.colour("--cell");
+    this.grid = this.colour("--grid");
+    this.accent = this.colour("--accent");
+
+    const [empty, young, old] = [this.background, this.cell, this.colour("--cell-old")].map(rgba);
+    this.isDark = empty[1] < young[1];
+    this.outside = `rgb(${mix(empty, rgba("gray"), 0.14).subarray(0, 3).join(" ")})`;
+    this.empty = pixel(empty, empty, 0);
+    this.alive = pixel(young, young, 0);
+    this.byAge = Int32Array.from({ length: OLDEST + 1 }, (_, age) => pixel(young, old, age / OLDEST));
+    this.byDensity = Int32Array.from({ length: 256 }, (_, density) =>
+      pixel(empty, young, density && FAINTEST_DENSITY + (1 - FAINTEST_DENSITY) * Math.sqrt(density / 255)),
+    );
+    /** Pixels by the time since a cell died. @param {number} strength From 0 to 1 */
+    this.trails = (strength) =>
+      Int32Array.from({ length: OLDEST + 1 }, (_, since) =>
+        pixel(empty, young, strength * BRIGHTEST_TRAIL * (1 - since / OLDEST) ** 3),
+      );
+  }
+}
+
+/** @param {Rgba} from @param {Rgba} to @param {number} part */
+function mix(from, to, part) {
+  return from.map((channel, index) => channel + (to[index] - channel) * part);
+}
+
+/** An opaque mix of two colours, as a word of ImageData. @param {Rgba} from @param {Rgba} to @param {number} part */
+function pixel(from, to, part) {
+  const [red, green, blue] = mix(from, to, part);
+  return red | (green << 8) | (blue << 16) | (255 << 24);
+}
+
+/** @param {string} colour In any notation that CSS knows */
+function rgba(colour) {
+  const context = contextOf(document.createElement("canvas"), { willReadFrequently: true });
+  context.fillStyle = colour;
+  context.fillRect(0, 0, 1, 1);
+  return context.getImageData(0, 0, 1, 1).data;
+}
+
+/** @param {HTMLCanvasElement} canvas @param {CanvasRenderingContext2DSettings} [settings] */
+export function contextOf(canvas, settings) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", settings));
+}
