@@ -8,3 +8,4 @@ class LifeserverConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("lifeserver.broker")  # binds the apps' shared tasks to this deployment's queues
+        import_module("lifeserver.accounts.sockets")  # listens for tokens and sessions that end

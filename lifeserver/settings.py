@@ -19,6 +19,7 @@ FRONTEND_DIR = Path(frontend.__file__).parent
 SECRET_KEY = env.str("LIFESERVER_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
 DEBUG = False
 ALLOWED_HOSTS = env.list("LIFESERVER_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+PUBLIC_URL = env.str("LIFESERVER_PUBLIC_URL", "").rstrip("/")  # where others reach the server, for invitations
 REDIS_URL = env.str("REDIS_URL", "")
 RATE_LIMITS = env.bool("LIFESERVER_RATE_LIMITS", True)
 
@@ -142,7 +143,7 @@ REST_FRAMEWORK: dict[str, Any] = {
 # Requests a minute in each web process, (per person, per address). A view's `throttle_scope` counts its writes.
 RATES = {
     "requests": (1200, 12_000),
-    "guests": (300, 300),
+    "guests": (1000, 1000),
     "rooms": (30, 600),
     "saves": (120, 1200),
     "reports": (10, 60),

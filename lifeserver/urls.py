@@ -7,11 +7,14 @@ from patterns.api.errors import no_such_route
 api = [
     path("", include("patterns.api.urls")),
     path("", include("lifeserver.accounts.api")),
+    path("", include("rooms.api.urls")),
 ]
 
 urlpatterns = [
     path("api/v1/", include(api)),
     re_path(r"^api/.*/$", no_such_route),
+    path("", include("patterns.api.downloads")),
+    path("", include("rooms.pages")),
     path("admin/", admin.site.urls),
     path("healthz", health.alive),
 ]

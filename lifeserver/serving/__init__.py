@@ -1,0 +1,1 @@
+"""`lifeserver serve`: Daphne, and what it lacks."""

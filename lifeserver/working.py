@@ -1,0 +1,36 @@
+"""The worker's duties: in a process of their own, or inside `serve` when there is no Redis."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from importlib import import_module
+
+from django.conf import settings
+from taskiq.receiver import Receiver
+
+from lifeserver.broker import RedisBroker
+from patterns.jobs import run_jobs
+from rooms.hosting.worker import worker
+
+
+@asynccontextmanager
+async def working() -> AsyncIterator[None]:
+    """Ready to host rooms and run jobs. On leaving, rooms checkpoint and are let go."""
+    for app in ("rooms", "patterns"):
+        import_module(f"{app}.tasks")
+    async with run_jobs(), worker.open():
+        yield
+
+
+def beside_web() -> AbstractAsyncContextManager[None]:
+    return nullcontext() if settings.REDIS_URL else working()
+
+
+async def take_tasks(until: asyncio.Event) -> None:
+    """Run what Redis queues. Tasks still running at the end are not waited for: `working` stops them."""
+    # Twice the rooms, so that a full worker still takes requests, and drops them for another to get the next.
+    receivers = (
+        Receiver(RedisBroker(queue), max_async_tasks=2 * settings.ROOMS_PER_WORKER, wait_tasks_timeout=0)
+        for queue in ("rooms", "jobs")
+    )
+    await asyncio.gather(*(receiver.listen(until) for receiver in receivers))

@@ -1,0 +1,108 @@
+"""Who may do what in a room. REST and the socket both ask here."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from patterns.models import SavedPattern
+from rooms.commands import Command, Order, Power, Restore, Stamp
+from rooms.models import Member, Role, Room, Snapshot, Visibility
+from rooms.refusal import Refusal
+
+RESERVABLE = (Power.RUN, Power.CLEAR, Power.RANDOMIZE, Power.REWIND, Power.SETTINGS)
+POWERS: dict[str, frozenset[Power]] = {
+    Role.VIEWER: frozenset({Power.CHAT}),
+    Role.EDITOR: frozenset({Power.CHAT, Power.DRAW, *RESERVABLE}),
+    Role.OWNER: frozenset(Power),
+}
+
+
+class Person(Protocol):
+    """All that this app knows of a user, with `str()` for their name."""
+
+    @property
+    def pk(self) -> Any: ...
+
+    @property
+    def is_authenticated(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Access:
+    room: Room
+    person: Person
+    role: str
+    muted: bool = False
+
+    @property
+    def powers(self) -> frozenset[Power]:
+        if self.role == Role.OWNER:
+            return POWERS[self.role]
+        return POWERS[self.role] - set(self.room.reserved) - ({Power.CHAT} if self.muted else set())
+
+    def require(self, power: Power) -> None:
+        if power in self.powers:
+            return
+        if power == Power.CHAT:
+            raise Refusal("forbidden", "The owner has muted you.")
+        if self.role == Role.VIEWER and power != Power.MANAGE:
+            raise Refusal("forbidden", "You can watch this room, but not change it.")
+        raise Refusal("forbidden", "Only the room's owner may do that.")
+
+
+def no_such_room() -> Refusal:
+    return Refusal("not_found", "There is no such room, or it is private.")
+
+
+def access_of(room: Room, person: Person, member: Member | None) -> Access:
+    """What the person may do, given their membership if they have one. Refuses someone who may not even look."""
+    if person.pk == room.owner_id:
+        return Access(room, person, Role.OWNER)
+    if member and member.removed:
+        raise Refusal("removed", "The owner has removed you from this room.")
+    role = member and (member.assigned or member.invited)
+    if not role and room.visibility == Visibility.PRIVATE:
+        raise no_such_room()
+    if member is None and room.locked:
+        raise Refusal("locked", "The owner has locked this room, so nobody new can join.")
+    if not person.is_authenticated:
+        return Access(room, person, Role.VIEWER, muted=True)
+    return Access(room, person, role or room.default_role, muted=bool(member and member.muted))
+
+
+def look_up(slug: str, person: Person, *, join: bool = False) -> Access:
+    """With `join`, someone who is let in becomes a member."""
+    room = Room.objects.select_related("owner").filter(slug=slug).first()
+    if room is None:
+        raise no_such_room()
+    is_visitor = person.is_authenticated and person.pk != room.owner_id
+    member = room.members.filter(user=person.pk).first() if is_visitor else None
+    access = access_of(room, person, member)
+    if join and is_visitor and member is None:
+        Member.objects.bulk_create([Member(room=room, user_id=person.pk)], ignore_conflicts=True)
+    return access
+
+
+def names_stored_data(command: Command) -> bool:
+    """Whether `authorize` will query the database."""
+    return isinstance(command, Restore) or (isinstance(command, Stamp) and command.pattern is not None)
+
+
+def authorize(access: Access, command: Command) -> Order:
+    """Check a command, and attach the pattern or snapshot that it names."""
+    access.require(command.power)
+    attachment = b""
+    if isinstance(command, Restore):
+        snapshot = Snapshot.objects.filter(room=access.room, pk=command.snapshot).first()
+        if snapshot is None:
+            raise Refusal("not_found", "This room has no such snapshot.")
+        attachment = bytes(snapshot.board)
+    elif isinstance(command, Stamp) and command.pattern is not None:
+        attachment = bytes(saved_pattern(command.pattern, access.person).source)
+    return Order(access.person.pk, str(access.person), command, attachment)
+
+
+def saved_pattern(slug: str, person: Any) -> SavedPattern:
+    found = SavedPattern.objects.visible_to(person).filter(slug=slug).first()
+    if found is None:
+        raise Refusal("not_found", "There is no such pattern.")
+    return found

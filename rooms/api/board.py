@@ -1,0 +1,135 @@
+"""Reading and changing a room's board, its history and its snapshots."""
+
+from typing import IO, Any
+
+import msgspec
+from django.contrib.auth import get_user_model
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schema
+from rest_framework import status
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import JSONParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from engine import Box
+from rooms import services
+from rooms.access import authorize
+from rooms.api.base import OneRoomView, status_of, unreachable, validated
+from rooms.api.schema import COMMAND
+from rooms.api.serializers import AckSerializer, BoardSerializer, BoxSerializer, HistorySerializer, SnapshotSerializer
+from rooms.ask import Unreachable
+from rooms.commands import Power, id_of, parse_command
+from rooms.messages import Carry, Export, Recall
+from rooms.models import Snapshot
+from rooms.refusal import Answer, Refusal
+
+FILE_FORMATS = ("rle", "cells", "mc")
+
+
+class CommandParser(JSONParser):
+    """The socket's decoder, which unlike `json` refuses half of a surrogate pair."""
+
+    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
+        try:
+            return msgspec.json.decode(stream.read())
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise ParseError(f"{error}.") from None
+
+
+class CommandView(OneRoomView):
+    parser_classes = (CommandParser,)
+
+    @extend_schema(
+        request={"application/json": COMMAND},
+        responses=AckSerializer,
+        examples=[
+            OpenApiExample("Stamp", {"type": "stamp", "rle": "bo$2bo$3o!", "x": 10, "y": 10}, request_only=True),
+            OpenApiExample("Step", {"id": "a3", "type": "step", "generations": 4}, request_only=True),
+        ],
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Carry out a command. After a 503 it may or may not have applied: send it again with the same `id`."""
+        access = self.access
+        try:
+            order = authorize(access, parse_command(request.data))
+        except Refusal as refusal:
+            answer = refusal.answer(id_of(request.data))
+        else:
+            try:
+                [answer] = services.ask_room(access.room, Carry([order]), list[Answer])
+            except Unreachable:
+                raise unreachable(id=order.command.id) from None
+        return Response(answer, status_of(answer))
+
+
+def requested_box(request: Request) -> Box | None:
+    box: Box | None = validated(BoxSerializer, request.query_params)["box"]
+    return box
+
+
+class BoardView(OneRoomView):
+    @extend_schema(parameters=[BoxSerializer], responses=BoardSerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        """Get the board, or a box of it, with every acknowledged command in it."""
+        return Response(services.ask_room(self.room, Export("json", requested_box(request)), dict[str, Any]))
+
+
+class BoardFileView(OneRoomView):
+    @extend_schema(
+        operation_id="rooms_board_download",
+        parameters=[BoxSerializer, OpenApiParameter("extension", str, OpenApiParameter.PATH, enum=FILE_FORMATS)],
+        responses={(200, "text/plain"): OpenApiTypes.STR},
+    )
+    def get(self, request: Request, slug: str, extension: Any) -> HttpResponse:
+        """Download the board, or a box of it."""
+        text = services.ask_room(self.room, Export(extension, requested_box(request)), str)
+        disposition = content_disposition_header(True, f"{slugify(self.room.name) or 'board'}.{extension}")
+        return HttpResponse(text, "text/plain; charset=utf-8", headers={"Content-Disposition": disposition})
+
+
+class HistoryView(OneRoomView):
+    @extend_schema(responses=HistorySerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        """List the changes on the current line of history, oldest first."""
+        history = services.ask_room(self.room, Recall(), dict[str, Any])
+        people = get_user_model().objects.in_bulk({mark["by"] for mark in history["marks"]} - {None})
+        for mark in history["marks"]:
+            mark["name"] = str(people[mark["by"]]) if mark["by"] in people else None
+        return Response(history)
+
+
+class SnapshotListView(OneRoomView):
+    serializer_class = SnapshotSerializer
+    queryset = Snapshot.objects.none()
+    throttle_scope = "saves"
+
+    @extend_schema(responses=SnapshotSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """List a room's snapshots, newest first."""
+        page = self.paginate_queryset(self.room.snapshots.defer("board"))
+        return self.get_paginated_response(SnapshotSerializer(page, many=True).data)
+
+    @extend_schema(responses={201: SnapshotSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Keep the board as it is now under a name, for the `restore` command."""
+        self.require(Power.DRAW)
+        snapshot = services.take_snapshot(self.access, validated(SnapshotSerializer, request.data)["name"])
+        return Response(SnapshotSerializer(snapshot).data, status.HTTP_201_CREATED)
+
+
+class SnapshotView(OneRoomView):
+    serializer_class = SnapshotSerializer
+
+    def delete(self, request: Request, slug: str, id: int) -> Response:
+        """Delete a snapshot. For its author and the room's owner."""
+        self.require(Power.DRAW)
+        snapshot = get_object_or_404(self.room.snapshots.defer("board"), pk=id)
+        if snapshot.author_id != request.user.pk:
+            self.require(Power.MANAGE)
+        snapshot.delete()
+        return Response(status=status.HTTP_204_NO_CONTENT)

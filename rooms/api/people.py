@@ -1,0 +1,75 @@
+"""The owner's routes: members and invitations."""
+
+import segno
+from django.conf import settings
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from rooms import services
+from rooms.api.base import OneRoomView, validated
+from rooms.api.serializers import LinksSerializer, MemberSerializer, RoleSerializer
+from rooms.commands import Power
+from rooms.models import Member
+
+
+class MemberListView(OneRoomView):
+    serializer_class = MemberSerializer
+    queryset = Member.objects.none()
+
+    @extend_schema(responses=MemberSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """List everyone who has joined. For the owner."""
+        self.require(Power.MANAGE)
+        page = self.paginate_queryset(self.room.members.select_related("user").order_by("pk"))
+        return self.get_paginated_response(MemberSerializer(page, many=True).data)
+
+    @extend_schema(operation_id="rooms_members_update_all", request=RoleSerializer, responses={204: None})
+    def patch(self, request: Request, slug: str) -> Response:
+        """Give everyone one role, and make it the room's default. For the owner."""
+        self.require(Power.MANAGE)
+        services.give_everyone(self.room, validated(RoleSerializer, request.data)["role"])
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class MemberView(OneRoomView):
+    serializer_class = MemberSerializer
+
+    def patch(self, request: Request, slug: str, id: int) -> Response:
+        """Promote, demote, mute or remove someone, or undo that. For the owner."""
+        self.require(Power.MANAGE)
+        form = MemberSerializer(get_object_or_404(self.room.members, user=id), data=request.data, partial=True)
+        form.is_valid(raise_exception=True)
+        form.save()
+        return Response(form.data)
+
+
+class LinksView(OneRoomView):
+    @extend_schema(responses=LinksSerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        """Get the room's address, edit link and view link, each with its QR code. For the owner."""
+        self.require(Power.MANAGE)
+        room = self.room
+        # A key rides in the fragment, which browsers do not send, so that it stays out of logs.
+        return Response(
+            {
+                "address": self.link(room.get_absolute_url()),
+                "editor": self.link("/join", f"#{room.editor_key}"),
+                "viewer": self.link("/join", f"#{room.viewer_key}"),
+            }
+        )
+
+    @extend_schema(request=RoleSerializer, responses=LinksSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Replace the edit link or the view link. For the owner."""
+        self.require(Power.MANAGE)
+        services.replace_link(self.room, validated(RoleSerializer, request.data)["role"])
+        return self.get(request, slug)
+
+    def link(self, path: str, fragment: str = "") -> dict[str, str]:
+        url = (
+            f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else self.request.build_absolute_uri(path)
+        ) + fragment
+        return {"url": url, "qr": segno.make_qr(url, error="m").svg_data_uri(light="white", omitsize=True)}

@@ -1,0 +1,113 @@
+"""Making, listing, changing and copying rooms."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models.functions import Now
+from drf_spectacular.utils import OpenApiExample, extend_schema
+from rest_framework import status
+from rest_framework.exceptions import NotAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from engine import Rule, universe_from_bytes
+from rooms import services
+from rooms.access import Access, access_of, saved_pattern
+from rooms.api.base import OneRoomView, RoomsView, validated
+from rooms.api.serializers import (
+    ForkSerializer,
+    JoinSerializer,
+    ListQuerySerializer,
+    NewRoomSerializer,
+    RoomSerializer,
+)
+from rooms.commands import Power
+from rooms.messages import BoardCopy, Copy
+from rooms.models import Member, Room, Visibility
+
+
+def describe(request: Request, access: Access, code: int = status.HTTP_200_OK) -> Response:
+    return Response(RoomSerializer(access.room, context={"request": request, "access": access}).data, code)
+
+
+def created(request: Request, room: Room) -> Response:
+    return describe(request, access_of(room, request.user, None), status.HTTP_201_CREATED)
+
+
+class RoomListView(RoomsView):
+    serializer_class = RoomSerializer
+    queryset = Room.objects.none()
+    throttle_scope = "rooms"
+
+    @extend_schema(operation_id="rooms_list", parameters=[ListQuerySerializer], responses=RoomSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """List the public rooms that someone is watching, or your own."""
+        own = Member.objects.filter(user=request.user.pk)
+        rooms = self.mine(own) if validated(ListQuerySerializer, request.query_params)["mine"] else self.live(own)
+        rooms = rooms.select_related("owner").prefetch_related(Prefetch("members", own, "own_memberships"))
+        return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rooms), many=True).data)
+
+    def mine(self, own: QuerySet[Member]) -> QuerySet[Room]:
+        if not self.request.user.is_authenticated:
+            raise NotAuthenticated
+        joined = own.filter(removed=False).exclude(room__visibility=Visibility.PRIVATE, assigned="", invited="")
+        return Room.objects.filter(Q(owner=self.request.user.pk) | Q(pk__in=joined.values("room")))
+
+    def live(self, own: QuerySet[Member]) -> QuerySet[Room]:
+        watched = Room.objects.filter(visibility=Visibility.PUBLIC, leased_until__gt=Now(), summary__viewers__gt=0)
+        return watched.filter(~Exists(own.filter(room=OuterRef("pk"), removed=True)), locked=False)
+
+    @extend_schema(
+        request=NewRoomSerializer,
+        responses={201: RoomSerializer},
+        examples=[OpenApiExample("A torus", {"name": "Period 3", "width": 128, "height": 96}, request_only=True)],
+    )
+    def post(self, request: Request) -> Response:
+        """Make a room. It is paused, and empty unless a pattern is named."""
+        fields = validated(NewRoomSerializer, request.data)
+        shape: dict[str, Any] = {name: fields.pop(name, None) for name in ("topology", "width", "height")}
+        rule = Rule.parse(fields.pop("rule")) if "rule" in fields else None
+        saved = saved_pattern(fields.pop("pattern"), request.user) if "pattern" in fields else None
+        board = services.opening_board(saved.read() if saved else None, rule=rule, **shape)
+        name = fields.pop("name", "") or (saved.name if saved else "")
+        return created(request, services.create_room(request.user, board, name=name, **fields))
+
+
+class RoomView(OneRoomView):
+    serializer_class = RoomSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        """Describe a room."""
+        return describe(request, self.access)
+
+    def patch(self, request: Request, slug: str) -> Response:
+        """Change a room's name, or who may do what in it. For its owner."""
+        self.require(Power.MANAGE)
+        form = RoomSerializer(self.room, data=request.data, partial=True)
+        form.is_valid(raise_exception=True)
+        form.save()
+        return describe(request, self.access)
+
+    def delete(self, request: Request, slug: str) -> Response:
+        """Delete a room. For its owner."""
+        self.require(Power.MANAGE)
+        self.room.delete()
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class ForkView(OneRoomView):
+    throttle_scope = "rooms"
+
+    @extend_schema(request=ForkSerializer, responses={201: RoomSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Make a room of your own from this board as it is now."""
+        name = validated(ForkSerializer, request.data).get("name") or f"Copy of {self.room.name}"
+        board = universe_from_bytes(services.ask_room(self.room, Copy(), BoardCopy).board)
+        return created(request, services.create_room(request.user, board, name=name))
+
+
+class JoinView(RoomsView):
+    @extend_schema(request=JoinSerializer, responses=RoomSerializer)
+    def post(self, request: Request) -> Response:
+        """Join a room by the key of an edit link or a view link."""
+        return describe(request, services.join_by_key(validated(JoinSerializer, request.data)["key"], request.user))

@@ -1,0 +1,184 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from engine import Box
+from engine.limits import MAX_GRID_SIDE, MIN_GRID_SIDE
+from patterns.text import one_line
+from rooms import limits
+from rooms.access import RESERVABLE, access_of
+from rooms.models import GRANTABLE_ROLES, Member, Role, Room, Snapshot, Visibility
+
+TOPOLOGIES = ("torus", "bounded", "infinite")
+
+
+class NameField(serializers.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=limits.MAX_NAME_LENGTH, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        name = one_line(super().to_internal_value(data))
+        if not name and not self.allow_blank:
+            self.fail("blank")
+        return name
+
+
+class PersonSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    name = serializers.CharField(source="*")
+
+
+class RoomSerializer(serializers.ModelSerializer[Room]):
+    """Needs the asker's `access` in its context, or else their `own_memberships` on each room."""
+
+    url = serializers.SerializerMethodField()
+    name = NameField()
+    owner = PersonSerializer(read_only=True)
+    reserved = serializers.ListField(child=serializers.ChoiceField([*map(str, RESERVABLE)]), max_length=len(RESERVABLE))
+    role = serializers.SerializerMethodField()
+    rule = serializers.CharField(source="summary.rule", read_only=True)
+    topology = serializers.ChoiceField(TOPOLOGIES, source="summary.topology", read_only=True)
+    width = serializers.IntegerField(source="summary.width", read_only=True, allow_null=True)
+    height = serializers.IntegerField(source="summary.height", read_only=True, allow_null=True)
+    generation = serializers.IntegerField(source="summary.generation", read_only=True)
+    population = serializers.IntegerField(source="summary.population", read_only=True)
+    running = serializers.BooleanField(source="summary.running", read_only=True)
+    viewers = serializers.IntegerField(read_only=True)
+    thumbnail = serializers.SerializerMethodField()
+    active = serializers.DateTimeField(source="leased_until", read_only=True, help_text="When it was last awake.")
+
+    class Meta:
+        model = Room
+        fields = (
+            *("slug", "url", "name", "owner", "visibility", "default_role", "reserved", "locked", "role"),
+            *("rule", "topology", "width", "height", "generation", "population", "running", "viewers"),
+            *("thumbnail", "created", "active"),
+        )
+        read_only_fields = ("slug",)
+
+    def get_url(self, room: Room) -> str:
+        return str(self.context["request"].build_absolute_uri(room.get_absolute_url()))
+
+    def get_thumbnail(self, room: Room) -> str:
+        return f"{self.get_url(room)}.png"
+
+    @extend_schema_field(serializers.ChoiceField(Role.choices))
+    def get_role(self, room: Room) -> str:
+        if access := self.context.get("access"):
+            return str(access.role)
+        return access_of(room, self.context["request"].user, next(iter(room.own_memberships), None)).role  # type: ignore[attr-defined]
+
+    def update(self, room: Room, changes: dict[str, Any]) -> Room:
+        for field, value in changes.items():
+            setattr(room, field, value)
+        room.save(update_fields=list(changes))
+        return room
+
+
+class NewRoomSerializer(serializers.Serializer[Any]):
+    name = NameField(required=False, allow_blank=True)
+    width = serializers.IntegerField(required=False, allow_null=True, min_value=MIN_GRID_SIDE, max_value=MAX_GRID_SIDE)
+    height = serializers.IntegerField(required=False, allow_null=True, min_value=MIN_GRID_SIDE, max_value=MAX_GRID_SIDE)
+    topology = serializers.ChoiceField(TOPOLOGIES, required=False)
+    rule = serializers.CharField(required=False, max_length=400)
+    pattern = serializers.CharField(required=False, max_length=128, help_text="The slug of a saved pattern.")
+    default_role = serializers.ChoiceField(GRANTABLE_ROLES, required=False)
+    visibility = serializers.ChoiceField(Visibility.choices, required=False)
+
+
+class ForkSerializer(serializers.Serializer[Any]):
+    name = NameField(required=False, allow_blank=True)
+
+
+class JoinSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField(max_length=128)
+
+
+class RoleSerializer(serializers.Serializer[Any]):
+    role = serializers.ChoiceField(GRANTABLE_ROLES)
+
+
+class ListQuerySerializer(serializers.Serializer[Any]):
+    mine = serializers.BooleanField(default=False, help_text="The rooms that you own or have joined.")
+
+
+class BoxSerializer(serializers.Serializer[Any]):
+    x = serializers.IntegerField(required=False, min_value=-limits.MAX_COORDINATE, max_value=limits.MAX_COORDINATE)
+    y = serializers.IntegerField(required=False, min_value=-limits.MAX_COORDINATE, max_value=limits.MAX_COORDINATE)
+    width = serializers.IntegerField(required=False, min_value=1, max_value=2 * limits.MAX_COORDINATE)
+    height = serializers.IntegerField(required=False, min_value=1, max_value=2 * limits.MAX_COORDINATE)
+
+    def validate(self, given: dict[str, int]) -> dict[str, Box | None]:
+        if 0 < len(given) < len(Box._fields):
+            raise serializers.ValidationError("Give all of x, y, width and height, or none.")
+        return {"box": Box(**given) if given else None}
+
+
+class BoardSerializer(serializers.Serializer[Any]):
+    generation = serializers.IntegerField()
+    population = serializers.IntegerField(help_text="Of the whole board.")
+    running = serializers.BooleanField()
+    version = serializers.CharField(help_text="For a command's `if_version`.")
+    x = serializers.IntegerField(help_text="Where the RLE's corner lies.")
+    y = serializers.IntegerField()
+    rle = serializers.CharField()
+
+
+class AckSerializer(serializers.Serializer[Any]):
+    type = serializers.CharField()
+    id = serializers.CharField()
+    generation = serializers.IntegerField()
+    population = serializers.IntegerField()
+    version = serializers.CharField()
+    epoch = serializers.IntegerField()
+    frame = serializers.IntegerField()
+    notices = serializers.ListField(child=serializers.CharField())
+
+
+class MomentSerializer(serializers.Serializer[Any]):
+    seq = serializers.IntegerField()
+    generation = serializers.IntegerField()
+
+
+class MarkSerializer(MomentSerializer):
+    until = serializers.IntegerField()
+    action = serializers.CharField()
+    by = serializers.IntegerField(allow_null=True)
+    name = serializers.CharField(allow_null=True)
+
+
+class HistorySerializer(serializers.Serializer[Any]):
+    now = MomentSerializer()
+    marks = MarkSerializer(many=True)
+
+
+class SnapshotSerializer(serializers.ModelSerializer[Snapshot]):
+    name = NameField()
+    by = serializers.IntegerField(source="author_id", read_only=True, allow_null=True)
+
+    class Meta:
+        model = Snapshot
+        fields = ("id", "name", "generation", "population", "by", "created")
+        read_only_fields = ("generation", "population")
+
+
+class MemberSerializer(serializers.ModelSerializer[Member]):
+    id = serializers.IntegerField(source="user_id", read_only=True)
+    name = serializers.CharField(source="user", read_only=True)
+    role = serializers.ChoiceField(GRANTABLE_ROLES)
+
+    class Meta:
+        model = Member
+        fields = ("id", "name", "role", "muted", "removed")
+
+
+class LinkSerializer(serializers.Serializer[Any]):
+    url = serializers.CharField()
+    qr = serializers.CharField(help_text="An SVG, as a data: URL.")
+
+
+class LinksSerializer(serializers.Serializer[Any]):
+    address = LinkSerializer()
+    editor = LinkSerializer()
+    viewer = LinkSerializer()

@@ -1,0 +1,118 @@
+"""How a web process reaches a room: subscribe for the reply, send, wake the host, and resend until a deadline."""
+
+import asyncio
+import logging
+import secrets
+import time
+from functools import cache
+from typing import TypeVar
+
+import msgspec
+from taskiq.exceptions import SendTaskError
+
+from rooms import bus
+from rooms.messages import Question, Reply, Request, ToAsker, Working
+from rooms.refusal import Refusal
+from rooms.tasks import host_room
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+SILENCE_SECONDS = 6.0  # long enough for another worker to take over from one that was killed
+PATIENCE_SECONDS = 30.0  # with a host that says it is working
+FIRST_RESEND_SECONDS, RESEND_SECONDS = 0.03, 0.5
+WAKE_SECONDS = 0.4
+AWAKE_SECONDS = 5.0
+
+
+class Unreachable(Exception):
+    """The room did not answer. Whether it received the question is unknown."""
+
+
+class Switchboard:
+    """This process's questions in flight, and what it knows of which rooms are awake."""
+
+    def __init__(self) -> None:
+        self.group = f"web.{secrets.token_hex(8)}"
+        self.waiting: dict[str, asyncio.Queue[ToAsker]] = {}
+        self.answered_lately: set[int] = set()
+        self.woken_lately: set[int] = set()
+        self.subscription = bus.Subscription[ToAsker](self.group, ToAsker, self._receive)
+
+    def _receive(self, message: ToAsker) -> None:
+        if replies := self.waiting.get(message.id):
+            replies.put_nowait(message)
+
+    async def ask(self, room_id: int, question: Question) -> Reply:
+        request = Request(secrets.token_hex(8), self.group, question)
+        replies = self.waiting[request.id] = asyncio.Queue()
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS), asyncio.timeout(SILENCE_SECONDS) as silence:
+                await self.subscription.ready.wait()
+                is_awake = room_id in self.answered_lately
+                pause = RESEND_SECONDS if is_awake else FIRST_RESEND_SECONDS
+                while True:
+                    await bus.publish(bus.host_group(room_id), request)
+                    if not is_awake:
+                        self.wake(room_id)
+                    reply, is_awake = await self._listen(replies, pause)
+                    if reply:
+                        _note(self.answered_lately, room_id, AWAKE_SECONDS)
+                        return reply
+                    if is_awake:
+                        silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
+                    pause = min(2 * pause, RESEND_SECONDS)
+        except TimeoutError:
+            raise Unreachable from None
+        finally:
+            del self.waiting[request.id]
+
+    @staticmethod
+    async def _listen(replies: asyncio.Queue[ToAsker], seconds: float) -> tuple[Reply | None, bool]:
+        """The reply if it comes in time, and whether the host gave any sign of life."""
+        heard = False
+        try:
+            async with asyncio.timeout(seconds):
+                while isinstance(message := await replies.get(), Working):
+                    heard = True
+                return message, True
+        except TimeoutError:
+            return None, heard
+
+    def wake(self, room_id: int) -> None:
+        """Queue a host for the room. The lease makes a needless one harmless."""
+        if _note(self.woken_lately, room_id, WAKE_SECONDS):
+            bus.spawn(_queue_host(room_id))
+
+
+def _note(recent: set[int], room_id: int, seconds: float) -> bool:
+    """Keep the room in the set for a while. Say whether it is new there."""
+    if room_id in recent:
+        return False
+    recent.add(room_id)
+    asyncio.get_running_loop().call_later(seconds, recent.discard, room_id)
+    return True
+
+
+async def _queue_host(room_id: int) -> None:
+    try:
+        await host_room.kiq(room_id, time.time())
+    except SendTaskError as error:
+        logger.debug("Could not queue a host for room %s: %s", room_id, error.__cause__)
+
+
+@cache
+def _switchboard_of(loop: asyncio.AbstractEventLoop) -> Switchboard:
+    return Switchboard()
+
+
+def switchboard() -> Switchboard:
+    return _switchboard_of(asyncio.get_running_loop())
+
+
+async def ask(room_id: int, question: Question, result: type[T]) -> T:
+    reply = await switchboard().ask(room_id, question)
+    if reply.refusal:
+        raise Refusal(reply.refusal["code"], reply.refusal["detail"])
+    return msgspec.convert(reply.result, result, builtin_types=[bytes])

@@ -1,0 +1,191 @@
+"""The commands of docs/protocol.md, and the power that each needs."""
+
+import secrets
+from enum import StrEnum
+from typing import Annotated, Any, ClassVar, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+import engine
+from engine.limits import MAX_GRID_SIDE, MIN_GRID_SIDE
+from engine.universe import Topology
+from rooms import limits
+from rooms.refusal import Refusal
+
+Label = Annotated[str, Meta(min_length=1, max_length=128, pattern=r"^[^\x00]*$")]
+Coordinate = Annotated[int, Meta(ge=-limits.MAX_COORDINATE, le=limits.MAX_COORDINATE)]
+Length = Annotated[int, Meta(ge=1, le=2 * limits.MAX_COORDINATE)]
+Side = Annotated[int, Meta(ge=MIN_GRID_SIDE, le=MAX_GRID_SIDE)]
+Count = Annotated[int, Meta(ge=0, le=limits.MAX_GENERATION)]
+Rate = Annotated[float, Meta(ge=1, le=limits.MAX_SPEED)] | Literal["max"]
+
+
+class Power(StrEnum):
+    CHAT = "chat"
+    DRAW = "draw"
+    RUN = "run"
+    CLEAR = "clear"
+    RANDOMIZE = "randomize"
+    REWIND = "rewind"
+    SETTINGS = "settings"
+    MANAGE = "manage"
+
+
+class Region(Struct, frozen=True):
+    x: Coordinate
+    y: Coordinate
+    width: Length
+    height: Length
+
+    @property
+    def box(self) -> engine.Box:
+        return engine.Box(self.x, self.y, self.width, self.height)
+
+
+class BaseCommand(Struct, tag_field="type", tag=str.lower, kw_only=True, frozen=True, forbid_unknown_fields=True):
+    needs: ClassVar[Power] = Power.DRAW
+
+    id: Label = msgspec.field(default_factory=lambda: secrets.token_urlsafe(12))
+    gesture: Label | None = None
+    if_version: Label | None = None
+
+    @property
+    def action(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    @property
+    def power(self) -> Power:
+        return self.needs
+
+
+class Paint(BaseCommand, frozen=True):
+    cells: Annotated[list[tuple[Coordinate, Coordinate]], Meta(max_length=limits.MAX_PATCH_CELLS)]
+    alive: bool = True
+
+
+class Stamp(BaseCommand, frozen=True):
+    rle: str | None = None
+    pattern: Label | None = None
+    x: Coordinate = 0
+    y: Coordinate = 0
+    mode: Literal["or", "copy", "xor"] = "or"
+    orientation: Annotated[int, Meta(ge=0, le=7)] = 0
+
+    def __post_init__(self) -> None:
+        if (self.rle is None) == (self.pattern is None):
+            raise ValueError("Give either `rle` or `pattern`")
+
+
+class Erase(BaseCommand, frozen=True):
+    box: Region
+    outside: bool = False
+
+
+class Move(BaseCommand, frozen=True):
+    box: Region
+    dx: Coordinate = 0
+    dy: Coordinate = 0
+
+
+class Randomize(BaseCommand, frozen=True):
+    needs = Power.RANDOMIZE
+
+    density: Annotated[float, Meta(ge=0, le=1)] = 0.35
+    box: Region | None = None
+
+
+class Clear(BaseCommand, frozen=True):
+    needs = Power.CLEAR
+
+
+class Play(BaseCommand, frozen=True):
+    needs = Power.RUN
+
+
+class Pause(BaseCommand, frozen=True):
+    needs = Power.RUN
+
+
+class Step(BaseCommand, frozen=True):
+    needs = Power.RUN
+
+    generations: Annotated[int, Meta(ge=1, le=limits.MAX_GENERATION)] = 1
+
+
+class Speed(BaseCommand, frozen=True):
+    needs = Power.RUN
+
+    generations_per_second: Rate
+
+
+class Configure(BaseCommand, frozen=True):
+    needs = Power.SETTINGS
+
+    rule: Annotated[str, Meta(max_length=400)] | None = None
+    topology: Topology | None = None
+    width: Side | None = None
+    height: Side | None = None
+
+
+class Undo(BaseCommand, frozen=True):
+    rewind: bool = False
+
+    @property
+    def power(self) -> Power:
+        return Power.REWIND if self.rewind else Power.DRAW
+
+
+class Redo(Undo, frozen=True):
+    pass
+
+
+class Rewind(BaseCommand, frozen=True):
+    needs = Power.REWIND
+
+    generation: Count | None = None
+    seq: Count | None = None
+    to: Literal["last_edit"] | None = None
+
+    def __post_init__(self) -> None:
+        if (self.generation is None) == (self.to is None):
+            raise ValueError("Give either `generation` or `to`")
+
+
+class Restore(BaseCommand, frozen=True):
+    needs = Power.REWIND
+
+    snapshot: Count
+
+
+class TakeBack(BaseCommand, tag="take_back", frozen=True):
+    needs = Power.MANAGE
+
+    person: Count
+
+
+Edit = Paint | Stamp | Erase | Move | Randomize
+Command = Edit | Clear | Play | Pause | Step | Speed | Configure | Undo | Redo | Rewind | Restore | TakeBack
+
+
+class Order(Struct, frozen=True):
+    """A command that has passed the permission check, on its way to the room."""
+
+    author: int
+    name: str
+    command: Command
+    attachment: bytes = b""  # the saved pattern or snapshot that the command names
+
+
+def parse_command(data: Any) -> Command:
+    try:
+        command: Command = msgspec.convert(data, Command)
+    except msgspec.ValidationError as error:
+        raise Refusal("invalid", f"{error}.") from None
+    return command
+
+
+def id_of(data: Any) -> str | None:
+    """The id of something that may not be a valid command, so that its refusal can name it."""
+    found = data.get("id") if isinstance(data, dict) else None
+    return found[:128] if isinstance(found, str) else None

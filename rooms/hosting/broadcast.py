@@ -1,0 +1,65 @@
+"""A host's stream of frames, and the audience that it goes to."""
+
+import time
+
+from engine import Grid
+from rooms import bus
+from rooms.hosting import frames
+from rooms.hosting.pace import can_replay
+from rooms.machine.entries import Entry
+from rooms.machine.room import Room
+from rooms.messages import Position, Pulse, Step, Watching
+
+CHECKSUM_SECONDS = 1.0
+PULSE_SECONDS = 0.5
+WATCH_SECONDS = 6.0  # a hub that has been silent for this long has gone
+TYPICAL_WINDOW_CELLS = 1024 * 1024
+
+
+class Broadcast:
+    def __init__(self, room_id: int, epoch: int) -> None:
+        self.group = bus.hubs_group(room_id)
+        self.position = Position(epoch, 0)
+        self.hubs: dict[str, tuple[int, float]] = {}
+        self.framed_at = self.summed_at = self.sent_at = 0.0
+        self.generation = 0
+        self.state: dict[str, object] = {}
+
+    @property
+    def viewers(self) -> int:
+        return sum(viewers for viewers, _ in self.hubs.values())
+
+    @property
+    def next_position(self) -> Position:
+        return Position(self.position.epoch, self.position.frame + 1)
+
+    def count(self, watching: Watching) -> None:
+        self.hubs[watching.hub] = (watching.viewers, time.monotonic())
+
+    def begin(self, room: Room) -> None:
+        self.generation, self.state = room.board.generation, frames.state_of(room)
+
+    async def frame(self, room: Room, entries: list[Entry], events: list[dict[str, object]]) -> None:
+        """Tell viewers what has changed since the last frame, if anything has."""
+        board, state, now = room.board, frames.state_of(room), time.monotonic()
+        has_commands = any(entry.author is not None and entry.action != "refusal" for entry in entries)
+        if not has_commands and (board.generation, state) == (self.generation, self.state):
+            return
+        cells = board.width * board.height if isinstance(board, Grid) else TYPICAL_WINDOW_CELLS
+        position, text = self.next_position, None
+        if can_replay(board.generation - self.generation, cells, now - self.framed_at):
+            checksum = now - self.summed_at >= CHECKSUM_SECONDS
+            text = frames.step(room, position, entries, state=state != self.state, checksum=checksum)
+            self.summed_at = now if checksum else self.summed_at
+        activity = frames.text({"type": "activity", "events": events}) if events else None
+        self.position, self.generation, self.state = position, board.generation, state
+        self.framed_at = self.sent_at = now
+        await bus.publish(self.group, Step(position, board.generation, text, activity))
+
+    async def pulse(self) -> None:
+        """Show that the host lives, and which frame was the last, in case that was lost."""
+        now = time.monotonic()
+        self.hubs = {hub: seen for hub, seen in self.hubs.items() if now - seen[1] < WATCH_SECONDS}
+        if self.viewers and now - self.sent_at >= PULSE_SECONDS:
+            self.sent_at = now
+            await bus.publish(self.group, Pulse(self.position))

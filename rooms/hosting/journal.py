@@ -1,0 +1,66 @@
+"""The journal in SQL. Every write is a single statement, so a host that freezes halfway holds no lock."""
+
+from typing import NamedTuple
+
+import msgspec
+from django.db import connection
+
+from rooms.limits import HISTORY_ENTRIES
+from rooms.machine.entries import VERSION, Entry
+from rooms.machine.history import History
+from rooms.machine.room import Receipts
+from rooms.models import JournalEntry, Thumbnail
+from rooms.refusal import Answer
+
+COLUMNS = ("room_id", "seq", "version", "data", "author", "command_id", "answer")
+
+
+class Receipt(NamedTuple):
+    author: int
+    answer: Answer
+
+
+class Row(NamedTuple):
+    entry: Entry
+    receipt: Receipt | None = None
+
+
+def append(room_id: int, rows: list[Row]) -> None:
+    """Raises IntegrityError if another host has written since. (`bulk_create` would open a transaction.)"""
+    values: list[int | str | bytes | None] = []
+    for entry, receipt in rows:
+        values += (room_id, entry.seq, VERSION, msgspec.msgpack.encode(entry))
+        values += (
+            (receipt.author, receipt.answer["id"], msgspec.json.encode(receipt.answer)) if receipt else (None, "", None)
+        )
+    placeholders = ", ".join([f"({', '.join(['%s'] * len(COLUMNS))})"] * len(rows))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {JournalEntry._meta.db_table} ({', '.join(COLUMNS)}) VALUES {placeholders}", values
+        )
+
+
+def load(room_id: int) -> tuple[History, Receipts]:
+    entries, receipts = [], {}
+    rows = JournalEntry.objects.filter(room=room_id).order_by("seq")
+    for version, data, author, command_id, answer in rows.values_list(*COLUMNS[2:]):
+        if version > VERSION:
+            raise ValueError(f"Room {room_id} was written by a later release of Lifeserver.")
+        if data is not None:
+            entries.append(msgspec.msgpack.decode(data, type=Entry))
+        if answer is not None:
+            receipts[author, command_id] = msgspec.json.decode(answer)
+    return History(entries), receipts
+
+
+def forget(room_id: int, first_kept: int, last: int) -> None:
+    """Drop what history has let go of. Receipts stay longer, since a few big boards can push out many entries."""
+    table = JournalEntry._meta.db_table
+    with connection.cursor() as cursor:  # `QuerySet.delete` would open a transaction
+        oldest = min(first_kept, last - HISTORY_ENTRIES)
+        cursor.execute(f"DELETE FROM {table} WHERE room_id = %s AND seq < %s", [room_id, oldest])
+    JournalEntry.objects.filter(room=room_id, seq__lt=first_kept, data__isnull=False).update(data=None)
+
+
+def save_thumbnail(room_id: int, png: bytes) -> None:
+    Thumbnail.objects.filter(room=room_id).update(png=png)

@@ -1,0 +1,27 @@
+"""What a room accepts. docs/limits.md states these for users."""
+
+MAX_COORDINATE = 2**50  # with room to add a size and stay exact in JavaScript
+MAX_GENERATION = 2**53 - 1  # the largest whole number that JavaScript holds exactly
+MAX_SPEED = 2**40
+MAX_PATCH_CELLS = 50_000  # a larger edit is stored and sent as a whole board
+COMMAND_SECONDS = 4.0
+MAX_BATCH = 256
+
+HISTORY_ENTRIES = 10_000
+HISTORY_BYTES = 64 * 2**20
+MAX_SNAPSHOTS = 50
+MAX_ROOMS_PER_PERSON = 200
+MAX_NAME_LENGTH = 80
+
+MAX_MESSAGE_BYTES = 2**20
+MAX_SOCKET_RLE_BYTES = 900_000  # leaves room for JSON's escapes within one message
+MAX_SOCKET_RLE_CELLS = 1_000_000
+MAX_EXPORT_CELLS = 4_000_000  # as RLE or plaintext; macrocell has no limit
+MAX_VIEW_SIDE = 4096
+MAX_SOCKETS_PER_PERSON = 20
+MESSAGES_PER_SECOND, MESSAGE_BURST = 200, 1000
+COMMANDS_PER_SECOND, COMMAND_BURST = 200, 1000
+
+MAX_CHAT_LENGTH = 500
+CHAT_HISTORY = 100
+REMARKS_PER_SECOND, REMARK_BURST = 1, 10  # chat and pings

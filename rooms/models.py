@@ -1,0 +1,142 @@
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+
+from rooms import limits
+
+
+def new_slug() -> str:
+    """Unguessable (59 bits), and free of the letters that are misread off a projector."""
+    return get_random_string(12, "abcdefghjkmnpqrstuvwxyz23456789")
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Role(models.TextChoices):
+    OWNER = "owner"
+    EDITOR = "editor"
+    VIEWER = "viewer"
+
+
+class Visibility(models.TextChoices):
+    PUBLIC = "public"
+    UNLISTED = "unlisted"
+    PRIVATE = "private"
+
+
+GRANTABLE_ROLES = [choice for choice in Role.choices if choice[0] != Role.OWNER]
+
+
+class Room(models.Model):
+    """Who may do what in a room, and which worker hosts it. Its board is in the journal.
+
+    Its host writes to this row all the time, so always save it with `update_fields`.
+    """
+
+    slug = models.SlugField(unique=True, default=new_slug)
+    name = models.CharField(max_length=limits.MAX_NAME_LENGTH)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="rooms")
+    created = models.DateTimeField(auto_now_add=True)
+
+    visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.UNLISTED)
+    default_role = models.CharField(max_length=6, choices=GRANTABLE_ROLES, default=Role.EDITOR)
+    reserved = models.JSONField(default=list, blank=True)
+    locked = models.BooleanField(default=False)
+    editor_key = models.CharField(max_length=22, unique=True, default=new_key)
+    viewer_key = models.CharField(max_length=22, unique=True, default=new_key)
+
+    epoch = models.PositiveIntegerField(default=0)
+    holder = models.CharField(max_length=32, blank=True)
+    leased_until = models.DateTimeField(default=timezone.now, db_index=True)
+    summary = models.JSONField(help_text="A rooms.messages.Summary, saved with each renewal of the lease.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/r/{self.slug}"
+
+    @property
+    def viewers(self) -> int:
+        """A host that was killed leaves its last count behind."""
+        return int(self.summary["viewers"]) if self.leased_until > timezone.now() else 0
+
+
+class Member(models.Model):
+    """Someone who has been in a room. Their role is the first of `assigned`, `invited` and the room's default."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    assigned = models.CharField(max_length=6, choices=GRANTABLE_ROLES, blank=True, help_text="By the owner.")
+    invited = models.CharField(max_length=6, choices=GRANTABLE_ROLES, blank=True, help_text="By a link.")
+    muted = models.BooleanField(default=False)
+    removed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["room", "user"], name="one_membership_a_room"),)
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.room}"
+
+    @property
+    def role(self) -> str:
+        return self.assigned or self.invited or self.room.default_role
+
+    @role.setter
+    def role(self, role: str) -> None:
+        self.assigned = role
+
+
+class JournalEntry(models.Model):
+    """A rooms.machine.entries.Entry, and the receipt for its command, which can outlive it."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="journal", db_index=False)
+    seq = models.BigIntegerField()
+    version = models.PositiveSmallIntegerField()
+    data = models.BinaryField(null=True)
+    author = models.BigIntegerField(null=True, help_text="Not a foreign key: history outlives an account.")
+    command_id = models.CharField(max_length=128, blank=True)
+    answer = models.BinaryField(null=True)
+
+    class Meta:
+        # This is what fences off a host that has lost its lease: its next seq is taken.
+        constraints = (models.UniqueConstraint(fields=["room", "seq"], name="one_entry_a_seq"),)
+
+    def __str__(self) -> str:
+        return f"Entry {self.seq} of room {self.room_id}"
+
+
+class Thumbnail(models.Model):
+    room = models.OneToOneField(Room, models.CASCADE, primary_key=True)
+    png = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Thumbnail of room {self.room_id}"
+
+
+class Snapshot(models.Model):
+    room = models.ForeignKey(Room, models.CASCADE, related_name="snapshots")
+    name = models.CharField(max_length=limits.MAX_NAME_LENGTH)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    generation = models.BigIntegerField()
+    population = models.BigIntegerField()
+    board = models.BinaryField()
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ChatMessage(models.Model):
+    room = models.ForeignKey(Room, models.CASCADE, related_name="chat")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    text = models.CharField(max_length=limits.MAX_CHAT_LENGTH)
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,40 @@
+"""The room's page, its thumbnail, and the page that an invitation opens."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+from django.views.decorators.cache import cache_control
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+from django.views.generic import TemplateView
+
+from rooms.access import look_up
+from rooms.models import Room, Thumbnail
+from rooms.refusal import Refusal
+
+
+def visible_room(request: HttpRequest, slug: str) -> Room:
+    try:
+        return look_up(slug, request.user).room
+    except Refusal as refusal:
+        raise (Http404 if refusal.code == "not_found" else PermissionDenied)(refusal.detail) from None
+
+
+@require_safe
+@ensure_csrf_cookie
+def room_page(request: HttpRequest, slug: str) -> HttpResponse:
+    return render(request, "room.html", {"room": visible_room(request, slug)})
+
+
+@require_safe
+@cache_control(private=True, max_age=5)
+def thumbnail(request: HttpRequest, slug: str) -> HttpResponse:
+    return HttpResponse(bytes(get_object_or_404(Thumbnail, room=visible_room(request, slug)).png), "image/png")
+
+
+urlpatterns = [
+    path("r/<slug:slug>", room_page, name="room"),
+    path("r/<slug:slug>.png", thumbnail),
+    path("join", ensure_csrf_cookie(TemplateView.as_view(template_name="join.html"))),
+]

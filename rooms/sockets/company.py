@@ -1,0 +1,147 @@
+"""Who is in a room, and where they point. Hubs tell each other; the host and the journal never hear of it.
+
+Every viewer gets the same batches, which are capped in size and grow rarer as the audience grows. So the cost rises
+with the audience, not with its square.
+"""
+
+import asyncio
+import time
+from collections.abc import Callable, Collection
+from typing import Any
+
+import msgspec
+
+from rooms.commands import Power
+from rooms.hosting.frames import text
+from rooms.messages import Relay, Roster, ToHubs
+from rooms.models import Role
+from rooms.sockets.inbound import Presence
+from rooms.sockets.viewer import Packet, Viewer, packet
+
+LISTED_PEOPLE = 100
+BATCH_UPDATES, BATCH_BYTES = 40, 32 * 2**10
+ROSTER_SECONDS = 5.0
+NOWHERE = dict.fromkeys(Presence.__struct_fields__)
+RANKS = {role: rank for rank, role in enumerate(Role.values)}
+
+
+class Soon:
+    """Calls a function once, a little after it is first asked to."""
+
+    def __init__(self, function: Callable[[], object]) -> None:
+        self.function = function
+        self.timer: asyncio.TimerHandle | None = None
+        self.called_at = 0.0
+
+    def request(self, at_most_every: float) -> None:
+        if self.timer is None:
+            delay = self.called_at + at_most_every - time.monotonic()
+            self.timer = asyncio.get_running_loop().call_later(max(0.005, delay), self._call)
+
+    def _call(self) -> None:
+        self.timer, self.called_at = None, time.monotonic()
+        self.function()
+
+
+def foremost(people: Collection[dict[str, Any]]) -> list[dict[str, Any]]:
+    return sorted(people, key=lambda person: (RANKS[person["role"]], person["id"]))[:LISTED_PEOPLE]
+
+
+class Company:
+    def __init__(self, hub: str, viewers: Collection[Viewer], publish: Callable[[ToHubs], None]) -> None:
+        self.hub, self.viewers, self.publish = hub, viewers, publish
+        self.rosters: dict[str, tuple[Roster, float]] = {}
+        self.count = 0
+        self.people: Packet | None = None
+        self.summoner: int | None = None  # at this hub
+        self.followed: int | None = None  # at any
+        self.whereabouts: dict[int, dict[str, Any]] = {}
+        self.unsent: dict[int, dict[str, Any]] = {}
+        self.next_roster, self.next_batch = Soon(self._publish_roster), Soon(self._publish_batch)
+
+    def tell(self, message: Packet, *, fleeting: bool = False) -> None:
+        now = time.monotonic()
+        for viewer in self.viewers:
+            if viewer.keeps_company and (not fleeting or viewer.window.is_open(now)):
+                viewer.send(message)
+
+    def greet(self, viewer: Viewer) -> None:
+        if viewer.keeps_company:
+            if self.people:
+                viewer.send(self.people)
+            if self.followed is not None:
+                viewer.send(packet({"type": "summon", "by": self.followed, "follow": True}))
+        self.changed()
+        self._repeat_whereabouts()
+
+    def changed(self) -> None:
+        """Someone here came, left, or has another name or role."""
+        self.next_roster.request(at_most_every=0.1 + max(self.count, len(self.viewers)) / 250)
+
+    def summon(self, person: int | None) -> None:
+        self.summoner = person
+        self.changed()
+
+    def move(self, person: int, changes: dict[str, Any]) -> None:
+        self.whereabouts.setdefault(person, {}).update(changes)
+        self._queue(person, changes)
+
+    def tick(self) -> None:
+        if time.monotonic() - self.next_roster.called_at > ROSTER_SECONDS:
+            self.changed()
+
+    def on_roster(self, roster: Roster) -> None:
+        now, count = time.monotonic(), self.count
+        if roster.hub not in self.rosters and roster.hub != self.hub:
+            self.changed()  # introduce ourselves
+        self.rosters[roster.hub] = (roster, now)
+        self.rosters = {hub: kept for hub, kept in self.rosters.items() if now - kept[1] < 3 * ROSTER_SECONDS}
+        rosters = [roster for roster, _ in self.rosters.values()]
+        listed = {person["id"]: person for roster in rosters for person in roster.people}
+        self.count = len(listed) + sum(roster.count - len(roster.people) for roster in rosters)
+        people = packet({"type": "people", "count": self.count, "people": foremost(listed.values())})
+        if people != self.people:
+            self.people = people
+            self.tell(people)
+        if self.count > count:
+            self._repeat_whereabouts()
+        followed = next((roster.summoner for roster in rosters if roster.summoner is not None), None)
+        if followed != self.followed:
+            self.tell(packet({"type": "summon", "by": followed or self.followed, "follow": followed is not None}))
+            self.followed = followed
+
+    def _publish_roster(self) -> None:
+        people: dict[int, dict[str, Any]] = {}
+        for viewer in self.viewers:
+            access = viewer.access
+            entry = {"id": viewer.person_id, "name": str(access.person), "role": access.role, "muted": access.muted}
+            person = people.setdefault(viewer.person_id, {**entry, "bot": True})
+            person["bot"] &= viewer.credential.is_token
+        present = {viewer.person_id for viewer in self.viewers if Power.CHAT in viewer.access.powers}
+        for absent in self.whereabouts.keys() - present:
+            del self.whereabouts[absent]
+            self._queue(absent, NOWHERE)
+        if self.summoner not in present:
+            self.summoner = None
+        self.publish(Roster(self.hub, len(people), foremost(people.values()), self.summoner))
+
+    def _repeat_whereabouts(self) -> None:
+        """For a newcomer, who has missed what does not move: selections, drafts and views."""
+        is_crowded = len(self.whereabouts) > BATCH_UPDATES
+        for person, fields in self.whereabouts.items():
+            if not is_crowded or person == self.summoner:
+                self._queue(person, fields)
+
+    def _queue(self, person: int, changes: dict[str, Any]) -> None:
+        self.unsent.setdefault(person, {}).update(changes)
+        self.next_batch.request(at_most_every=max(0.05, self.count / 1000))
+
+    def _publish_batch(self) -> None:
+        """The owner whom all follow goes first, and then those who have waited longest."""
+        updates: list[msgspec.Raw] = []
+        for person in sorted(self.unsent, key=lambda person: person != self.summoner)[:BATCH_UPDATES]:
+            if sum(map(len, updates)) < BATCH_BYTES:
+                updates.append(msgspec.Raw(msgspec.json.encode({"id": person, **self.unsent.pop(person)})))
+        self.publish(Relay(text({"type": "presence", "updates": updates}), fleeting=True))
+        if self.unsent:
+            self._queue(next(iter(self.unsent)), {})

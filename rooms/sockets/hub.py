@@ -1,0 +1,188 @@
+"""A room's viewers in one process, behind one subscription."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections import Counter
+from typing import assert_never
+
+from django.db import Error as DatabaseError
+
+from rooms import bus, limits, messages, metrics
+from rooms.access import Access
+from rooms.ask import Unreachable, ask, switchboard
+from rooms.messages import Key, Look, ToHubs, View, Watching
+from rooms.refusal import Refusal
+from rooms.sockets import queries
+from rooms.sockets.company import Company, Soon
+from rooms.sockets.feed import Feed
+from rooms.sockets.viewer import Packet, Viewer, packet
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.25
+WATCH_SECONDS = 2.0
+SILENCE_SECONDS = 2.0  # after which the host is taken to have gone
+HEARTBEAT_SECONDS = 2.0
+REVIEW_SECONDS = 20.0  # in case the news of a change of access was lost
+HEARTBEAT = packet({"type": "heartbeat"})
+
+_hubs: dict[int, "Hub"] = {}
+
+
+def join(viewer: Viewer) -> "Hub":
+    room_id = viewer.access.room.pk
+    hub = _hubs[room_id] = _hubs.get(room_id) or Hub(room_id)
+    hub.add(viewer)
+    return hub
+
+
+def welcome(access: Access) -> Packet:
+    room, person = access.room, access.person
+    you = {"id": person.pk, "name": str(person), "role": access.role, "muted": access.muted}
+    fields = ("slug", "name", "visibility", "default_role", "reserved", "locked")
+    about = {field: getattr(room, field) for field in fields}
+    return packet({"type": "welcome", "you": {**you, "can": sorted(access.powers)}, "room": about})
+
+
+class Hub:
+    def __init__(self, room_id: int) -> None:
+        self.room_id, self.name = room_id, secrets.token_hex(8)
+        self.viewers: set[Viewer] = set()
+        self.sockets_of: Counter[int] = Counter()
+        self.feed = Feed(self.viewers, lambda view: bus.spawn(self._fetch(view)))
+        self.company = Company(self.name, self.viewers, self.publish)
+        self.is_live = True
+        self.heard_at = self.beat_at = self.reviewed_at = time.monotonic()
+        self.reviewing = asyncio.Lock()
+        self.next_review = Soon(lambda: bus.spawn(self._review()))
+        self.next_watch = Soon(self._say_watching)
+        self.subscription = bus.Subscription[ToHubs](bus.hubs_group(room_id), ToHubs, self._receive)
+        self.clock = bus.spawn(self._keep_time())
+
+    def add(self, viewer: Viewer) -> None:
+        if self.sockets_of[viewer.person_id] >= limits.MAX_SOCKETS_PER_PERSON:
+            raise Refusal("too_many_sockets", "You have this room open too many times. Close some tabs.")
+        self.viewers.add(viewer)
+        self.sockets_of[viewer.person_id] += 1
+        metrics.VIEWERS.inc()
+        if viewer.keeps_company:
+            viewer.send(welcome(viewer.access))
+            if not self.is_live:
+                viewer.send(packet({"type": "status", "live": False}))
+        self.company.greet(viewer)
+        self.next_watch.request(at_most_every=TICK_SECONDS)
+        self.feed.serve(viewer, time.monotonic())
+
+    def remove(self, viewer: Viewer) -> None:
+        self.viewers.remove(viewer)
+        self.sockets_of[viewer.person_id] -= 1
+        if not self.sockets_of[viewer.person_id]:
+            del self.sockets_of[viewer.person_id]
+        metrics.VIEWERS.dec()
+        self.company.changed()
+        self.next_watch.request(at_most_every=TICK_SECONDS)
+        if not self.viewers:
+            del _hubs[self.room_id]
+            self.clock.cancel()
+            self.subscription.close()
+
+    def publish(self, message: ToHubs) -> None:
+        bus.spawn(bus.publish(bus.hubs_group(self.room_id), message))
+
+    def _receive(self, message: ToHubs) -> None:
+        match message:
+            case messages.Step() | messages.Pulse() if message.position.epoch < self.feed.latest.epoch:
+                pass  # from a host that was frozen, and has been replaced
+            case messages.Step():
+                self._hear_host()
+                self.beat_at = self.heard_at
+                self.feed.on_step(message)
+                if message.activity:
+                    self.company.tell(packet(message.activity), fleeting=True)
+            case messages.Pulse():
+                self._hear_host()
+                self.feed.on_pulse(message.position)
+            case messages.Gone():
+                self.heard_at = min(self.heard_at, time.monotonic() - SILENCE_SECONDS)
+                self._seek_host()
+            case messages.AccessChanged():
+                self.next_review.request(at_most_every=0.05 + len(self.viewers) / 1000)
+            case messages.Roster():
+                self.company.on_roster(message)
+            case messages.Relay():
+                self.company.tell(packet(message.text), fleeting=message.fleeting)
+            case _:
+                assert_never(message)
+
+    def _hear_host(self) -> None:
+        self.heard_at = time.monotonic()
+        self._set_live(True)
+
+    def _set_live(self, is_live: bool) -> None:
+        if is_live != self.is_live:
+            self.is_live = is_live
+            self.company.tell(packet({"type": "status", "live": is_live}))
+
+    def _seek_host(self) -> None:
+        switchboard().wake(self.room_id)
+        self.next_watch.request(at_most_every=TICK_SECONDS)
+
+    def _say_watching(self) -> None:
+        bus.spawn(bus.publish(bus.host_group(self.room_id), Watching(self.name, len(self.viewers))))
+
+    async def _keep_time(self) -> None:
+        while True:
+            await asyncio.sleep(TICK_SECONDS)
+            now = time.monotonic()
+            if now - self.heard_at > SILENCE_SECONDS:
+                self._seek_host()
+            if now - self.heard_at > SILENCE_SECONDS + 2 * TICK_SECONDS:
+                self._set_live(False)
+            if now - self.next_watch.called_at > WATCH_SECONDS:
+                self.next_watch.request(at_most_every=0)
+            if now - self.beat_at > HEARTBEAT_SECONDS:
+                self.beat_at = now
+                self.company.tell(HEARTBEAT, fleeting=True)
+            if now - self.reviewed_at > REVIEW_SECONDS:
+                self.reviewed_at = now
+                self.next_review.request(at_most_every=0)
+            self.company.tick()
+
+    async def _fetch(self, view: View) -> None:
+        key = None
+        try:
+            await self.subscription.ready.wait()
+            metrics.KEY_FRAMES.inc()
+            key = await ask(self.room_id, Look(view), Key)
+            self._hear_host()
+            if key.position.epoch != self.feed.latest.epoch:
+                self._say_watching()  # to a host that has not heard of us yet
+        except Unreachable:
+            pass
+        except Refusal as refusal:
+            for viewer in self.viewers:
+                if self.feed.view_of(viewer) == view:
+                    viewer.close(refusal)
+            await asyncio.sleep(TICK_SECONDS)
+        finally:
+            self.feed.on_key(view, key)
+
+    async def _review(self) -> None:
+        async with self.reviewing:
+            viewers = list(self.viewers)
+            try:
+                verdicts = await queries.database.run(queries.review, self.room_id, viewers)
+            except DatabaseError as error:
+                logger.warning("Could not review who may be in room %s: %s", self.room_id, error)
+                return
+            for viewer, verdict in zip(viewers, verdicts, strict=True):
+                if isinstance(verdict, Refusal):
+                    viewer.close(verdict)
+                    continue
+                before, viewer.access = welcome(viewer.access), verdict
+                if (after := welcome(verdict)) != before:
+                    self.company.changed()
+                    if viewer.keeps_company:
+                        viewer.send(after)

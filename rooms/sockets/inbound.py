@@ -1,0 +1,102 @@
+"""What a client may say on a socket besides commands."""
+
+from typing import Annotated, Any, get_args
+
+import msgspec
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from engine import Box
+from rooms import limits
+from rooms.commands import Coordinate, Length
+from rooms.messages import Window
+from rooms.refusal import Refusal
+
+TILE = 128  # pixels
+
+Place = Annotated[float, Meta(ge=-4.0 * limits.MAX_COORDINATE, le=4.0 * limits.MAX_COORDINATE)]
+FlatCells = Annotated[list[Coordinate], Meta(max_length=4000)]
+
+
+class Inbound(Struct, tag_field="type", tag=str.lower):
+    pass
+
+
+class Seen(Inbound):
+    frame: int
+
+
+class Resync(Inbound):
+    pass
+
+
+class View(Inbound):
+    x: Coordinate
+    y: Coordinate
+    width: Length
+    height: Length
+    shift: Annotated[int, Meta(ge=0, le=48)] = 0
+
+    def __post_init__(self) -> None:
+        if max(self.width, self.height) > limits.MAX_VIEW_SIDE << self.shift:
+            raise ValueError(f"A view may cover {limits.MAX_VIEW_SIDE:,} squares each way; raise `shift`")
+
+    @property
+    def window(self) -> Window:
+        """The view widened to whole tiles, so that viewers who look at about the same place share frames."""
+        tile = TILE << self.shift
+        left, top = self.x // tile * tile, self.y // tile * tile
+        right, bottom = -(-(self.x + self.width) // tile) * tile, -(-(self.y + self.height) // tile) * tile
+        return Window(Box(left, top, right - left, bottom - top), self.shift)
+
+
+class Area(Struct, omit_defaults=True):
+    x: Place
+    y: Place
+    width: Place
+    height: Place
+    cells: FlatCells | None = None
+
+
+class Presence(Inbound):
+    cursor: tuple[Place, Place] | UnsetType | None = UNSET
+    view: Area | UnsetType | None = UNSET
+    selection: Area | UnsetType | None = UNSET
+    draft: FlatCells | UnsetType | None = UNSET
+    stamp: Area | UnsetType | None = UNSET
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return {name: value for name, value in msgspec.structs.asdict(self).items() if value is not UNSET}
+
+
+class Chat(Inbound):
+    text: Annotated[str, Meta(max_length=limits.MAX_CHAT_LENGTH)]
+
+    def __post_init__(self) -> None:
+        self.text = self.text.replace("\0", "").strip()
+        if not self.text:
+            raise ValueError("A chat message cannot be empty")
+
+
+class Ping(Inbound):
+    x: Place
+    y: Place
+
+
+class Summon(Inbound):
+    follow: bool = True
+
+
+Remark = Seen | Resync | View | Presence | Chat | Ping | Summon
+REMARK_TYPES = tuple(kind.__struct_config__.tag for kind in get_args(Remark))
+
+
+def parse_remark(data: Any) -> Remark | None:
+    """None if it is not one of these, and so should be a command."""
+    if not isinstance(data, dict) or data.get("type") not in REMARK_TYPES:
+        return None
+    try:
+        remark: Remark = msgspec.convert(data, Remark)
+    except msgspec.ValidationError as error:
+        raise Refusal("invalid", f"{error}.") from None
+    return remark

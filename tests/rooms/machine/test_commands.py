@@ -1,0 +1,214 @@
+import pytest
+
+from engine import Grid
+from rooms import limits
+from rooms.commands import parse_command
+from rooms.machine import drawing
+from rooms.refusal import Refusal
+from tests.support.clients import GLIDER
+
+GLIDER_CELLS = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
+
+
+def shifted(cells, dx, dy):
+    return {(x + dx, y + dy) for x, y in cells}
+
+
+def box(x, y, width, height):
+    return {"x": x, "y": y, "width": width, "height": height}
+
+
+@pytest.fixture(params=["as patches", "as whole boards"])
+def either_size(request, monkeypatch):
+    if request.param == "as whole boards":
+        monkeypatch.setattr(drawing, "MAX_PATCH_CELLS", 1)
+
+
+def test_paint_sets_and_clears_cells(any_table):
+    any_table.do("paint", cells=[[1, 0], [2, 1], [2, 1]])
+    any_table.do("paint", cells=[[1, 0]], alive=False)
+    assert any_table.cells == {(2, 1)}
+
+
+def test_a_stamped_glider_moves_one_cell_in_four_steps(any_table):
+    any_table.do("stamp", rle=GLIDER, x=10, y=10)
+    assert any_table.do("step", generations=4)["generation"] == 4
+    assert any_table.cells == shifted(GLIDER_CELLS, 11, 11)
+
+
+@pytest.mark.usefixtures("either_size")
+class TestDrawing:
+    def test_a_stamp_wraps_on_a_torus(self, table):
+        table.do("stamp", rle=GLIDER, x=31, y=-1)
+        assert table.cells == {(0, 31), (1, 0), (31, 1), (0, 1), (1, 1)}
+
+    @pytest.mark.parametrize(
+        ("mode", "expected"),
+        [
+            ("or", {(0, 0), (1, 0), (2, 0), (5, 5)}),
+            ("copy", {(0, 0), (2, 0), (5, 5)}),
+            ("xor", {(1, 0), (2, 0), (5, 5)}),
+        ],
+    )
+    def test_stamp_modes(self, any_table, mode, expected):
+        any_table.do("paint", cells=[[0, 0], [1, 0], [5, 5]])
+        any_table.do("stamp", rle="obo!", mode=mode)
+        assert any_table.cells == expected
+
+    def test_a_copy_stamp_clears_across_the_seam(self, table):
+        table.do("paint", cells=[[0, 0], [2, 0]])
+        table.do("stamp", rle="obo!", mode="copy", x=31)
+        assert table.cells == {(31, 0), (1, 0), (2, 0)}
+
+    def test_a_stamp_can_be_turned(self, any_table):
+        any_table.do("stamp", rle="3o$o!", orientation=5)
+        assert any_table.cells == {(0, 0), (1, 0), (1, 1), (1, 2)}
+
+    @pytest.mark.parametrize(("outside", "left"), [(False, {(9, 9)}), (True, {(1, 1), (2, 2)})])
+    def test_erase(self, any_table, outside, left):
+        any_table.do("paint", cells=[[1, 1], [2, 2], [9, 9]])
+        any_table.do("erase", box=box(0, 0, 4, 4), outside=outside)
+        assert any_table.cells == left
+
+    def test_a_move_may_overlap_its_source(self, any_table):
+        any_table.do("stamp", rle=GLIDER, x=5, y=5)
+        any_table.do("move", box=box(4, 4, 5, 5), dx=-1)
+        assert any_table.cells == shifted(GLIDER_CELLS, 4, 5)
+
+    def test_a_random_fill_stays_in_its_box(self, any_table):
+        any_table.do("paint", cells=[[20, 20]])
+        any_table.do("randomize", box=box(3, 4, 2, 5), density=1)
+        assert any_table.cells == {(x, y) for x in (3, 4) for y in range(4, 9)} | {(20, 20)}
+
+    def test_a_move_over_a_dead_edge_loses_nothing(self, new_table):
+        table = new_table(Grid(8, 8, topology="bounded"))
+        table.do("stamp", rle=GLIDER)
+        assert table.refusal("move", box=box(0, 0, 3, 3), dx=-1)["code"] == "does_not_fit"
+
+
+@pytest.mark.parametrize(
+    ("topology", "stamp", "needs"),
+    [("torus", {"rle": "12o!"}, (12, 8)), ("bounded", {"rle": GLIDER, "x": 7, "y": -2}, (10, 10))],
+)
+def test_a_stamp_that_does_not_fit_is_refused_with_the_size_it_needs(new_table, topology, stamp, needs):
+    refusal = new_table(Grid(8, 8, topology=topology)).refusal("stamp", **stamp)
+    assert (refusal["code"], refusal["width"], refusal["height"]) == ("does_not_fit", *needs)
+
+
+def test_an_unreadable_stamp_is_refused_with_its_place(table):
+    refusal = table.refusal("stamp", rle="x = 3, y = 3\nbo$2b?o!")
+    assert (refusal["code"], refusal["line"], refusal["column"]) == ("unreadable_pattern", 2, 6)
+
+
+def test_a_stamp_for_another_rule_says_so(table):
+    [notice] = table.do("stamp", rle="x = 1, y = 1, rule = B36/S23\no!")["notices"]
+    assert "B36/S23" in notice
+
+
+def test_randomize_follows_its_density_and_clear_resets_the_generation(new_table):
+    table = new_table(Grid(200, 200))
+    assert table.do("randomize", density=0.2)["population"] == pytest.approx(8000, rel=0.05)
+    table.run(3)
+    assert table.do("clear")["generation"] == 0
+    assert table.cells == set()
+
+
+def test_reshaping_loses_no_cell(table):
+    table.do("stamp", rle=GLIDER, x=20, y=2)
+    table.run(4)
+    table.do("configure", width=100, topology="bounded", rule="HighLife")
+    assert (table.cells, table.generation) == (shifted(GLIDER_CELLS, 21, 3), 4)
+    assert (table.room.board.width, table.room.board.height, str(table.room.board.rule)) == (100, 32, "B36/S23")
+    table.do("configure", width=10)
+    assert table.cells == shifted(GLIDER_CELLS, 7, 3)
+    table.do("configure", topology="infinite")
+    table.do("move", box=box(0, 0, 20, 20), dx=-1000)
+    table.do("configure", topology="torus", width=9, height=9)
+    assert table.cells == shifted(GLIDER_CELLS, 3, 3)
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        ({"width": 4}, "does_not_fit"),
+        ({"rule": "345/2/4"}, "unsupported_rule"),
+        ({"rule": "B0/S", "topology": "infinite"}, "unsupported_rule"),
+        ({"width": 50, "topology": "infinite"}, "invalid"),
+    ],
+)
+def test_a_bad_reshaping_changes_nothing(table, change, code):
+    table.do("stamp", rle="5o!")
+    assert table.refusal("configure", **change)["code"] == code
+
+
+def test_a_step_that_takes_too_long_changes_nothing(new_table, monkeypatch):
+    monkeypatch.setattr(limits, "COMMAND_SECONDS", 0.01)
+    table = new_table(Grid(512, 512, "B2/S"))
+    table.do("randomize")
+    table.run(2)
+    assert table.refusal("step", generations=10**9)["code"] == "too_slow"
+
+
+def test_a_command_that_crashes_halfway_is_refused_and_changes_nothing(table, monkeypatch):
+    def crash(board, command):
+        board.set_cells([(9, 9)], True)
+        raise RuntimeError
+
+    table.do("stamp", rle=GLIDER)
+    table.run(3)
+    monkeypatch.setattr(drawing, "paint", crash)
+    assert table.refusal("paint", cells=[[0, 0]])["code"] == "failed"
+    table.do("step")
+
+
+def test_a_repeat_gets_the_stored_answer_even_after_a_rewind(table):
+    first = table.do("step", id="once")
+    table.do("rewind", generation=0)
+    assert table.do("step", id="once") == first
+    assert table.generation == 0
+    assert table.do("step", id="once", by=2)["generation"] == 1
+
+
+def test_a_refused_command_stays_refused(table):
+    first = table.refusal("undo", id="early")
+    table.do("paint", cells=[[0, 0]])
+    assert table.refusal("undo", id="early") == first
+
+
+@pytest.mark.parametrize("change", [{"type": "step"}, {"type": "paint", "cells": [[5, 5]], "by": 2}])
+def test_a_conditional_command_is_refused_once_the_board_has_changed(table, change):
+    version = table.do("paint", cells=[[0, 0]])["version"]
+    table.do("speed", generations_per_second=5)
+    version = table.do("paint", cells=[[1, 0]], if_version=version)["version"]
+    table.do(**change)
+    assert table.refusal("clear", if_version=version)["code"] == "board_changed"
+
+
+def test_a_room_pauses_and_says_why_at_the_last_generation(table):
+    table.do("play")
+    table.room.advance(2**60, seconds=10)
+    assert (table.generation, table.room.running) == (limits.MAX_GENERATION, False)
+    assert "last generation" in table.room.notice
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        None,
+        {"type": "explode"},
+        {"type": "paint"},
+        {"type": "paint", "cells": [[0.5, 1]]},
+        {"type": "paint", "cells": [[2**70, 1]]},
+        {"type": "step", "generation": 4},
+        {"type": "step", "generations": 0},
+        {"type": "speed", "generations_per_second": 0},
+        {"type": "stamp"},
+        {"type": "rewind"},
+        {"type": "play", "id": "a\0"},
+        {"type": "configure", "width": 4097},
+    ],
+)
+def test_a_malformed_command_is_invalid(data):
+    with pytest.raises(Refusal) as caught:
+        parse_command(data)
+    assert caught.value.code == "invalid"

@@ -1,0 +1,117 @@
+"""Which frames a viewer is sent, with no sockets and no clock."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from rooms.messages import Key, Position, Step
+from rooms.sockets import viewer as viewers
+from rooms.sockets.feed import Feed
+
+
+class Viewer(viewers.Viewer):
+    def __init__(self):
+        super().__init__(SimpleNamespace(person=SimpleNamespace(pk=1)), None, view=None, keeps_company=True)
+        self.sent = []
+
+    def send(self, message):
+        self.sent.append(message["text"])
+
+    def take(self):
+        sent, self.sent = self.sent, []
+        return sent
+
+
+class Stage:
+    def __init__(self):
+        self.viewers, self.fetches = [], []
+        self.feed = Feed(self.viewers, self.fetches.append)
+
+    def join(self):
+        self.viewers.append(viewer := Viewer())
+        self.feed.serve(viewer, 0)
+        return viewer
+
+    def key(self, frame, epoch=1):
+        key = Key(Position(epoch, frame), frame, [f"key {frame}"], [], is_finite=True, cells=1024)
+        self.feed.on_key(None, key)
+
+    def step(self, frame, epoch=1, text=None):
+        self.feed.on_step(Step(Position(epoch, frame), frame, text or f"step {frame}"))
+
+    def confirm(self, viewer, frame):
+        viewer.window.confirm(frame)
+        self.feed.serve_all()
+
+
+@pytest.fixture
+def stage():
+    return Stage()
+
+
+@pytest.fixture
+def viewer(stage):
+    viewer = stage.join()
+    stage.key(0)
+    stage.confirm(viewer, 0)
+    assert viewer.take() == ["key 0"]
+    stage.fetches.clear()
+    return viewer
+
+
+def test_a_thousand_joiners_share_one_key_frame(stage):
+    crowd = [stage.join() for _ in range(1000)]
+    stage.key(0)
+    assert len(stage.fetches) == 1
+    assert all(viewer.sent == ["key 0"] for viewer in crowd)
+
+
+def test_a_latecomer_costs_the_worker_nothing(stage, viewer):
+    stage.step(1)
+    stage.step(2)
+    assert stage.join().take() == ["key 0", "step 1", "step 2"]
+    assert stage.fetches == []
+
+
+def test_repeats_and_an_old_hosts_frames_are_ignored(stage, viewer):
+    stage.step(1)
+    stage.step(1)
+    stage.step(2, epoch=0)
+    assert viewer.take() == ["step 1"]
+
+
+@pytest.mark.parametrize("sign", ["a gap", "a lost last frame", "a new host"])
+def test_a_break_in_the_frames_calls_for_a_key_frame(stage, viewer, sign):
+    epoch = 2 if sign == "a new host" else 1
+    if sign == "a lost last frame":
+        stage.feed.on_pulse(Position(epoch, 2))
+    else:
+        stage.step(2, epoch)
+    assert (viewer.take(), stage.fetches) == ([], [None])
+    stage.step(3, epoch)
+    stage.key(2, epoch)
+    assert viewer.take() == ["key 2", "step 3"]
+
+
+def test_a_key_frame_may_overtake_its_step(stage, viewer):
+    stage.feed.resync(viewer)
+    stage.key(1)
+    stage.step(1)
+    stage.step(2)
+    assert viewer.take() == ["key 1", "step 2"]
+
+
+def test_a_viewer_who_stops_confirming_costs_a_bounded_amount_and_comes_back_by_a_key_frame(stage, viewer):
+    keen = stage.join()
+    for frame in range(1, 500):
+        stage.step(frame, text="x" * 10_000)
+        stage.confirm(keen, frame)
+    backlog = viewer.take()
+    assert sum(map(len, backlog)) <= viewers.WINDOW_BYTES + 10_000
+    assert len(keen.take()) == 500
+
+    stage.confirm(viewer, len(backlog) - 1)
+    assert (viewer.take(), stage.fetches) == ([], [])
+    stage.confirm(viewer, len(backlog))
+    stage.key(499)
+    assert viewer.take() == ["key 499"]
