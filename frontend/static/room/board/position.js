@@ -1,0 +1,25 @@
+/** Where the camera starts, and links to a position: /r/slug#at=x,y,scale. */
+
+import { effect, untracked } from "@preact/signals";
+import { sheet } from "../replica/mirror.js";
+import { camera, fitPattern, navigate } from "./view.js";
+
+export function positionLink() {
+  const { x, y, scale } = camera.value;
+  return `${location.origin}${location.pathname}#at=${Math.round(x)},${Math.round(y)},${Number(scale.toPrecision(3))}`;
+}
+
+function goToLinkedPosition() {
+  const [x, y, scale] = (new URLSearchParams(location.hash.slice(1)).get("at") ?? "").split(",").map(Number);
+  const isPosition = Number.isSafeInteger(Math.round(x)) && Number.isSafeInteger(Math.round(y)) && scale > 0;
+  if (isPosition) navigate(camera.value.with({ x, y, scale }));
+  return isPosition;
+}
+
+addEventListener("hashchange", goToLinkedPosition);
+
+const stopWaiting = effect(() => {
+  if (!sheet.value) return;
+  stopWaiting();
+  untracked(() => goToLinkedPosition() || fitPattern());
+});

@@ -1,0 +1,72 @@
+/** One use of a tool, from press to release, by mouse, finger or keyboard. */
+
+/** @import { Cell } from "../../life/geometry.js" */
+/** @import { Tool } from "../tools/types.js" */
+import { uniqueId } from "../session/outbox.js";
+import { can } from "../session/state.js";
+import { isMarked, paint } from "./paint.js";
+import { moveSelection, selectBox } from "./selection.js";
+import { preview, selection } from "./state.js";
+
+const SEND_MILLISECONDS = 50;
+
+export class Gesture {
+  #id = uniqueId();
+  #isSending = false;
+  #isOver = false;
+
+  /**
+   * @param {Tool} tool @param {Cell} cell
+   * @param {{held: boolean}} options A held stroke is sent only when it ends, since it may yet turn out to be a pinch
+   */
+  constructor(tool, cell, { held }) {
+    this.tool = tool;
+    this.held = held;
+    this.first = this.last = cell;
+    this.start = { alive: isMarked(cell), selection: can("draw") ? selection.value : null };
+    this.#drag(cell, false);
+  }
+
+  /** @param {Cell} cell @param {boolean} shift */
+  moveTo(cell, shift) {
+    const hasMoved = cell[0] !== this.last[0] || cell[1] !== this.last[1];
+    if (!this.#isOver && (hasMoved || !this.tool.freehand)) this.#drag(cell, shift);
+  }
+
+  finish() {
+    if (this.#isOver) return;
+    const edit = preview.value;
+    this.cancel();
+    if (edit?.kind === "paint") paint(edit.cells, edit.alive, this.#id);
+    if (edit?.kind === "select") selectBox(edit.box);
+    if (edit?.kind === "move") moveSelection(edit.dx, edit.dy);
+  }
+
+  cancel() {
+    if (!this.#isOver) preview.value = null;
+    this.#isOver = true;
+  }
+
+  /** @param {Cell} cell @param {boolean} shift */
+  #drag(cell, shift) {
+    const { tool } = this;
+    const edit = tool.drag?.(tool.freehand ? this.last : this.first, cell, { ...this.start, shift }) ?? null;
+    this.last = cell;
+    if (tool.freehand && edit?.kind === "paint" && preview.value?.kind === "paint") {
+      preview.value = { ...edit, cells: [...preview.value.cells, ...edit.cells.slice(1)] };
+    } else preview.value = edit;
+    if (tool.freehand && !this.held) this.#stream();
+  }
+
+  /** Others see a stroke as it grows. While one piece is on its way, the next gathers in the preview. */
+  async #stream() {
+    if (this.#isSending) return;
+    this.#isSending = true;
+    for (let edit = preview.value; !this.#isOver && edit?.kind === "paint" && edit.cells.length; edit = preview.value) {
+      preview.value = { ...edit, cells: [] };
+      const pause = new Promise((resolve) => setTimeout(resolve, SEND_MILLISECONDS));
+      await Promise.all([paint(edit.cells, edit.alive, this.#id), pause]);
+    }
+    this.#isSending = false;
+  }
+}

@@ -1,0 +1,67 @@
+/** Undo and time travel. The journal is on the server; this asks for its moments. */
+
+/** @import { Moment } from "../session/protocol.js" */
+import { generation } from "../replica/mirror.js";
+import { command, outbox } from "../session/commands.js";
+import { on } from "../session/socket.js";
+import { can, you } from "../session/state.js";
+import { ask, complain, toast } from "../ui/messages.js";
+import { draft, selection } from "./state.js";
+
+/** @type {Record<string, string>} */
+const SWEEPING = { clear: "cleared the board", randomize: "randomized the board" };
+
+/** @param {"undo" | "redo"} type */
+export async function revert(type) {
+  if (type === "undo" && draft.value?.length) {
+    draft.value = draft.value.slice(0, -1);
+    return;
+  }
+  selection.value = null;
+  const answer = await outbox.post({ type });
+  if (answer.type === "ack") return;
+  if (answer.code !== "generations_ran" || !can("rewind")) return complain(answer.detail);
+  const question = `${answer.detail} That goes for everyone here, and can be taken back in turn.`;
+  if (await ask("Go back in time?", question, ["Go back"])) command({ type, rewind: true });
+}
+
+/** @param {number} target */
+export function goToGeneration(target) {
+  const generations = target - generation.value;
+  if (generations <= 0) return command({ type: "rewind", generation: target });
+  return advanceTo(target);
+}
+
+/** Only a paused room says exactly where it is. @param {number} target */
+async function advanceTo(target) {
+  const paused = await command({ type: "pause" });
+  if (!paused || paused.generation === target) return paused;
+  const generations = target - paused.generation;
+  return command(generations > 0 ? { type: "step", generations } : { type: "rewind", generation: target });
+}
+
+let isSteppingBack = false;
+
+export async function stepBack() {
+  if (isSteppingBack) return;
+  isSteppingBack = true;
+  const now = can("run") ? (await command({ type: "pause" }))?.generation : generation.value;
+  if (now === 0) toast("This is generation 0.");
+  else if (now) await command({ type: "rewind", generation: now - 1 });
+  isSteppingBack = false;
+}
+
+/** @param {boolean} isMine @param {Moment} before */
+function wayBack(isMine, before) {
+  if (can("rewind")) return { label: "Undo", run: () => command({ type: "rewind", ...before }) };
+  return isMine ? { label: "Undo", run: () => revert("undo") } : undefined;
+}
+
+on("activity", ({ events }) => {
+  for (const { by, name, action, before } of events) {
+    const isMine = by === you.value?.id;
+    if (action in SWEEPING) {
+      toast(`${isMine ? "You" : name} ${SWEEPING[action]}.`, { topic: "sweeping", action: wayBack(isMine, before) });
+    }
+  }
+});

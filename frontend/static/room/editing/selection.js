@@ -1,0 +1,56 @@
+/** What can be done with a selected box. */
+
+/** @import { Box } from "../../life/geometry.js" */
+import { encloses, overlap } from "../../life/geometry.js";
+import { decodeRle, encodeRle } from "../../life/rle.js";
+import { api } from "../../shared/api.js";
+import { MOST_CELLS_SHOWN } from "../exchange/reading.js";
+import { cellsWithin } from "../replica/mirror.js";
+import { command } from "../session/commands.js";
+import { uniqueId } from "../session/outbox.js";
+import { board, edges, slug } from "../session/state.js";
+import { float } from "./stamp.js";
+import { selection } from "./state.js";
+
+const LARGEST_LOCAL_AREA = 512 * 512; // listing more cells than this would hold up the page
+
+/** A run of nudges is undone as one. */
+let gesture = uniqueId();
+
+/** @param {Box | null} box */
+export function selectBox(box) {
+  selection.value = box && edges.value ? overlap(box, edges.value) : box;
+  gesture = uniqueId();
+}
+
+/** @param {number} dx @param {number} dy */
+export async function moveSelection(dx, dy) {
+  const box = selection.value;
+  if (!box || (!dx && !dy)) return;
+  const moved = { ...box, x: box.x + dx, y: box.y + dy };
+  // Cells that cross the edge of a torus come out on its far side, where no one box can follow them.
+  selection.value = !edges.value || encloses(edges.value, moved) ? moved : null;
+  if (!(await command({ type: "move", box, dx, dy, gesture }))) selection.value = box;
+}
+
+/** The cells that the person sees in a box, if we hold them all and they are few. @param {Box} box */
+export function visibleRle(box) {
+  const cells = box.width * box.height <= LARGEST_LOCAL_AREA ? cellsWithin(box) : null;
+  return cells && board.value && encodeRle(cells, board.value.rule);
+}
+
+/** A box, or the whole board, as the server has it. @param {Box | null} box
+ * @returns {Promise<{x: number, y: number, population: number, rle: string}>} */
+export function fetchRegion(box) {
+  return api("GET", `rooms/${slug}/board/`, { query: { ...box } });
+}
+
+/** Turn the selected cells into a floating stamp. They stay on the board until it is put down. */
+export async function liftSelection() {
+  const lifted = selection.value;
+  const { x, y, population, rle } = await fetchRegion(lifted);
+  if (!lifted || !population) throw new Error("There are no live cells in the selection.");
+  const [width, height] = (rle.match(/^x = (\d+), y = (\d+)/m) ?? []).slice(1).map(Number);
+  const cells = population <= MOST_CELLS_SHOWN ? decodeRle(rle) : null;
+  float({ name: "Selection", source: { rle }, width, height, cells }, { x, y, lifted, follows: false });
+}

@@ -1,0 +1,87 @@
+/** Copy, cut, paste and drop. They use the browser's own events, which need no permission and work on plain http. */
+
+import { decodeRle } from "../../life/rle.js";
+import { isTyping } from "../actions/registry.js";
+import { fetchRegion, visibleRle } from "../editing/selection.js";
+import { float } from "../editing/stamp.js";
+import { shapeOf } from "../editing/stamp-shape.js";
+import { selection } from "../editing/state.js";
+import { command } from "../session/commands.js";
+import { board, can } from "../session/state.js";
+import { attempt, toast } from "../ui/messages.js";
+import { dialog } from "../ui/slots.js";
+import { importPattern } from "./importing.js";
+
+const LONGEST_TO_DECODE = 50_000;
+
+/** What we last copied, for the Paste button: a page may not read the clipboard unasked. */
+let copied = "";
+/** @type {string | null} */
+let outgoing = null;
+
+/** @param {string} text @returns {Promise<boolean>} Whether the browser allowed it */
+export async function copyText(text) {
+  outgoing = text;
+  const isCopied = document.execCommand("copy");
+  outgoing = null;
+  if (isCopied || !navigator.clipboard) return isCopied;
+  return navigator.clipboard.writeText(text).then(
+    () => true,
+    () => false,
+  );
+}
+
+/** @param {{cuts: boolean, event?: ClipboardEvent}} options */
+export async function copySelection({ cuts, event }) {
+  const box = selection.value;
+  if (!box) return;
+  const visible = visibleRle(box);
+  if (visible && event) event.clipboardData?.setData("text/plain", visible);
+  copied = visible ?? (await fetchRegion(box)).rle;
+  const isOnClipboard = (visible && event) || (await copyText(copied));
+  if (cuts) await command({ type: "erase", box });
+  else toast(isOnClipboard ? "Copied as RLE." : "Copied for the Paste button.");
+}
+
+export function hasCopied() {
+  return copied !== "";
+}
+
+/** @param {string} text */
+export function pasteText(text = copied) {
+  const isOurs = text === copied && text.length <= LONGEST_TO_DECODE && can("draw");
+  const shape = isOurs && board.value && shapeOf(decodeRle(text), board.value.rule, "Copy");
+  return shape ? float(shape) : importPattern(text);
+}
+
+/** @param {ClipboardEvent} event */
+function onCopy(event) {
+  if (outgoing !== null) {
+    event.clipboardData?.setData("text/plain", outgoing);
+    event.preventDefault();
+  } else if (selection.value && !isTyping(event.target) && !String(getSelection())) {
+    event.preventDefault();
+    attempt(() => copySelection({ cuts: event.type === "cut" && can("draw"), event }));
+  }
+}
+
+document.addEventListener("copy", onCopy);
+document.addEventListener("cut", onCopy);
+
+document.addEventListener("paste", (event) => {
+  const file = event.clipboardData?.files[0];
+  const text = event.clipboardData?.getData("text/plain").trim() && event.clipboardData.getData("text/plain");
+  if (isTyping(event.target) || !(text || file)) return;
+  event.preventDefault();
+  attempt(() => (text ? pasteText(text) : file && importPattern(file)));
+});
+
+document.addEventListener("dragover", (event) => event.preventDefault());
+document.addEventListener("drop", (event) => {
+  const file =
+    event.dataTransfer?.files[0] ?? (isTyping(event.target) ? "" : event.dataTransfer?.getData("text/plain"));
+  if (!file) return;
+  event.preventDefault();
+  dialog.value = null;
+  attempt(() => importPattern(file));
+});

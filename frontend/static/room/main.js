@@ -1,0 +1,19 @@
+/** The room page. Each of the bare imports attaches one part of it. */
+
+import "./board/layers.js";
+import "./board/pointer.js";
+import "./board/position.js";
+import "./board/viewport.js";
+import "./actions/tools.js";
+import "./actions/board.js";
+import "./actions/view.js";
+import "./actions/selection.js";
+import { render } from "preact";
+import { html } from "../shared/ui.js";
+import { canvas } from "./board/view.js";
+import { connect } from "./session/socket.js";
+import { Page } from "./ui/page.js";
+
+render(html`<${Page} />`, /** @type {HTMLElement} */ (document.getElementById("controls")));
+canvas.focus();
+connect();

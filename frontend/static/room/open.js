@@ -1,0 +1,26 @@
+/** The page behind a self-contained link: has the API read the pattern in the fragment, and opens it in a new room. */
+
+import { api, ensurePerson } from "../shared/api.js";
+import { fileIn } from "./exchange/fragment.js";
+import { runnable } from "./exchange/reading.js";
+
+const LONGEST_ROOM_NAME = 80;
+
+async function open() {
+  const file = fileIn(location.hash);
+  await ensurePerson();
+  const found = await api("POST", "evolve/", { body: file, query: { generations: 0 } });
+  const { x, y, ...shape } = runnable(found.grid) ?? { x: 0, y: 0, topology: "infinite" };
+  const name = found.name.slice(0, LONGEST_ROOM_NAME) || undefined;
+  const { slug } = await api("POST", "rooms/", { body: { ...shape, name, rule: found.rule } });
+  await api("POST", `rooms/${slug}/commands/`, { body: { type: "stamp", rle: found.rle, x, y } });
+  location.replace(`/r/${slug}`);
+}
+
+addEventListener("hashchange", () => location.reload());
+
+open().catch((error) => {
+  const [heading, reason] = document.querySelectorAll("#opening > :is(h1, p)");
+  heading.textContent = "This pattern cannot be opened";
+  reason.textContent = error.message;
+});

@@ -1,0 +1,26 @@
+/** @import { Speed } from "../session/protocol.js" */
+
+const JITTER_SECONDS = 0.06;
+const CATCH_UP_PER_SECOND = 5;
+
+/** Frames bring generations in bursts. This spreads them evenly over the screen's frames, a little behind the server. */
+export class Pacer {
+  #credit = 0;
+  #burst = 0;
+
+  /** @param {number} generations How many the newest frame brought */
+  noteBurst(generations) {
+    this.#burst = Math.max(generations, this.#burst * 0.9);
+  }
+
+  /** How many generations to show now. @param {number} seconds Since the last call @param {number} backlog @param {Speed} speed */
+  allow(seconds, backlog, speed) {
+    const rate = speed === "max" ? 0 : speed;
+    const cushion = rate && 1.5 * this.#burst + rate * JITTER_SECONDS;
+    const credit = this.#credit + seconds * (rate + Math.max(backlog - cushion, 0) * CATCH_UP_PER_SECOND);
+    // Rounding keeps a rate of one a frame at exactly one, although frames differ a little in length.
+    const allowed = Math.min(Math.max(Math.round(credit), rate ? 0 : 1), backlog);
+    this.#credit = Math.max(Math.min(credit - allowed, 0.49), -0.5);
+    return allowed;
+  }
+}

@@ -1,0 +1,131 @@
+/** @import { Sheet } from "../../life/engine/sheet.js" */
+/** @import { KeyFrame, Patch, StepFrame } from "../session/protocol.js" */
+import { Ages } from "../../life/engine/ages.js";
+import { Board } from "../../life/engine/board.js";
+import { crc32 } from "../../life/engine/crc32.js";
+import { decodeTable } from "../../life/engine/rules.js";
+import { sheetOf } from "../../life/engine/sheet.js";
+import { grown } from "../../life/geometry.js";
+
+/** @typedef {KeyFrame & {payload: ArrayBuffer}} Key */
+
+/** Our own copy of the room's board, which replays the server's frames. It has no clock and does no I/O. */
+export class Replica {
+  /** Frames not yet replayed to their end. @type {(StepFrame | Key)[]} */
+  queue = [];
+  /** Null while we are shown pictures. @type {Board | null} */
+  board = null;
+  /** Patches replayed since the page last collected them. @type {Patch[]} */
+  replayed = [];
+  /** A checksum differed, so only a key frame can help. */
+  isWrong = false;
+  keepsAges = false;
+  /** Generations up to this one have been shown before, and should be replayed at once. */
+  owedUntil = 0;
+
+  /** @param {Key} key */
+  constructor(key) {
+    this.key = key;
+    /** The last frame that is complete. @type {StepFrame | Key} */
+    this.last = key;
+    this.generation = key.generation;
+    this.speed = key.state.speed;
+    this.#load(key);
+  }
+
+  /** Generations that we know of but have not shown. */
+  get backlog() {
+    return (this.queue.at(-1)?.generation ?? this.generation) - this.generation;
+  }
+
+  /** @param {StepFrame | Key} frame */
+  receive(frame) {
+    this.speed = frame.state?.speed ?? this.speed;
+    if (frame.type === "key") this.#receiveKey(frame);
+    else if (!this.isWrong) this.queue.push(frame);
+  }
+
+  /** Replay all that is due at this generation, then go on one generation if allowed.
+   * @param {boolean} mayStep @returns {boolean} Whether it did go on */
+  replay(mayStep) {
+    for (let frame = this.queue[0]; frame; frame = this.queue[0]) {
+      const patches = (frame.type === "step" && frame.patches) || [];
+      while (patches.length && patches[0].generation <= this.generation) this.#patch(patches.splice(0, 1)[0]);
+      if (this.generation < frame.generation) {
+        if (mayStep) {
+          this.board?.step();
+          this.generation++;
+        }
+        return mayStep;
+      }
+      this.queue.shift();
+      this.#finish(frame);
+    }
+    return false;
+  }
+
+  /** @param {boolean} wanted */
+  keepAges(wanted) {
+    this.keepsAges = wanted;
+    this.board?.keepAges(wanted);
+  }
+
+  /** A window is only a part of the plane, so there the server's count holds. */
+  get population() {
+    return this.board && this.key.margin === null ? this.board.population() : this.last.population;
+  }
+
+  /** @param {ArrayBuffer | null} spare @returns {Sheet} */
+  sheet(spare) {
+    const { x, y, width, height, shift, payload, margin, generation } = this.key;
+    const box = { x, y, width, height };
+    if (!this.board) return { box, exact: box, shift, buffer: payload.slice(0) };
+    return { ...sheetOf(this.board, spare), exact: margin === null ? box : grown(box, generation - this.generation) };
+  }
+
+  /** The next window of a running plane waits its turn, or the motion would jump with each one. @param {Key} key */
+  #receiveKey(key) {
+    const ahead = key.generation - this.generation;
+    const isRenewal = this.key.margin && key.margin && key.epoch === this.last.epoch && key.state.running;
+    if (isRenewal && ahead >= 0 && ahead <= Number(this.speed) / 2) {
+      this.queue = [...this.queue.filter(({ frame }) => frame <= key.frame), key];
+      return;
+    }
+    // A window that was made for another viewer a moment ago comes with the steps since.
+    this.owedUntil = isRenewal && key.frame <= this.last.frame ? this.generation : 0;
+    this.queue = [];
+    this.#finish(key);
+  }
+
+  /** @param {StepFrame | Key} frame */
+  #finish(frame) {
+    this.last = frame;
+    if (frame.type === "key") this.#load(frame);
+    else if (this.board && typeof frame.checksum === "number" && frame.checksum !== crc32(this.board.words)) {
+      this.isWrong = true;
+      this.queue = [];
+    }
+  }
+
+  /** @param {Key} key */
+  #load(key) {
+    const old = key.generation >= this.generation && key.population ? this.board : null;
+    const options = { table: decodeTable(key.table), torus: key.state.topology === "torus" };
+    this.board = key.shift ? null : new Board(key, { ...options, words: new Int32Array(key.payload) });
+    if (this.board && this.keepsAges) {
+      this.board.ages = new Ages(this.board.box);
+      if (old?.ages) this.board.ages.copyFrom(old.ages);
+    }
+    this.key = key;
+    this.generation = key.generation;
+    this.isWrong = false;
+  }
+
+  /** @param {Patch} patch */
+  #patch(patch) {
+    const { on, off } = patch;
+    for (let index = 0; index < off.length; index += 2) this.board?.set(off[index], off[index + 1], false);
+    for (let index = 0; index < on.length; index += 2) this.board?.set(on[index], on[index + 1], true);
+    this.replayed.push(patch);
+  }
+}

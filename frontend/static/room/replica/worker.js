@@ -1,0 +1,67 @@
+/** Keeps the replica off the main thread. The page asks for one report each time that it is about to draw. */
+
+/** @import { Sheet } from "../../life/engine/sheet.js" */
+/** @import { FrameName, KeyFrame, Patch, StepFrame } from "../session/protocol.js" */
+import { inflate } from "./key-frames.js";
+import { Pacer } from "./pacer.js";
+import { Replica } from "./replica.js";
+
+/** @typedef {{type: "tick", seconds: number, running: boolean, ages: boolean, spare: ArrayBuffer | null}} Tick */
+/** @typedef {Tick | StepFrame | (KeyFrame & {parts: Uint8Array<ArrayBuffer>[]})} Request */
+/**
+ * @typedef {object} Report
+ * @property {Sheet} sheet
+ * @property {FrameName} shown The last frame that the sheet includes
+ * @property {number} generation
+ * @property {number} population
+ * @property {Patch[]} patches
+ * @property {boolean} isBehind
+ * @property {boolean} needsKey
+ */
+
+const TICK_MILLISECONDS = 12;
+const HOPELESS_FRAMES = 60; // about three seconds
+
+const pacer = new Pacer();
+/** @type {Replica | null} */
+let replica = null;
+let previous = Promise.resolve();
+
+// Inflating is asynchronous, and nothing may overtake it.
+self.addEventListener("message", ({ data }) => {
+  previous = previous.then(() => handle(data)).catch(reportError);
+});
+
+/** @param {Request} request */
+async function handle(request) {
+  if (request.type === "key") {
+    const { parts, ...header } = request;
+    const key = { ...header, payload: await inflate(parts) };
+    if (replica) replica.receive(key);
+    else replica = new Replica(key);
+  } else if (replica && request.type === "step") {
+    pacer.noteBurst(request.generation - replica.generation - replica.backlog);
+    replica.receive(request);
+  } else if (replica && request.type === "tick") {
+    const report = tick(replica, request);
+    self.postMessage(report, { transfer: [report.sheet.buffer] });
+  }
+}
+
+/** @param {Replica} replica @param {Tick} tick @returns {Report} */
+function tick(replica, { seconds, running, ages, spare }) {
+  replica.keepAges(ages);
+  const deadline = performance.now() + TICK_MILLISECONDS;
+  let allowed = running ? pacer.allow(seconds, replica.backlog, replica.speed) : replica.backlog;
+  allowed = Math.max(allowed, replica.owedUntil - replica.generation);
+  while (replica.replay(allowed > 0 && performance.now() < deadline)) allowed--;
+  return {
+    sheet: replica.sheet(spare),
+    shown: { epoch: replica.last.epoch, frame: replica.last.frame },
+    generation: replica.generation,
+    population: replica.population,
+    patches: replica.replayed.splice(0),
+    isBehind: replica.queue.length > 0,
+    needsKey: replica.isWrong || replica.queue.length > HOPELESS_FRAMES,
+  };
+}

@@ -1,0 +1,103 @@
+/** The messages of docs/protocol.md that the board and its tools depend on. */
+
+import type { Box, Cell } from "../../life/geometry.js";
+
+export type Power = "chat" | "draw" | "run" | "clear" | "randomize" | "rewind" | "settings" | "manage";
+export type Role = "viewer" | "editor" | "owner";
+export type Topology = "torus" | "bounded" | "infinite";
+export type StampMode = "or" | "copy" | "xor";
+export type Speed = number | "max";
+export type Moment = { seq: number; generation: number };
+export type FrameName = { epoch: number; frame: number };
+
+export interface You {
+  id: number;
+  name: string;
+  role: Role;
+  muted: boolean;
+  can: Power[];
+}
+
+export interface Room {
+  slug: string;
+  name: string;
+  visibility: "public" | "unlisted" | "private";
+  default_role: Role;
+  reserved: Power[];
+  locked: boolean;
+}
+
+export interface BoardState {
+  running: boolean;
+  speed: Speed;
+  rule: string;
+  topology: Topology;
+  width: number | null;
+  height: number | null;
+  notice: string | null;
+}
+
+export interface KeyFrame extends Box, FrameName {
+  type: "key";
+  generation: number;
+  population: number;
+  shift: number;
+  margin: number | null;
+  bounds: Box | null;
+  table: string;
+  state: BoardState;
+}
+
+export interface Patch {
+  generation: number;
+  by: number;
+  on: number[];
+  off: number[];
+}
+
+export interface StepFrame extends FrameName {
+  type: "step";
+  generation: number;
+  population: number;
+  patches?: Patch[];
+  checksum?: number;
+  state?: BoardState;
+}
+
+export type StampSource = { rle: string } | { pattern: string };
+export type Configuration = { rule?: string; topology?: Topology; width?: number; height?: number };
+
+export type Command = { gesture?: string } & (
+  | { type: "paint"; cells: Cell[]; alive: boolean }
+  | ({ type: "stamp"; x: number; y: number; mode?: StampMode; orientation?: number } & StampSource)
+  | { type: "erase"; box: Box; outside?: boolean }
+  | { type: "move"; box: Box; dx: number; dy: number }
+  | { type: "randomize"; density: number; box?: Box }
+  | { type: "clear" | "play" | "pause" }
+  | { type: "step"; generations?: number }
+  | { type: "speed"; generations_per_second: Speed }
+  | ({ type: "configure" } & Configuration)
+  | { type: "undo" | "redo"; rewind?: boolean }
+  | ({ type: "rewind" } & (Moment | { generation: number } | { to: "last_edit" }))
+  | { type: "restore"; snapshot: number }
+  | { type: "take_back"; person: number }
+);
+
+export interface Ack extends FrameName {
+  type: "ack";
+  id: string;
+  generation: number;
+  population: number;
+  notices?: string[];
+}
+
+export interface Refusal {
+  type: "refused";
+  id: string | null;
+  code: string;
+  detail: string;
+  retry_after?: number;
+  moment?: Moment;
+}
+
+export type Answer = Ack | Refusal;

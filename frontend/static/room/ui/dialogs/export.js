@@ -1,0 +1,101 @@
+/** The board or the selection as a file, a picture, a saved pattern or a link. */
+
+import { useSignal } from "@preact/signals";
+import { ApiError, api } from "../../../shared/api.js";
+import { html, Icon } from "../../../shared/ui.js";
+import { selection } from "../../editing/state.js";
+import { copyText } from "../../exchange/clipboard.js";
+import { download, picture, regionFile } from "../../exchange/exporting.js";
+import { linkCarrying } from "../../exchange/fragment.js";
+import { CopyField, Outcome, submitting, useLoaded, useWork } from "../controls.js";
+
+const LONGEST_SHOWN = 20_000;
+const LONGEST_TO_CARRY = 400_000;
+const LONGEST_LINK = 32_000; // what chat programs and browsers can be relied on to pass along
+
+/** One moment of the board, so that all exports agree although it runs on.
+ * @param {import("../../../life/geometry.js").Box | null} box */
+export async function capture(box) {
+  try {
+    const text = await regionFile(box, "rle");
+    const link = text.length <= LONGEST_TO_CARRY ? await linkCarrying(text) : "";
+    return { format: "rle", text, link: link.length <= LONGEST_LINK ? link : "" };
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code.endsWith("too_large"))) throw error;
+    return { format: "mc", text: await regionFile(box, "mc"), link: "" };
+  }
+}
+
+export function ExportTab() {
+  const wantsSelection = useSignal(true);
+  const box = wantsSelection.value ? selection.value : null;
+  const { result, work } = useLoaded(() => capture(box), [box]);
+  const scope = (/** @type {string} */ label, /** @type {boolean} */ value) => {
+    const choose = () => {
+      wantsSelection.value = value;
+    };
+    return html`<label class="check"><input type="radio" name="scope" checked=${wantsSelection.value === value} onChange=${choose} />${label}</label>`;
+  };
+  return html`
+    <div class="stack">
+      ${selection.value && html`<div class="row scope" role="radiogroup" aria-label="What to export">${scope("The selection", true)}${scope("The whole board", false)}</div>`}
+      <${Outcome} work=${work} />
+      ${result.value && html`<${Exports} key=${result.value} ...${result.value} />`}
+    </div>`;
+}
+
+/** @param {Awaited<ReturnType<typeof capture>>} props */
+function Exports({ format, text, link }) {
+  const work = useWork();
+  const isCopied = useSignal(false);
+  const name = format === "rle" ? "RLE" : "Macrocell";
+  const copy = async () => {
+    isCopied.value = await copyText(text);
+  };
+  const pictureButton = (/** @type {"png" | "gif"} */ kind, /** @type {string} */ icon) => html`
+    <button type="button" class="button" disabled=${work.busy} onClick=${() => work.run(async () => download(await picture(text, kind), kind))}>
+      <${Icon} name=${icon} />${kind.toUpperCase()}
+    </button>`;
+  return html`
+    <textarea class="mono" rows="4" readonly aria-label=${name} value=${text.length > LONGEST_SHOWN ? `${text.slice(0, 2000)}…` : text} />
+    <div class="row">
+      <button type="button" class="button" onClick=${copy}><${Icon} name=${isCopied.value ? "check" : "copy"} />${isCopied.value ? "Copied" : "Copy text"}</button>
+      <button type="button" class="button" onClick=${() => download(text, format)}><${Icon} name="download" />${name}</button>
+      ${pictureButton("png", "image")}${pictureButton("gif", "film")}
+    </div>
+    <${Outcome} work=${work} />
+    ${
+      link
+        ? html`<${CopyField} label="Self-contained link" value=${link} hint="The pattern travels in the address, and nothing is saved." />`
+        : html`<p class="hint">This is too large to travel in an address. Save it to get a short link.</p>`
+    }
+    <${SaveForm} text=${text} />`;
+}
+
+/** @param {{text: string, name?: string}} props */
+export function SaveForm({ text, name = "" }) {
+  const work = useWork();
+  const slug = useSignal("");
+  /** @param {Record<string, string>} fields */
+  const save = (fields) =>
+    work.run(async () => {
+      const query = { name: fields.name.trim() || null, visibility: fields.visibility };
+      slug.value = (await api("POST", "patterns/", { body: text, query })).slug;
+    });
+  if (slug.value) {
+    const hint = html`Saved to the library. <a href="/p/${slug.value}" target="_blank">Open its page</a>`;
+    return html`<${CopyField} label="Short link" value="${location.origin}/p/${slug.value}" hint=${hint} />`;
+  }
+  return html`
+    <form class="field" onSubmit=${submitting(save)}>
+      <label for="save-name">Save to the library, for a short link</label>
+      <div class="joined">
+        <input id="save-name" name="name" maxlength="120" placeholder="Name" defaultValue=${name} />
+        <select name="visibility" aria-label="Who can see it">
+          <option value="unlisted">Unlisted</option><option value="public">Public</option><option value="private">Private</option>
+        </select>
+        <button class="button primary" disabled=${work.busy}>Save</button>
+      </div>
+      <${Outcome} work=${work} />
+    </form>`;
+}

@@ -1,0 +1,41 @@
+/** The guide, and every key. */
+
+import { useEffect, useRef } from "preact/hooks";
+import { html } from "../../../shared/ui.js";
+import { actions, keyLabel } from "../../actions/registry.js";
+import { Tabs } from "../controls.js";
+
+function Guide() {
+  const element = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(() => {
+    const host = /** @type {HTMLElement} */ (element.current);
+    const mounted = import("../../../site/guide.js").then(({ mountGuide }) => mountGuide(host));
+    return () => void mounted.then((unmount) => unmount());
+  }, []);
+  return html`<div ref=${element} class="guide-host" />`;
+}
+
+function Keys() {
+  const keyed = [...actions.values()].filter(keyLabel);
+  return html`
+    <div class="key-list" tabindex="0" role="group" aria-label="Keys">
+      ${[...new Set(keyed.map(({ group }) => group))].map(
+        (name) => html`
+        <table class="listing">
+          <caption>${name}</caption>
+          <tbody>
+            ${keyed
+              .filter(({ group }) => group === name)
+              .map(
+                (action) => html`
+              <tr><th scope="row">${action.label}</th><td><kbd>${keyLabel(action)}</kbd></td></tr>`,
+              )}
+          </tbody>
+        </table>`,
+      )}
+    </div>`;
+}
+
+const TABS = { Guide, "All keys": Keys };
+
+export const help = { title: "Guide", View: () => html`<${Tabs} tabs=${TABS} />`, wide: true };

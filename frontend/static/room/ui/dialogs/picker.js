@@ -1,0 +1,92 @@
+/** Presets by category, and a search of the gallery, to stamp from. */
+
+import { signal, useSignal } from "@preact/signals";
+import { api } from "../../../shared/api.js";
+import { html } from "../../../shared/ui.js";
+import { float } from "../../editing/stamp.js";
+import { makeRoomFor } from "../../exchange/importing.js";
+import { readSaved } from "../../exchange/reading.js";
+import { grouped, Outcome, submitting, useLoaded } from "../controls.js";
+import { attempt } from "../messages.js";
+import { dialog } from "../slots.js";
+
+/** @typedef {{slug: string, name: string, thumbnail: string, width: number, height: number}} Listed */
+
+const CATEGORIES = ["Spaceships", "Guns", "Oscillators", "Still lifes", "Methuselahs", "Puffers"];
+/** @type {Record<string, Record<string, string | boolean>>} */
+const SHELVES = {
+  ...Object.fromEntries(CATEGORIES.map((category) => [category, { category, ordering: "population" }])),
+  Gallery: { ordering: "-likes", preset: false },
+  Mine: { mine: true },
+};
+const TYPING_MILLISECONDS = 150;
+
+const shelf = signal(CATEGORIES[0]);
+
+/** @param {string} words @param {AbortSignal} signal @returns {Promise<{words: string, results: Listed[]}>} */
+async function find(words, signal) {
+  if (words) await new Promise((resolve) => setTimeout(resolve, TYPING_MILLISECONDS));
+  const query = { ...(words ? { q: words } : SHELVES[shelf.value]), page_size: 60 };
+  const { results } = await api("GET", "patterns/", { query, signal });
+  const isExact = (/** @type {Listed} */ { name }) => Number(name.toLowerCase() === words.toLowerCase());
+  return {
+    words,
+    results: results.sort((/** @type {Listed} */ a, /** @type {Listed} */ b) => isExact(b) - isExact(a)),
+  };
+}
+
+/** @param {Listed} listed */
+function pick(listed) {
+  dialog.value = null;
+  attempt(async () => {
+    const reading = await readSaved(listed);
+    if (await makeRoomFor(reading)) float(reading, { repeats: true });
+  });
+}
+
+function Picker() {
+  const typed = useSignal("");
+  const words = typed.value.trim();
+  const { result, work } = useLoaded((signal) => find(words, signal), [words, shelf.value]);
+  const found = result.value?.results;
+  const pickFirst = () =>
+    work.run(async () => {
+      const [first] = (await find(words, new AbortController().signal)).results;
+      if (first) pick(first);
+    });
+  /** @param {Event & {currentTarget: HTMLInputElement}} event */
+  const type = ({ currentTarget }) => {
+    typed.value = currentTarget.value;
+  };
+  /** @param {string} name */
+  const choose = (name) => {
+    [shelf.value, typed.value] = [name, ""];
+  };
+  // Not type=search, which would keep Esc for itself. On a phone, focus would raise the keyboard over the list.
+  return html`
+    <form role="search" onSubmit=${submitting(pickFirst)}>
+      <input aria-label="Search patterns" placeholder="Search the presets and the gallery" enterkeyhint="search"
+        autofocus=${matchMedia("(hover: hover)").matches} value=${typed.value} onInput=${type} />
+    </form>
+    <div class="row shelves" role="group" aria-label="Categories">
+      ${Object.keys(SHELVES).map(
+        (name) => html`
+        <button type="button" class="button quiet" aria-pressed=${!words && name === shelf.value}
+          onClick=${() => choose(name)}>${name}</button>`,
+      )}
+    </div>
+    <${Outcome} work=${work} />
+    <div class="picks">
+      ${found?.map(
+        (listed) => html`
+        <button type="button" key=${listed.slug} class="pick" onClick=${() => pick(listed)}>
+          <img src=${listed.thumbnail} alt="" loading="lazy" />
+          <strong>${listed.name}</strong>
+          <span class="muted">${grouped(listed.width)} × ${grouped(listed.height)}</span>
+        </button>`,
+      )}
+      ${found?.length === 0 && html`<p class="muted">${words ? "No pattern matches that." : "Nothing here yet."}</p>`}
+    </div>`;
+}
+
+export const picker = { title: "Patterns", View: Picker, wide: true };

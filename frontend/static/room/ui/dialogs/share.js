@@ -1,0 +1,50 @@
+/** Share, Export and Import. */
+
+import { useSignal } from "@preact/signals";
+import { html, Icon } from "../../../shared/ui.js";
+import { positionLink } from "../../board/position.js";
+import { selection } from "../../editing/state.js";
+import { importPattern } from "../../exchange/importing.js";
+import { can } from "../../session/state.js";
+import { CopyField, Outcome, submitting, Tabs, useWork } from "../controls.js";
+import { Slot } from "../slots.js";
+import { ExportTab } from "./export.js";
+
+function ShareTab() {
+  return html`
+    <div class="stack">
+      <${CopyField} label="Link to this room" value=${location.origin + location.pathname} />
+      <${CopyField} label="Link to this position" value=${positionLink()} hint="Opens the room where you are looking now." />
+      <${Slot} name="share" />
+    </div>`;
+}
+
+function ImportTab() {
+  const work = useWork();
+  const text = useSignal("");
+  /** The dialog stays until the file has been read, so that a mistake in it can be mended. @param {string | Blob} file */
+  const bring = (file) => work.run(() => importPattern(file));
+  /** @param {Event & {currentTarget: HTMLInputElement}} event */
+  const choose = ({ currentTarget: { files } }) => files?.[0] && bring(files[0]);
+  /** @param {Event & {currentTarget: HTMLTextAreaElement}} event */
+  const type = ({ currentTarget }) => {
+    text.value = currentTarget.value;
+  };
+  return html`
+    <form class="stack" onSubmit=${submitting(() => bring(text.value))}>
+      <label class="field">Pattern text
+        <textarea class="mono" rows="7" required spellcheck="false" placeholder="bo$2bo$3o!" onInput=${type} />
+      </label>
+      <label class="field">Or a file <input type="file" onChange=${choose} /></label>
+      <p class="hint">RLE, plaintext, Life 1.05 and 1.06, or macrocell, gzipped or not. You can also paste, or drop a file, straight on the board.</p>
+      <${Outcome} work=${work} />
+      <div class="row end"><button class="button primary" disabled=${work.busy}><${Icon} name="upload" />Import</button></div>
+    </form>`;
+}
+
+function Share() {
+  const tabs = { Share: ShareTab, Export: ExportTab, ...(can("draw") && { Import: ImportTab }) };
+  return html`<${Tabs} tabs=${tabs} first=${selection.value ? "Export" : "Share"} />`;
+}
+
+export const share = { title: "Import, export and share", View: Share };

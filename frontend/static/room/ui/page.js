@@ -1,0 +1,29 @@
+import { html } from "../../shared/ui.js";
+import { preferences } from "../preferences.js";
+import { ContextBar } from "./context-bar.js";
+import { isCompact } from "./controls.js";
+import { Graph } from "./graph.js";
+import { Dialogs, SidePanel, Toasts } from "./overlays.js";
+import { Slot } from "./slots.js";
+import { ToolBar } from "./tool-bar.js";
+import { Banners, TopBar } from "./top-bar.js";
+import { Figures, Transport, ViewBar } from "./transport.js";
+
+export function Page() {
+  const compact = isCompact.value;
+  return html`
+    <div class="chrome ${compact ? "compact" : "roomy"}">
+      <${Slot} name="overlay" />
+      <${TopBar} />
+      <div class="under-top">${compact && html`<${Figures} />`}<${Banners} /></div>
+      ${!compact && html`<${ToolBar} /><${ViewBar} />`}
+      ${preferences.graph.value && html`<${Graph} key=${compact} />`}
+      <${SidePanel} />
+      <div class="dock">
+        <${Toasts} />
+        <${ContextBar} />
+        <div class="dock-bars">${compact && html`<${ToolBar} />`}<${Transport} /></div>
+      </div>
+      <${Dialogs} />
+    </div>`;
+}

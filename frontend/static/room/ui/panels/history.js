@@ -1,0 +1,99 @@
+import { useSignal } from "@preact/signals";
+import { api } from "../../../shared/api.js";
+import { html, Icon } from "../../../shared/ui.js";
+import { goToGeneration } from "../../editing/history.js";
+import { command } from "../../session/commands.js";
+import { can, slug } from "../../session/state.js";
+import { grouped, Outcome, submitting, useLoaded, useWork } from "../controls.js";
+import { Timeline } from "./timeline.js";
+
+/** @typedef {{id: number, name: string, generation: number}} Snapshot */
+
+const SNAPSHOTS = `rooms/${slug}/snapshots/`;
+
+/** As people write them: 1000000, 1,000,000, 1e6, 10^6 or 2^20. @param {string} text */
+function readGeneration(text) {
+  const [, base, power = "1"] =
+    text.replace(/[\s_]|,(?=\d{3})/g, "").match(/^(\d+|\d+(?:\.\d+)?e\d+)(?:\^(\d+))?$/i) ?? [];
+  const number = Number(base) ** Number(power);
+  if (!Number.isSafeInteger(number)) throw new Error("Give a whole number below 2^53, such as 1000, 1e6 or 2^20.");
+  return number;
+}
+
+function GoTo() {
+  const work = useWork();
+  return html`
+    <form class="field" onSubmit=${submitting(({ target }) => work.run(() => goToGeneration(readGeneration(target))))}>
+      <label for="go-to">Go to generation</label>
+      <div class="joined">
+        <input id="go-to" name="target" required autocomplete="off" placeholder="1000, 1e6 or 2^20" />
+        <button class="button" disabled=${work.busy}>Go</button>
+      </div>
+      <${Outcome} work=${work} />
+    </form>`;
+}
+
+function Snapshots() {
+  const changes = useSignal(0);
+  const { result, work } = useLoaded((signal) => api("GET", SNAPSHOTS, { signal }), [changes.value]);
+  /** @param {string} method @param {string} path @param {object} [body] */
+  const change = (method, path, body) =>
+    work.run(async () => {
+      await api(method, SNAPSHOTS + path, { body });
+      changes.value++;
+    });
+  /** @type {Snapshot[]} */
+  const snapshots = result.value?.results ?? [];
+  const save = submitting((fields, form) => change("POST", "", fields).then(() => work.error.value || form.reset()));
+  return html`
+    <section class="stack">
+      <h3>Snapshots</h3>
+      ${snapshots.length === 0 && html`<p class="hint">A snapshot keeps the board under a name, however old history gets.</p>`}
+      ${
+        snapshots.length > 0 &&
+        html`
+        <ul class="entries">
+          ${snapshots.map(
+            ({ id, name, generation }) => html`
+            <li key=${id}>
+              <button type="button" class="button quiet entry" aria-label="Restore ${name}" disabled=${!can("rewind")}
+                onClick=${() => command({ type: "restore", snapshot: id })}>
+                <span>${name}</span><span class="muted">${grouped(generation)}</span>
+              </button>
+              ${
+                can("draw") &&
+                html`
+                <button type="button" class="button quiet square" aria-label="Delete ${name}"
+                  onClick=${() => change("DELETE", `${id}/`)}><${Icon} name="trash-2" /></button>`
+              }
+            </li>`,
+          )}
+        </ul>`
+      }
+      ${
+        can("draw") &&
+        html`
+        <form class="joined" onSubmit=${save}>
+          <input name="name" required maxlength="80" autocomplete="off" aria-label="Snapshot name" placeholder="Name this moment" />
+          <button class="button"><${Icon} name="bookmark" />Keep</button>
+        </form>`
+      }
+      <${Outcome} work=${work} />
+    </section>`;
+}
+
+function History() {
+  const work = useWork();
+  const fork = async () => location.assign(`/r/${(await api("POST", `rooms/${slug}/fork/`, { body: {} })).slug}`);
+  return html`
+    <section class="stack"><${Timeline} />${can("rewind") && html`<${GoTo} />`}</section>
+    <${Snapshots} />
+    <section class="stack">
+      <button type="button" class="button" disabled=${work.busy} onClick=${() => work.run(fork)}>
+        <${Icon} name="git-fork" />Fork into a room of your own
+      </button>
+      <${Outcome} work=${work} />
+    </section>`;
+}
+
+export const historyPanel = { title: "History", View: History };
