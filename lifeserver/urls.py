@@ -1,5 +1,6 @@
 from django.contrib import admin
 from django.urls import include, path, re_path
+from django.views.generic import TemplateView
 
 from lifeserver import health
 from patterns.api.errors import no_such_route
@@ -15,6 +16,7 @@ urlpatterns = [
     re_path(r"^api/.*/$", no_such_route),
     path("", include("patterns.api.downloads")),
     path("", include("rooms.pages")),
+    path("open", TemplateView.as_view(template_name="open.html")),
     path("admin/", admin.site.urls),
     path("healthz", health.alive),
 ]
