@@ -18,9 +18,11 @@ class Allowance(NamedTuple):
 GUEST_ALLOWANCE = Allowance(patterns=500, megabytes=100)
 ACCOUNT_ALLOWANCE = Allowance(patterns=10_000, megabytes=1000)
 
+MAX_GENERATIONS = 10**18
+
 JOBS_PER_PERSON = 4  # unfinished at one time
 JOBS_PER_ADDRESS = 60
 JOB_SECONDS = 120
-JOB_BYTES = 3 * 2**30  # of address space, beyond what the warm process starts with
+JOB_BYTES = 3 * 2**30
 JOB_ATTEMPTS = 3
 JOB_KEPT_SECONDS = 3600

@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-from patterns.limits import MAX_TAG
-
 # Control characters but the line feed, lone surrogates, and the marks that turn the direction of following text.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -20,7 +18,7 @@ def one_line(text: str) -> str:
 
 
 def tag(text: str) -> str:
-    return one_line(text).lower().lstrip("# ")[:MAX_TAG].strip()
+    return one_line(text).lower().lstrip("# ")
 
 
 def words(text: str) -> list[str]:

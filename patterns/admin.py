@@ -1,0 +1,91 @@
+"""Where staff read reports and hide patterns."""
+
+from typing import TYPE_CHECKING
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from patterns.models import Report, SavedPattern, Visibility
+
+if TYPE_CHECKING:
+    PatternAdminBase, ReportAdminBase = admin.ModelAdmin[SavedPattern], admin.ModelAdmin[Report]
+else:
+    PatternAdminBase = ReportAdminBase = admin.ModelAdmin
+
+
+def picture(pattern: SavedPattern) -> str:
+    address = pattern.get_absolute_url()
+    return format_html('<a href="{}"><img src="{}" width="120" alt="Open"></a>', address, pattern.thumbnail_url)
+
+
+def hide(patterns: QuerySet[SavedPattern]) -> int:
+    count = patterns.update(hidden=True)
+    Report.objects.filter(pattern__in=patterns).update(resolved=True)
+    return count
+
+
+@admin.register(SavedPattern)
+class PatternAdmin(PatternAdminBase):
+    list_display = ("name", "preview", "owner", "visibility", "kind", "like_count", "created", "hidden")
+    list_filter = ("hidden", "visibility", "is_preset", "kind")
+    list_select_related = ("owner",)
+    list_per_page = 30
+    search_fields = ("=slug", "name", "owner__username")
+    readonly_fields = ("preview", "slug", "owner", "visibility", "tags", "rule", "kind", "population", "created")
+    fields = ("name", "description", "discoverer", "hidden", *readonly_fields)
+    actions = ("hide_patterns", "show_patterns")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[SavedPattern]:
+        return super().get_queryset(request).exclude(visibility=Visibility.PRIVATE)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def preview(self, pattern: SavedPattern) -> str:
+        return picture(pattern)
+
+    @admin.action(description="Hide from everyone but the owner", permissions=["change"])
+    def hide_patterns(self, request: HttpRequest, patterns: QuerySet[SavedPattern]) -> None:
+        self.message_user(request, f"Hidden: {hide(SavedPattern.objects.filter(pk__in=[p.pk for p in patterns]))}.")
+
+    @admin.action(description="Show again", permissions=["change"])
+    def show_patterns(self, request: HttpRequest, patterns: QuerySet[SavedPattern]) -> None:
+        self.message_user(request, f"Shown again: {patterns.update(hidden=False)}.")
+
+
+@admin.register(Report)
+class ReportAdmin(ReportAdminBase):
+    list_display = ("reason", "reported", "preview", "reporter", "created", "resolved")
+    list_filter = ("resolved",)
+    list_select_related = ("pattern", "reporter")
+    list_per_page = 30
+    ordering = ("resolved", "-created")
+    readonly_fields = ("reported", "preview", "reason", "reporter", "created")
+    fields = (*readonly_fields, "resolved")
+    actions = ("hide_patterns", "dismiss")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
+        return super().get_queryset(request).exclude(pattern__visibility=Visibility.PRIVATE)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    @admin.display(description="Pattern")
+    def reported(self, report: Report) -> str:
+        address = reverse("admin:patterns_savedpattern_change", args=[report.pattern_id])
+        return format_html('<a href="{}">{}</a>', address, report.pattern.name)
+
+    def preview(self, report: Report) -> str:
+        return picture(report.pattern)
+
+    @admin.action(description="Hide the reported patterns", permissions=["change"])
+    def hide_patterns(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
+        patterns = SavedPattern.objects.filter(pk__in=[report.pattern_id for report in reports])
+        self.message_user(request, f"Hidden: {hide(patterns)}.")
+
+    @admin.action(description="Dismiss these reports", permissions=["change"])
+    def dismiss(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
+        self.message_user(request, f"Dismissed: {reports.update(resolved=True)}.")

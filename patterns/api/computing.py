@@ -1,0 +1,193 @@
+"""evolve/, identify/, render/ and jobs/: answered at once when the work is short, and with a job when it is long."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_field, extend_schema_serializer
+from rest_framework import serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from patterns import downloads, limits
+from patterns.api import files
+from patterns.api.errors import ErrorSerializer
+from patterns.api.serializers import IdentitySerializer
+from patterns.api.throttles import asker_of
+from patterns.computing import work
+from patterns.jobs import queue
+from patterns.models import Job
+
+SHORT_SECONDS = 2  # of running; work that ends within them is answered directly
+QUEUE_SECONDS = 10
+
+
+class WaitSerializer(serializers.Serializer[Any]):
+    wait = serializers.BooleanField(default=True, help_text="False answers with a job at once.")
+
+
+class EvolveQuerySerializer(WaitSerializer):
+    generations = serializers.IntegerField(
+        min_value=0, max_value=limits.MAX_GENERATIONS, default=0, help_text="0 only reads the file."
+    )
+
+
+class IdentifyQuerySerializer(WaitSerializer):
+    seconds = serializers.IntegerField(min_value=1, max_value=60, default=5, help_text="Before it is undetermined.")
+
+
+class RenderQuerySerializer(WaitSerializer):
+    kind = serializers.ChoiceField(downloads.PICTURES, default="png")
+    width = serializers.IntegerField(
+        min_value=64, max_value=2048, required=False, help_text="Pixels; 1,440 for a PNG and 720 for a GIF by default."
+    )
+
+
+class GridSerializer(serializers.Serializer[Any]):
+    topology = serializers.CharField(help_text="torus or bounded; or a shape that can be read but not run.")
+    width = serializers.IntegerField()
+    height = serializers.IntegerField()
+    x = serializers.IntegerField(help_text="Where the RLE's corner lies on the grid.")
+    y = serializers.IntegerField()
+
+
+GLIDER_MOVED = {**work.evolve(files.GLIDER.encode(), work.unwatched, 0), "x": 1, "y": 1, "generation": 4}
+
+
+@extend_schema_serializer(examples=[OpenApiExample("A glider after 4 generations", GLIDER_MOVED, response_only=True)])
+class EvolvedSerializer(serializers.Serializer[Any]):
+    rle = serializers.CharField(allow_null=True, help_text="Null if there are too many cells.")
+    x = serializers.IntegerField(help_text="Where the result's corner lies, from the input's.")
+    y = serializers.IntegerField()
+    width = serializers.IntegerField()
+    height = serializers.IntegerField()
+    population = serializers.IntegerField()
+    generation = serializers.IntegerField(help_text="Counted on from the file's own.")
+    rule = serializers.CharField()
+    table = serializers.CharField(help_text="The rule as 512 bytes in base64, as in a room's key frame.")
+    name = serializers.CharField()
+    grid = GridSerializer(allow_null=True, help_text="The finite grid that the file names.")
+    notices = serializers.ListField(child=serializers.CharField())
+
+
+class IdentifiedSerializer(IdentitySerializer):
+    rule = serializers.CharField()
+    notices = serializers.ListField(child=serializers.CharField())
+
+
+class JobSerializer(serializers.Serializer[Job]):
+    id = serializers.UUIDField()
+    state = serializers.ChoiceField(Job.State.choices)
+    progress = serializers.FloatField(help_text="From 0 to 1.")
+    result = serializers.SerializerMethodField(help_text="What a 200 would have held; for a picture, its `url`.")
+    error = ErrorSerializer(allow_null=True, help_text="Why it failed.")
+
+    @extend_schema_field({"type": "object", "nullable": True})
+    def get_result(self, job: Job) -> Any:
+        if job.state == Job.State.DONE and job.work in downloads.PICTURES:
+            return {"url": self.context["request"].build_absolute_uri(reverse("job-picture", args=[job.pk]))}
+        return job.result
+
+
+def describe_job(request: Request, job: Job, **options: Any) -> Response:
+    return Response(JobSerializer(job, context={"request": request}).data, **options)
+
+
+def picture_of(job: Job) -> HttpResponse:
+    return HttpResponse(bytes(job.output or b""), content_type=downloads.CONTENT_TYPES[job.work])
+
+
+def compute(request: Request, name: str, source: bytes, *, wait: bool, **arguments: Any) -> HttpResponse:
+    job = queue.submit(name, source, asker=asker_of(request), owner_id=request.user.pk, **arguments)
+    if wait:
+        job = queue.wait(job, seconds=QUEUE_SECONDS, running_seconds=SHORT_SECONDS)
+    if job.state in Job.UNFINISHED:
+        location = reverse("job", args=[job.pk])
+        return describe_job(request, job, status=status.HTTP_202_ACCEPTED, headers={"Location": location})
+    Job.objects.filter(pk=job.pk).delete()
+    queue.raise_unless_done(job)
+    return picture_of(job) if name in downloads.PICTURES else Response(job.result)
+
+
+def computing_schema(query: Any, answers: dict[Any, Any]) -> Any:
+    responses = {**answers, 202: JobSerializer}
+    request, examples = files.file_request(), files.FILE_EXAMPLES
+    return extend_schema(
+        tags=["computing"], parameters=[query], request=request, responses=responses, examples=examples
+    )
+
+
+PICTURE_ANSWERS = {(200, "image/png", "image/gif"): OpenApiTypes.BINARY}
+
+
+class ComputingView(APIView):
+    parser_classes = files.FILE_PARSERS
+    throttle_scope = "computing"
+
+
+class EvolveView(ComputingView):
+    @computing_schema(EvolveQuerySerializer, {200: EvolvedSerializer})
+    def post(self, request: Request) -> HttpResponse:
+        """Run a file on the infinite plane, or on the grid that it names."""
+        source, query = files.source_of(request), files.validated(EvolveQuerySerializer, files.fields_of(request))
+        if query["wait"] and not query["generations"] and work.is_light(source):
+            return Response(work.evolve(source, work.unwatched, 0))
+        return compute(request, "evolve", source, **query)
+
+
+class IdentifyView(ComputingView):
+    @computing_schema(IdentifyQuerySerializer, {200: IdentifiedSerializer})
+    def post(self, request: Request) -> HttpResponse:
+        """Say what a pattern is."""
+        source, query = files.source_of(request), files.validated(IdentifyQuerySerializer, files.fields_of(request))
+        return compute(request, "identify", source, **query)
+
+
+class RenderView(ComputingView):
+    content_negotiation_class = files.AnyAccept
+
+    @computing_schema(RenderQuerySerializer, PICTURE_ANSWERS)
+    def post(self, request: Request) -> HttpResponse:
+        """Draw a file as a PNG, or as a GIF that loops."""
+        source, query = files.source_of(request), files.validated(RenderQuerySerializer, files.fields_of(request))
+        if query.pop("kind") == "gif":
+            return compute(request, "gif", source, **{"width": 720, **query})
+        # A still picture is framed on the cells as they are, so it needs no analysis.
+        return compute(request, "png", source, **{"width": 1440, **query}, identity={"kind": None})
+
+
+def get_job(request: Request, id: UUID) -> Job:
+    """Your own, or one that was asked for anonymously, whose id is its only key."""
+    jobs = Job.objects.filter(Q(owner=None) | Q(owner=request.user.pk), pattern=None).defer("source", "output")
+    return get_object_or_404(jobs, pk=id)
+
+
+@extend_schema(tags=["computing"])
+class JobView(APIView):
+    @extend_schema(responses=JobSerializer)
+    def get(self, request: Request, id: UUID) -> Response:
+        """How a job stands. It is kept for an hour after it ends."""
+        return describe_job(request, get_job(request, id))
+
+    @extend_schema(responses={200: JobSerializer})
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Cancel a job, unless it has already ended."""
+        queue.cancel(get_job(request, id))
+        return self.get(request, id)
+
+
+class JobPictureView(APIView):
+    content_negotiation_class = files.AnyAccept
+
+    @extend_schema(tags=["computing"], responses=PICTURE_ANSWERS)
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """The picture that a job drew."""
+        job = get_job(request, id)
+        if job.output is None:
+            raise Http404
+        return picture_of(job)

@@ -1,0 +1,88 @@
+"""How a pattern file comes in (a raw body, a multipart `file` or a JSON `source`), and how files go out."""
+
+from typing import IO, Any
+
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiExample
+from rest_framework import serializers
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.parsers import BaseParser, JSONParser, MultiPartParser
+from rest_framework.request import Request
+
+from engine.limits import MAX_BYTES
+from patterns.api.errors import ApiError
+
+GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+FILE_EXAMPLES = [
+    OpenApiExample("A glider", GLIDER, media_type="text/plain", request_only=True),
+    OpenApiExample("A glider", {"source": GLIDER}, media_type="application/json", request_only=True),
+]
+
+
+class RawParser(BaseParser):
+    """Any other type is the file itself, since curl calls whatever it sends a form."""
+
+    media_type = "*/*"
+
+    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> dict[str, bytes]:
+        return {"source": stream.read(MAX_BYTES + 1)}
+
+
+FILE_PARSERS = (JSONParser, MultiPartParser, RawParser)
+
+
+class AnyAccept(DefaultContentNegotiation):
+    """For views that answer with a file, and with JSON only to refuse."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class TextFileSerializer(serializers.Serializer[Any]):
+    source = serializers.CharField(help_text="The text of a pattern file, in any format.")  # type: ignore[assignment]
+
+
+class UploadedFileSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(help_text="A pattern file in any format, gzipped or not.")
+
+
+def file_request(text: Any = TextFileSerializer, upload: Any = UploadedFileSerializer) -> dict[str, Any]:
+    """The ways to send a file, for the schema."""
+    return {
+        "text/plain": OpenApiTypes.STR,
+        "application/octet-stream": OpenApiTypes.BINARY,
+        "application/json": text,
+        "multipart/form-data": upload,
+    }
+
+
+def source_of(request: Request) -> bytes:
+    data = request.data
+    source = (data.get("file") or data.get("source")) if isinstance(data, dict) else None
+    if isinstance(source, str):
+        source = source.encode(errors="replace")
+    elif source is not None and hasattr(source, "read"):
+        source = source.read(MAX_BYTES + 1)
+    if not isinstance(source, bytes):
+        detail = 'Send a pattern file: as the body, as a multipart "file", or as JSON {"source": "bo$2bo$3o!"}.'
+        raise ApiError(400, "no_file", detail)
+    if len(source) > MAX_BYTES:
+        raise ApiError(413, "too_large", f"A pattern file may have {MAX_BYTES // 2**20} MB. Gzip it, or use macrocell.")
+    return source
+
+
+def fields_of(request: Request) -> dict[str, Any]:
+    """The fields in the query, overlaid with those beside the file. Only `tags` may be repeated."""
+    fields: dict[str, Any] = {}
+    for data in (request.query_params, request.data):
+        if isinstance(data, dict):
+            fields.update(data.items())
+            if hasattr(data, "getlist") and "tags" in data:
+                fields["tags"] = data.getlist("tags")
+    return fields
+
+
+def validated(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
+    form = serializer(data=data)
+    form.is_valid(raise_exception=True)
+    return dict(form.validated_data)

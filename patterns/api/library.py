@@ -1,0 +1,192 @@
+"""patterns/: save, find, change, fork, like and report."""
+
+import json
+from collections.abc import Sequence
+from io import BytesIO
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+from django_filters.rest_framework import DjangoFilterBackend
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import status, viewsets
+from rest_framework.decorators import action
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from patterns import downloads, services
+from patterns.api import files
+from patterns.api import serializers as forms
+from patterns.api.errors import ApiError
+from patterns.api.throttles import asker_of
+from patterns.computing import work
+from patterns.filters import PatternFilter
+from patterns.jobs import queue
+from patterns.models import Like, SavedPattern
+
+ANALYSIS_SECONDS = 1  # that an upload waits for a running analysis, which finds duplicates in other phases
+QUEUE_SECONDS = 3
+MOST_DUPLICATES = 5
+SCOPES = {"create": "saves", "fork": "saves", "report": "reports", "search": "computing"}
+
+
+class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
+    queryset = SavedPattern.objects.none()
+    serializer_class = forms.PatternSerializer
+    lookup_field = "slug"
+    lookup_value_regex = r"[\w-]+"
+    permission_classes = (IsAuthenticatedOrReadOnly,)
+    filter_backends = (DjangoFilterBackend,)
+    filterset_class = PatternFilter
+
+    @property
+    def throttle_scope(self) -> str | None:
+        return SCOPES.get(self.action)
+
+    def get_parsers(self) -> Any:
+        return [parser() for parser in (self.parser_classes if self.detail else files.FILE_PARSERS)]
+
+    def get_object(self) -> SavedPattern:
+        visible = SavedPattern.objects.visible_to(self.request.user).select_related("owner", "parent__owner")
+        return get_object_or_404(visible, slug=self.kwargs["slug"])
+
+    def get_own_object(self) -> SavedPattern:
+        pattern = self.get_object()
+        if not pattern.is_owned_by(self.request.user):
+            raise PermissionDenied("Only its owner can change a pattern. Fork it to have one of your own.")
+        return pattern
+
+    def context_for(self, patterns: Sequence[SavedPattern]) -> dict[str, Any]:
+        person = self.request.user.pk
+        likes = (
+            Like.objects.filter(person=person, pattern__in=patterns).values_list("pattern", flat=True) if person else ()
+        )
+        return {"request": self.request, "origin": self.request.build_absolute_uri("/")[:-1], "liked": set(likes)}
+
+    def page(self, patterns: QuerySet[SavedPattern]) -> Response:
+        rows = self.paginate_queryset(patterns.prefetch_related("owner")) or []
+        return self.get_paginated_response(
+            forms.PatternSerializer(rows, many=True, context=self.context_for(rows)).data
+        )
+
+    def details(self, pattern: SavedPattern) -> dict[str, Any]:
+        return forms.PatternDetailSerializer(pattern, context=self.context_for([pattern])).data
+
+    def created(self, details: dict[str, Any]) -> Response:
+        return Response(details, status.HTTP_201_CREATED, headers={"Location": f"/api/v1/patterns/{details['slug']}/"})
+
+    def list(self, request: Request) -> Response:
+        """Search the public gallery and your own patterns."""
+        return self.page(self.filter_queryset(SavedPattern.objects.findable_by(request.user)))
+
+    @extend_schema(
+        request=files.file_request(forms.NewPatternSerializer, forms.PatternUploadSerializer),
+        parameters=[forms.PatternFieldsSerializer],
+        responses={201: forms.SavedSerializer},
+        examples=files.FILE_EXAMPLES,
+    )
+    def create(self, request: Request) -> Response:
+        """Save a file. If its analysis is quick the answer includes it; otherwise `kind` is null for now."""
+        source = files.source_of(request)
+        fields = files.validated(forms.PatternFieldsSerializer, files.fields_of(request))
+        if work.is_light(source):
+            facts = work.describe(source)
+        else:
+            facts = queue.result_of("describe", source, asker=asker_of(request), owner_id=request.user.pk)
+        pattern = services.save_pattern(source, owner=request.user, facts=facts, **fields)
+        for job in pattern.jobs.filter(work="identify"):
+            queue.wait(job, seconds=QUEUE_SECONDS, running_seconds=ANALYSIS_SECONDS)
+        pattern.refresh_from_db()
+        same = list(services.duplicates_of(pattern, request.user).select_related("owner")[:MOST_DUPLICATES])
+        duplicates = forms.PatternSerializer(same, many=True, context=self.context_for(same)).data
+        return self.created({**self.details(pattern), "duplicates": duplicates, "notices": facts["notices"]})
+
+    @extend_schema(responses=forms.PatternDetailSerializer)
+    def retrieve(self, request: Request, slug: str) -> Response:
+        """One pattern, with its cells and its analysis."""
+        return Response(self.details(self.get_object()))
+
+    @extend_schema(request={"application/json": forms.PatternFieldsSerializer}, responses=forms.PatternDetailSerializer)
+    def partial_update(self, request: Request, slug: str) -> Response:
+        """Change what is said of your pattern. Its cells never change: save other cells as another pattern."""
+        pattern = self.get_own_object()
+        return Response(self.details(services.update_pattern(pattern, **self.fields_sent())))
+
+    @extend_schema(request={"application/json": forms.PatternFieldsSerializer}, responses=forms.PatternDetailSerializer)
+    def update(self, request: Request, slug: str) -> Response:
+        """The same as PATCH: fields that you leave out keep their values."""
+        return self.partial_update(request, slug)
+
+    def fields_sent(self) -> dict[str, Any]:
+        data = self.request.data
+        if not isinstance(data, dict):
+            raise ApiError(400, "invalid", "Send a JSON object.")
+        if data.keys() & {"source", "file"}:
+            raise ApiError(400, "cells_never_change", "A pattern's cells never change. Save a new pattern instead.")
+        return files.validated(forms.PatternFieldsSerializer, files.fields_of(self.request))
+
+    def destroy(self, request: Request, slug: str) -> Response:
+        """Delete your pattern. Its forks stay."""
+        self.get_own_object().delete()
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(
+        request={"application/json": forms.PatternFieldsSerializer}, responses={201: forms.PatternDetailSerializer}
+    )
+    @action(["POST"], detail=True)
+    def fork(self, request: Request, slug: str) -> Response:
+        """Make a copy of your own, which credits this one."""
+        return self.created(
+            self.details(services.fork_pattern(self.get_object(), owner=request.user, **self.fields_sent()))
+        )
+
+    @extend_schema(request=None, responses={200: forms.LikesSerializer})
+    @action(["POST", "DELETE"], detail=True)
+    def like(self, request: Request, slug: str) -> Response:
+        """POST to like a pattern, and DELETE to take that back."""
+        liked = request.method == "POST"
+        return Response({"liked": liked, "likes": services.set_like(self.get_object(), request.user, liked=liked)})
+
+    @extend_schema(request={"application/json": forms.ReportSerializer}, responses={204: None})
+    @action(["POST"], detail=True, permission_classes=[AllowAny])
+    def report(self, request: Request, slug: str) -> Response:
+        """Ask the staff to look at a pattern."""
+        reason = files.validated(forms.ReportSerializer, request.data).get("reason", "")
+        services.report_pattern(self.get_object(), reporter=request.user, reason=reason)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(responses=forms.PatternSerializer(many=True), filters=False)
+    @action(["GET"], detail=True)
+    def duplicates(self, request: Request, slug: str) -> Response:
+        """The same object in any position, orientation or phase, oldest first."""
+        return self.page(services.duplicates_of(self.get_object(), request.user))
+
+    @extend_schema(
+        request=files.file_request(),
+        responses=forms.PatternSerializer(many=True),
+        filters=False,
+        examples=files.FILE_EXAMPLES,
+    )
+    @action(["POST"], detail=False, permission_classes=[AllowAny])
+    def search(self, request: Request) -> Response:
+        """Find the object in a file, in any position, orientation or phase. For the next page, send the file again."""
+        keys = queue.result_of("recognise", files.source_of(request), asker=asker_of(request), owner_id=request.user.pk)
+        return self.page(SavedPattern.objects.findable_by(request.user).same_object(**keys).order_by("id"))
+
+    @extend_schema(responses=forms.PopulationSerializer)
+    @action(["GET"], detail=True)
+    def population(self, request: Request, slug: str) -> Response:
+        """How the population changes, for a graph."""
+        return Response(json.loads(downloads.made_file(self.get_object(), "population")))
+
+    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+    @action(["GET"], detail=True, content_negotiation_class=files.AnyAccept)
+    def source(self, request: Request, slug: str) -> FileResponse:
+        """The file, byte for byte as it was uploaded."""
+        pattern = self.get_object()
+        file, name = BytesIO(pattern.source), downloads.source_name(pattern)
+        return FileResponse(file, as_attachment=True, filename=name, content_type="application/octet-stream")

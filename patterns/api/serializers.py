@@ -1,0 +1,235 @@
+"""Saved patterns, in and out."""
+
+from typing import Any
+
+from drf_spectacular.utils import OpenApiExample, extend_schema_field, extend_schema_serializer
+from rest_framework import serializers
+
+from engine import Rule
+from patterns import downloads, limits, text
+from patterns.api.files import GLIDER, TextFileSerializer, UploadedFileSerializer
+from patterns.computing import work
+from patterns.models import Category, Kind, SavedPattern, Viewer, Visibility
+
+
+class TextField(serializers.CharField):
+    """Takes any text, and keeps what can be shown: a line break or a NUL in a name becomes a space."""
+
+    def __init__(self, max_length: int, *, multiline: bool = False, **options: Any) -> None:
+        super().__init__(max_length=max_length, required=False, allow_blank=True, **options)
+        self.tidy = text.paragraphs if multiline else text.one_line
+
+    def to_internal_value(self, data: Any) -> str:
+        return self.tidy(super().to_internal_value(data))
+
+
+class TagsField(serializers.ListField):
+    child = serializers.CharField(allow_blank=True, max_length=limits.MAX_TAG)
+
+    def to_internal_value(self, data: Any) -> list[str]:
+        items = [data] if isinstance(data, str) else data
+        if isinstance(items, list) and all(isinstance(item, str) for item in items):
+            items = [text.tag(tag) for tag in ",".join(items).split(",")]
+        return list(dict.fromkeys(filter(None, super().to_internal_value(items))))
+
+
+class PatternFieldsSerializer(serializers.Serializer[Any]):
+    name = TextField(limits.MAX_NAME, help_text="By default the file's, as are description and discoverer.")
+    description = TextField(limits.MAX_DESCRIPTION, multiline=True)
+    discoverer = TextField(limits.MAX_NAME)
+    tags = TagsField(required=False, max_length=limits.MAX_TAGS, help_text="A list, or one text with commas.")
+    visibility = serializers.ChoiceField(
+        Visibility.choices, required=False, help_text="Unlisted at first. Public needs an account."
+    )
+
+
+class NewPatternSerializer(TextFileSerializer, PatternFieldsSerializer):
+    pass
+
+
+class PatternUploadSerializer(UploadedFileSerializer, PatternFieldsSerializer):
+    pass
+
+
+class ReportSerializer(serializers.Serializer[Any]):
+    reason = TextField(limits.MAX_REASON, multiline=True)
+
+
+class LikesSerializer(serializers.Serializer[Any]):
+    liked = serializers.BooleanField()
+    likes = serializers.IntegerField()
+
+
+class PopulationSerializer(serializers.Serializer[Any]):
+    step = serializers.IntegerField(help_text="Generations from one figure to the next; the first is generation 0.")
+    populations = serializers.ListField(child=serializers.IntegerField())
+
+
+class CensusEntrySerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    apgcode = serializers.CharField(allow_null=True)
+    count = serializers.IntegerField()
+
+
+class IdentitySerializer(serializers.Serializer[Any]):
+    """What a pattern does on the infinite plane. Fields that do not apply are null."""
+
+    kind = serializers.ChoiceField(Kind.choices)
+    summary = serializers.CharField()
+    name = serializers.CharField(allow_null=True, help_text="Of a well-known object.")
+    period = serializers.IntegerField(allow_null=True)
+    dx = serializers.IntegerField(allow_null=True, help_text="The move in one period, with dx >= dy >= 0.")
+    dy = serializers.IntegerField(allow_null=True)
+    speed = serializers.CharField(allow_null=True)
+    apgcode = serializers.CharField(allow_null=True)
+    generation = serializers.IntegerField(allow_null=True, help_text="At which it dies out or settles.")
+    population = serializers.IntegerField(allow_null=True, help_text="At that generation.")
+    census = CensusEntrySerializer(many=True, allow_null=True)
+    fingerprint = serializers.CharField(allow_null=True, help_text="Ignores position, orientation and phase.")
+
+
+class PatternOwnerSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    username = serializers.CharField(allow_null=True, help_text="Null for a guest.")
+
+
+class ParentSerializer(serializers.Serializer[Any]):
+    slug = serializers.CharField(allow_null=True, help_text="Null if that would publish an unlisted link.")
+    name = serializers.CharField()
+    owner = PatternOwnerSerializer(allow_null=True)
+
+
+def owner_of(pattern: SavedPattern) -> dict[str, Any] | None:
+    owner = pattern.owner
+    return {"name": str(owner), "username": None if owner.is_guest else owner.username} if owner else None
+
+
+class OptionalText(serializers.CharField):
+    def to_representation(self, value: Any) -> Any:
+        return value or None
+
+
+class OptionalChoice(serializers.ChoiceField):
+    def to_representation(self, value: Any) -> Any:
+        return value or None
+
+
+class AddressField(serializers.URLField):
+    def to_representation(self, path: Any) -> str:
+        return f"{self.context['origin']}{path}"
+
+
+EXAMPLE = {
+    "slug": "glider",
+    "url": "https://life.example/p/glider",
+    "name": "Glider",
+    "description": "The smallest spaceship.",
+    "discoverer": "Richard K. Guy",
+    "tags": ["classic"],
+    "visibility": "public",
+    "owner": None,
+    "preset": True,
+    "category": "Spaceships",
+    "rule": "B3/S23",
+    "width": 3,
+    "height": 3,
+    "population": 5,
+    "kind": "spaceship",
+    "period": 4,
+    "speed": "c/4 diagonal",
+    "apgcode": "xq4_153",
+    "summary": "glider, c/4 diagonal",
+    "likes": 12,
+    "liked": False,
+    "mine": False,
+    "hidden": False,
+    "thumbnail": "https://life.example/p/glider.png",
+    "animation": "https://life.example/p/glider.gif",
+    "created": "2026-01-01T12:00:00Z",
+}
+DETAIL_EXAMPLE = {
+    **EXAMPLE,
+    "parent": None,
+    "identity": None,
+    "rle": GLIDER,
+    "table": work.rule_table(Rule.parse("Life")),
+}
+
+
+@extend_schema_serializer(examples=[OpenApiExample("The glider", EXAMPLE, response_only=True)])
+class PatternSerializer(serializers.Serializer[SavedPattern]):
+    slug = serializers.CharField()
+    url = AddressField(source="get_absolute_url")
+    name = serializers.CharField()
+    description = serializers.CharField()
+    discoverer = serializers.CharField()
+    tags = serializers.ListField(child=serializers.CharField())
+    visibility = serializers.ChoiceField(Visibility.choices)
+    owner = serializers.SerializerMethodField()
+    preset = serializers.BooleanField(source="is_preset")
+    category = OptionalChoice(Category.choices, allow_null=True)
+    rule = serializers.CharField()
+    width = serializers.IntegerField()
+    height = serializers.IntegerField()
+    population = serializers.IntegerField()
+    kind = OptionalChoice(Kind.choices, allow_null=True, help_text="Null until the pattern has been analysed.")
+    period = serializers.IntegerField(allow_null=True)
+    speed = OptionalText(allow_null=True)
+    apgcode = OptionalText(allow_null=True)
+    summary = OptionalText(allow_null=True)
+    likes = serializers.IntegerField(source="like_count")
+    liked = serializers.SerializerMethodField()
+    mine = serializers.SerializerMethodField()
+    hidden = serializers.BooleanField(help_text="By staff, from all but its owner.")
+    thumbnail = AddressField(source="thumbnail_url")
+    animation = AddressField(source="animation_url")
+    created = serializers.DateTimeField()
+
+    @property
+    def viewer(self) -> Viewer:
+        viewer: Viewer = self.context["request"].user
+        return viewer
+
+    @extend_schema_field(PatternOwnerSerializer(allow_null=True))
+    def get_owner(self, pattern: SavedPattern) -> dict[str, Any] | None:
+        return owner_of(pattern)
+
+    def get_liked(self, pattern: SavedPattern) -> bool:
+        return pattern.pk in self.context["liked"]
+
+    def get_mine(self, pattern: SavedPattern) -> bool:
+        return pattern.is_owned_by(self.viewer)
+
+
+@extend_schema_serializer(examples=[OpenApiExample("The glider", DETAIL_EXAMPLE, response_only=True)])
+class PatternDetailSerializer(PatternSerializer):
+    parent = serializers.SerializerMethodField(help_text="What it was forked from.")  # type: ignore[assignment]
+    identity = serializers.SerializerMethodField(help_text="The whole analysis, once there is one.")
+    rle = serializers.SerializerMethodField(help_text="Null for a large pattern: download /p/{slug}.rle.")
+    table = serializers.SerializerMethodField(help_text="The rule as 512 bytes in base64, as in a room's key frame.")
+
+    @extend_schema_field(ParentSerializer(allow_null=True))
+    def get_parent(self, pattern: SavedPattern) -> dict[str, Any] | None:
+        if not (parent := pattern.credited_parent(self.viewer)):
+            return None
+        slug = parent.slug if pattern.linked_parent(self.viewer) else None
+        return {"slug": slug, "name": parent.name, "owner": owner_of(parent)}
+
+    @extend_schema_field(IdentitySerializer(allow_null=True))
+    def get_identity(self, pattern: SavedPattern) -> dict[str, Any] | None:
+        return IdentitySerializer(pattern.identity).data if pattern.identity else None
+
+    def get_rle(self, pattern: SavedPattern) -> str | None:
+        source = downloads.light_source(pattern)
+        return work.evolve(source, work.unwatched, 0)["rle"] if source else None
+
+    def get_table(self, pattern: SavedPattern) -> str:
+        return work.rule_table(Rule.parse(pattern.rule))
+
+
+@extend_schema_serializer(
+    examples=[OpenApiExample("The glider", {**DETAIL_EXAMPLE, "duplicates": [], "notices": []}, response_only=True)]
+)
+class SavedSerializer(PatternDetailSerializer):
+    duplicates = PatternSerializer(many=True, help_text="The same object in any phase or orientation, oldest first.")
+    notices = serializers.ListField(child=serializers.CharField(), help_text="What the reader dropped or assumed.")

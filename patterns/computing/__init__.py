@@ -1,0 +1,1 @@
+"""What runs in a job process. Nothing here uses Django's settings or its database."""

@@ -1,0 +1,174 @@
+"""The kinds of work: each takes a pattern file, and gives JSON or the bytes of another file."""
+
+import base64
+import hashlib
+import json
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any
+
+import engine
+from engine import analysis, evolution
+from engine.errors import LifeError, PatternTooLarge
+from engine.limits import MAX_BYTES, MAX_CELLS, MAX_COORDINATE
+from patterns import limits, pictures, text
+
+Outcome = dict[str, Any] | bytes
+Progress = Callable[[float], None]
+
+LIGHT_BYTES = 2**17
+LIGHT_CELLS = 200_000
+MOST_CELLS_TURNED = 2_000_000
+GRAPH_POINTS = 500
+GRAPH_SECONDS = 4
+
+
+def unwatched(fraction: float) -> None:
+    """Progress that nobody follows."""
+
+
+def is_light(source: bytes) -> bool:
+    """Whether a file takes only milliseconds to read, so that a web process may. A short one can hold many cells."""
+    if len(source) > LIGHT_BYTES or source.startswith(b"\x1f\x8b"):
+        return False
+    plain = re.sub(rb"[^!-~]+", b"", source)
+    return b"[M2]" not in plain and sum(map(int, re.findall(rb"(\d{2,9})[oOxyzACE]", plain))) <= LIGHT_CELLS
+
+
+def rule_table(rule: engine.Rule) -> str:
+    return base64.b64encode(rule.table).decode()
+
+
+def description_of(pattern: engine.Pattern) -> str:
+    return text.paragraphs("\n".join(pattern.comments))[: limits.MAX_DESCRIPTION].strip()
+
+
+def clean_rle(pattern: engine.Pattern) -> str | None:
+    """Only the header and the runs, and the place on a grid if there is one. None if that is too long."""
+    if pattern.population > MAX_CELLS:
+        return None
+    bare = replace(pattern, name="", author="", comments=(), generation=0)
+    with suppress(PatternTooLarge):
+        rle = engine.write_pattern(bare if pattern.grid else replace(bare, x=0, y=0))
+        return rle if len(rle) <= MAX_BYTES else None
+    return None
+
+
+def grid_of(pattern: engine.Pattern) -> dict[str, Any] | None:
+    if not (grid := pattern.grid):
+        return None
+    place = {"x": pattern.x - grid.box.x, "y": pattern.y - grid.box.y}
+    return {"width": grid.width, "height": grid.height, "topology": grid.shape, **place}
+
+
+def shape_of(pattern: engine.Pattern, source: bytes) -> str:
+    """Turning millions of cells eight ways takes too long, so such a pattern matches only the same file."""
+    if pattern.population > MOST_CELLS_TURNED or max(pattern.width, pattern.height) > MAX_COORDINATE:
+        return hashlib.sha256(source).hexdigest()
+    return analysis.fingerprint(pattern)
+
+
+def describe(source: bytes, progress: Progress = unwatched) -> dict[str, Any]:
+    """What the library needs to know of a file before it saves it."""
+    pattern = engine.read_pattern(source)
+    if max(pattern.width, pattern.height, pattern.population) > limits.MAX_FIGURE:
+        raise PatternTooLarge("The library holds patterns of up to 2^63 - 1 cells, and as many across.")
+    return {
+        "name": text.one_line(pattern.name)[: limits.MAX_NAME].strip(),
+        "discoverer": text.one_line(pattern.author)[: limits.MAX_NAME].strip(),
+        "description": description_of(pattern),
+        "rule": str(pattern.rule),
+        "width": pattern.width,
+        "height": pattern.height,
+        "population": pattern.population,
+        "shape": shape_of(pattern, source),
+        "notices": list(pattern.notices),
+    }
+
+
+def evolve(source: bytes, progress: Progress, generations: int) -> dict[str, Any]:
+    start = end = engine.read_pattern(source)
+    if generations:
+        end = evolution.evolve(start, generations, seconds=limits.JOB_SECONDS, progress=progress)
+    rle = clean_rle(end)
+    return {
+        "rle": rle,
+        "x": end.x - start.x if end.population else 0,
+        "y": end.y - start.y if end.population else 0,
+        "width": end.width,
+        "height": end.height,
+        "population": end.population,
+        "generation": end.generation,
+        "rule": str(end.rule),
+        "table": rule_table(end.rule),
+        "name": start.name,
+        "grid": grid_of(end),
+        "notices": [*start.notices, *([] if rle else ["The result has too many cells to be given as RLE."])],
+    }
+
+
+def identify(source: bytes, progress: Progress, seconds: float = 5) -> dict[str, Any]:
+    pattern = engine.read_pattern(source)
+    identity = analysis.identify(pattern, seconds=seconds, progress=progress)
+    return {**asdict(identity), "rule": str(pattern.rule), "notices": list(pattern.notices)}
+
+
+def recognise(source: bytes, progress: Progress) -> dict[str, Any]:
+    """The keys by which the library finds the same object."""
+    pattern, any_phase = engine.read_pattern(source), ""
+    with suppress(LifeError):
+        any_phase = analysis.identify(pattern, seconds=1).fingerprint or ""
+    return {"rule": str(pattern.rule), "shape": shape_of(pattern, source), "fingerprint": any_phase}
+
+
+def convert(source: bytes, progress: Progress, format: str, name: str, discoverer: str, description: str) -> bytes:
+    pattern = engine.read_pattern(source)
+    # A description may be the file's comments cut short; unless someone has changed it, give them whole.
+    comments = pattern.comments if description == description_of(pattern) else tuple(description.splitlines())
+    return engine.write_pattern(replace(pattern, name=name, author=discoverer, comments=comments), format).encode()
+
+
+def behaviour_of(pattern: engine.Pattern, known: dict[str, Any] | None) -> pictures.Behaviour:
+    if not known:
+        with suppress(LifeError):
+            known = asdict(analysis.identify(pattern, seconds=1))
+    return pictures.Behaviour(*((known or {}).get(field) for field in pictures.Behaviour._fields))
+
+
+def png(source: bytes, progress: Progress, identity: Any = None, width: int = pictures.CARD_WIDTH) -> bytes:
+    pattern = engine.read_pattern(source)
+    return pictures.thumbnail(pattern, behaviour_of(pattern, identity), width)
+
+
+def gif(source: bytes, progress: Progress, identity: Any = None, width: int = pictures.CARD_WIDTH) -> bytes:
+    pattern = engine.read_pattern(source)
+    return pictures.animation(pattern, behaviour_of(pattern, identity), width)
+
+
+def population(source: bytes, progress: Progress, identity: Any = None) -> bytes:
+    """The population at even steps over the interesting part of a pattern's life, or as far as time allows."""
+    pattern = engine.read_pattern(source)
+    _, period, ending = behaviour_of(pattern, identity)
+    span = max(20, (ending or 0) * 9 // 8, 4 * (period or 0)) if period or ending else GRAPH_POINTS
+    step, counts, deadline = -(-span // GRAPH_POINTS), [pattern.population], time.monotonic() + GRAPH_SECONDS
+    with suppress(LifeError):
+        universe = evolution.universe_for(pattern)
+        while len(counts) <= span // step and (left := deadline - time.monotonic()) > 0:
+            if universe.advance(step, seconds=left) < step:
+                break
+            counts.append(universe.population)
+    return json.dumps({"step": step, "populations": counts}).encode()
+
+
+WORK: dict[str, Callable[..., Outcome]] = {
+    work.__name__: work for work in (describe, evolve, identify, recognise, convert, png, gif, population)
+}
+
+
+def rehearse() -> None:
+    """Load now what the first job would otherwise load, since each job starts from this state."""
+    for work in (png, gif):
+        work(b"bo$2bo$3o!", unwatched, width=64)

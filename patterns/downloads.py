@@ -1,0 +1,80 @@
+"""A saved pattern as files."""
+
+import hashlib
+import json
+import re
+import tempfile
+import zipfile
+from typing import IO, Any
+
+from patterns.computing import work
+from patterns.jobs import queue
+from patterns.models import SavedPattern
+
+TEXT = "text/plain; charset=utf-8"
+CONTENT_TYPES = {"rle": TEXT, "cells": TEXT, "lif": TEXT, "mc": TEXT, "png": "image/png", "gif": "image/gif"}
+PICTURES = ("png", "gif")
+
+
+def file_stem(pattern: SavedPattern) -> str:
+    """Letters, digits and hyphens, which mean nothing special in a header or on any disk."""
+    return "-".join(re.findall(r"[^\W_]+", pattern.name.replace("'", "")))[:60].strip("-") or pattern.slug
+
+
+def header_fields(pattern: SavedPattern) -> dict[str, str]:
+    return {"name": pattern.name, "discoverer": pattern.discoverer, "description": pattern.description}
+
+
+def etag(pattern: SavedPattern, format: str) -> str:
+    """Known without making the file."""
+    parts = [pattern.digest, format, None if format in PICTURES else header_fields(pattern)]
+    return f'"{hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]}"'
+
+
+def light_source(pattern: SavedPattern) -> bytes | None:
+    """The uploaded bytes, if a web process may read them."""
+    if pattern.source_bytes > work.LIGHT_BYTES or pattern.population > work.LIGHT_CELLS:
+        return None
+    source = pattern.source
+    return source if work.is_light(source) else None
+
+
+def made_file(pattern: SavedPattern, role: str) -> bytes:
+    """A picture or the population series, made now if nobody has asked for it before."""
+    stored = pattern.files.filter(role=role).values_list("data", flat=True)
+    if (data := stored.first()) is None:
+        job = queue.demand(pattern, role, queue.file_arguments(pattern))
+        queue.raise_unless_done(queue.wait(job, seconds=queue.PATIENCE_SECONDS))
+        data = stored.get()
+    return bytes(data)
+
+
+def download(pattern: SavedPattern, format: str) -> bytes:
+    if format in PICTURES:
+        return made_file(pattern, format)
+    arguments = {"format": format, **header_fields(pattern)}
+    # Plaintext grows with the area, and a macrocell needs the compiled engine.
+    is_quick = format in ("rle", "lif") or (format == "cells" and pattern.width * pattern.height <= work.LIGHT_CELLS)
+    if is_quick and (source := light_source(pattern)):
+        return work.convert(source, work.unwatched, **arguments)
+    job = queue.wait(queue.demand(pattern, "convert", arguments), seconds=queue.PATIENCE_SECONDS)
+    queue.raise_unless_done(job)
+    return bytes(job.output or b"")
+
+
+def source_name(pattern: SavedPattern) -> str:
+    return f"{file_stem(pattern)}.life"  # every Life program tells the format by the content
+
+
+def export_zip(owner: Any) -> IO[bytes]:
+    """Everything that a person has saved: each file as it was uploaded, and patterns.json with what was said of it."""
+    file, index = tempfile.TemporaryFile(), []  # noqa: SIM115 (the response closes it)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for pattern in SavedPattern.objects.filter(owner=owner).order_by("id"):
+            path = f"patterns/{pattern.slug}-{source_name(pattern)}"
+            archive.writestr(path, pattern.source)
+            facts = {name: getattr(pattern, name) for name in ("slug", "tags", "visibility", "rule", "kind", "apgcode")}
+            index.append({"file": path, **header_fields(pattern), **facts, "created": pattern.created.isoformat()})
+        archive.writestr("patterns.json", json.dumps({"version": 1, "patterns": index}, indent=2, ensure_ascii=False))
+    file.seek(0)
+    return file

@@ -1,0 +1,56 @@
+"""Loading a folder or a zip of pattern files into the library."""
+
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path, PurePath
+from typing import IO, Any, NamedTuple
+
+from engine import LifeError
+from engine.limits import MAX_BYTES
+from patterns import limits, services, text
+from patterns.api.errors import ApiError
+from patterns.computing import work
+from patterns.models import SavedPattern
+
+# zipfile raises RuntimeError for an encrypted member, and NotImplementedError (one too) for an unknown compression.
+REFUSALS = (LifeError, ApiError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+class Entry(NamedTuple):
+    path: PurePath
+    open: Callable[[], IO[bytes]]
+
+
+def is_clutter(path: PurePath) -> bool:
+    """What version control and file managers leave beside people's files."""
+    return any(part.startswith(".") or part in ("__MACOSX", "Thumbs.db", "desktop.ini") for part in path.parts)
+
+
+@contextmanager
+def entries_in(path: Path) -> Iterator[list[Entry]]:
+    """The files of a folder and its subfolders, those of a zip, or the one file itself."""
+    if path.is_dir():
+        files = {file.relative_to(path): file for file in sorted(path.rglob("*")) if file.is_file()}
+        yield [Entry(name, partial(file.open, "rb")) for name, file in files.items() if not is_clutter(name)]
+    elif zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            members = {PurePath(member.filename): member for member in archive.infolist() if not member.is_dir()}
+            yield [Entry(name, partial(archive.open, item)) for name, item in members.items() if not is_clutter(name)]
+    else:
+        yield [Entry(PurePath(path.name), partial(path.open, "rb"))]
+
+
+def import_entry(entry: Entry, *, owner: Any, **fields: Any) -> bool:
+    """Save a file unless this owner already has the very same bytes, and say whether it was new."""
+    with entry.open() as file:
+        source = file.read(MAX_BYTES + 1)  # the reader refuses that much
+    if SavedPattern.objects.filter(digest=services.digest_of(source), owner=owner).exists():
+        return False
+    facts = work.describe(source)
+    stem = PurePath(entry.path.name.removesuffix(".gz")).stem
+    name = facts["name"] or text.one_line(stem)[: limits.MAX_NAME]
+    services.save_pattern(source, owner=owner, facts=facts, name=name, in_bulk=True, **fields)
+    return True

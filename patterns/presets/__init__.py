@@ -1,0 +1,87 @@
+"""The classics that every library starts with.
+
+Each category is a TOML file. What the engine finds of each pattern stands in facts.json, so that a first start
+analyses nothing. `lifeserver shell -c "from patterns import presets; presets.write_facts()"` writes that file, and a
+test holds it to the engine and to each preset's `claims`.
+"""
+
+import json
+import tomllib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from django.db import IntegrityError, transaction
+
+from patterns.computing import work
+from patterns.jobs.results import classify
+from patterns.models import Category, PatternFile, SavedPattern, Term, Visibility
+from patterns.services import unsaved_pattern
+
+FOLDER = Path(__file__).parent
+FACTS = FOLDER / "facts.json"
+SURVEY_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Preset:
+    slug: str
+    category: Category
+    name: str
+    description: str
+    rle: str
+    discoverer: str = ""
+    claims: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def source(self) -> bytes:
+        return self.rle.encode()
+
+    def survey(self) -> dict[str, Any]:
+        facts = work.describe(self.source)
+        return {
+            "file": {key: facts[key] for key in ("rule", "width", "height", "population", "shape")},
+            "identity": work.identify(self.source, work.unwatched, SURVEY_SECONDS),
+        }
+
+    def as_pattern(self, facts: dict[str, Any]) -> SavedPattern:
+        said = {key: getattr(self, key) for key in ("slug", "category", "name", "description", "discoverer")}
+        pattern = unsaved_pattern(self.source, facts["file"], **said, is_preset=True, visibility=Visibility.PUBLIC)
+        pattern.tags = ["classic", *(["methuselah"] if self.category == Category.METHUSELAHS else [])]
+        classify(pattern, facts["identity"])
+        return pattern
+
+
+def shelf(category: Category) -> list[Preset]:
+    entries = tomllib.loads((FOLDER / f"{category.lower().replace(' ', '-')}.toml").read_text("utf-8"))
+    return [Preset(slug, category, **entry) for slug, entry in entries.items()]
+
+
+def all_presets() -> list[Preset]:
+    """One of each category in turn, the best known first, so that any page of them is varied."""
+    return [preset for row in zip_longest(*map(shelf, Category)) for preset in row if preset]
+
+
+def write_facts() -> None:
+    lines = [f"{json.dumps(preset.slug)}: {json.dumps(preset.survey())}" for preset in all_presets()]
+    FACTS.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+
+
+def load_presets() -> None:
+    """Add those that are missing. What staff have changed or hidden stays so."""
+    present = set(SavedPattern.objects.filter(is_preset=True).values_list("slug", flat=True))
+    missing = [
+        preset
+        for preset in reversed(all_presets())
+        if preset.slug not in present and preset.slug in json.loads(FACTS.read_bytes())
+    ]  # TEMP  # lists show the newest first
+    facts = json.loads(FACTS.read_bytes())
+    with suppress(IntegrityError), transaction.atomic():  # another process that starts now may get there first
+        patterns = SavedPattern.objects.bulk_create(preset.as_pattern(facts[preset.slug]) for preset in missing)
+        Term.objects.bulk_create(term for pattern in patterns for term in pattern.search_terms())
+        PatternFile.objects.bulk_create(
+            PatternFile(pattern=pattern, role=PatternFile.SOURCE, data=preset.source)
+            for preset, pattern in zip(missing, patterns, strict=True)
+        )

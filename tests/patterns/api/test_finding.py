@@ -1,0 +1,107 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from patterns.filters import ORDERINGS
+from patterns.models import SavedPattern
+from tests.support.library import BLINKER, BLOCK, GLIDER_TURNED_AND_LATER, GOSPER_GUN
+
+
+def names(answer):
+    assert answer.status_code == 200, answer.json()
+    return [row["name"] for row in answer.json()["results"]]
+
+
+def fill(owner, count):
+    facts = {"rule": "B3/S23", "width": 3, "height": 3, "visibility": "public", "owner": owner}
+    SavedPattern.objects.bulk_create(
+        SavedPattern(name=f"P{n % 4}", population=n % 3, like_count=n % 2, **facts) for n in range(count)
+    )
+
+
+def walk(client, address, direction):
+    pages = []
+    while address:
+        pages.append(client.get(address).json())
+        address = pages[-1][direction]
+    return pages
+
+
+def slugs(pages):
+    return [row["slug"] for page in pages for row in page["results"]]
+
+
+def test_search_and_filters(ada, bob, visitor, shelve):
+    shelve(ada, name="Glider", discoverer="Richard K. Guy", tags=["tiny ship"])
+    shelve(ada, GOSPER_GUN, name="Gun", description="Fires a glider, 100% of the time.")
+    shelve(bob, BLINKER, name="Clignotant élégant", tags=["tiny"])
+    shelve(bob, f"x = 2, y = 2, rule = B36/S23\n{BLOCK}", name="Блок")
+    expected = {
+        "": ["Блок", "Clignotant élégant", "Gun", "Glider"],
+        "q=GLID": ["Gun", "Glider"],
+        "q=glider+fires": ["Gun"],
+        "q=guy": ["Glider"],
+        "q=xq4_153": ["Glider"],
+        "q=elegant": ["Clignotant élégant"],
+        "q=бЛо": ["Блок"],
+        "q=%25": [],
+        "tag=Tiny": ["Clignotant élégant"],
+        "owner=ada": ["Gun", "Glider"],
+        "rule=HighLife": ["Блок"],
+        "rule=23/36": ["Блок"],
+        "kind=still+life": ["Блок"],
+        "period=30": ["Gun"],
+        "apgcode=xq4_153": ["Glider"],
+        "size=small": ["Gun"],
+        "min_population=4&max_population=5&ordering=-population": ["Glider", "Блок"],
+        "kind=gun&owner=bob": [],
+        "mine=true": [],
+    }
+    assert {query: names(visitor.get(f"patterns/?{query}")) for query in expected} == expected
+    assert names(ada.get("patterns/?mine=true")) == ["Gun", "Glider"]
+
+
+@pytest.mark.parametrize("query", ["kind=blob", "period=two", f"period={10**30}", "rule=B9", "ordering=x", "q=%00"])
+def test_a_bad_filter_is_refused_by_name(visitor, query):
+    answer = visitor.get(f"patterns/?{query}")
+    assert answer.status_code == 400
+    assert answer.json()["detail"].startswith(query.partition("=")[0])
+
+
+def test_search_by_a_file_finds_any_phase(runner, ada, visitor, shelve):
+    shelve(ada, name="Glider")
+    shelve(ada, BLINKER, name="Blinker")
+    assert names(visitor.send("patterns/search/", GLIDER_TURNED_AND_LATER)) == ["Glider"]
+    assert visitor.send("patterns/search/", "hello").json()["code"] == "unreadable_pattern"
+
+
+@pytest.mark.parametrize("ordering", ORDERINGS)
+def test_pages_hold_each_pattern_once_in_both_directions_despite_ties(ada, ordering):
+    fill(ada.user, 23)
+    whole = slugs(walk(ada, f"patterns/?ordering={ordering}", "next"))
+    forwards = walk(ada, f"patterns/?ordering={ordering}&page_size=5", "next")
+    assert len(set(whole)) == 23
+    assert slugs(forwards) == whole
+    assert slugs(reversed(walk(ada, forwards[-1]["previous"], "previous"))) == whole[:20]
+
+
+def test_pages_stay_put_while_patterns_come_and_go(ada):
+    fill(ada.user, 12)
+    whole = slugs(walk(ada, "patterns/?ordering=-likes", "next"))
+    first = ada.get("patterns/?ordering=-likes&page_size=8").json()
+    SavedPattern.objects.filter(slug__in=whole[5:8]).delete()
+    fill(ada.user, 6)
+    assert slugs(walk(ada, first["next"], "next")) == whole[8:]
+    assert ada.get(first["next"].replace("-likes", "name")).json()["code"] == "invalid_cursor"
+
+
+def test_the_number_of_queries_does_not_grow_with_the_page(ada, person):
+    for number in range(20):
+        fill(person(f"owner{number}").user, 3)
+
+    def queries(size):
+        with CaptureQueriesContext(connection) as captured:
+            assert len(names(ada.get("patterns/", {"page_size": size}))) == size
+        return len(captured)
+
+    assert queries(1) == queries(60)

@@ -1,0 +1,63 @@
+"""Jobs in both real deployments."""
+
+import httpx
+import psutil
+import pytest
+
+from tests.support.deployment import Deployment
+from tests.support.library import ENDLESS, GLIDER, GLIDER_TURNED_AND_LATER, guest_client, job_in
+from tests.support.services import eventually
+
+
+def test_short_work_is_answered_directly_to_anyone(deployment):
+    with httpx.Client(base_url=f"{deployment.url}/api/v1/", timeout=60) as api:
+        moved = api.post("evolve/?generations=4", content=GLIDER)
+        assert (moved.status_code, moved.json()["x"], moved.json()["y"]) == (200, 1, 1)
+        found = api.post("identify/", content=GLIDER).json()
+        assert [found[key] for key in ("kind", "period", "dx", "dy", "apgcode")] == ["spaceship", 4, 1, 1, "xq4_153"]
+
+
+def test_long_work_is_a_job_to_poll_and_cancel(deployment):
+    api = guest_client(deployment)
+    answer = api.post("evolve/", **ENDLESS)
+    assert (answer.status_code, answer.json()["state"], answer.json()["result"]) == (202, "running", None)
+    assert api.delete(f"jobs/{answer.json()['id']}/").json()["state"] == "cancelled"
+
+
+def test_the_library_works_from_the_first_start(deployment):
+    api = guest_client(deployment)
+    saved = api.post("patterns/", json={"source": GLIDER_TURNED_AND_LATER, "name": "Zéphyr\0", "tags": "a_b"}).json()
+    assert [duplicate["slug"] for duplicate in saved["duplicates"]][:1] == ["glider"]
+    for query in ({"q": "ZEPH"}, {"tag": "a_b"}):
+        assert [row["slug"] for row in api.get("patterns/", params=query).json()["results"]] == [saved["slug"]]
+    assert api.post(f"patterns/{saved['slug']}/like/").json()["likes"] == 1
+    assert api.get(saved["animation"]).content.startswith(b"GIF89a")
+    assert api.post(f"patterns/{saved['slug']}/fork/").json()["apgcode"] == "xq4_153"
+    assert api.delete(f"patterns/{saved['slug']}/").status_code == 204
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize("distributed", [False, True], ids=["embedded", "distributed"])
+def test_after_kill_9_job_processes_die_and_their_work_is_picked_up_again(tmp_path, distributed):
+    with Deployment(tmp_path, distributed=distributed, LIFESERVER_JOB_PROCESSES="1") as deployment:
+        host, api = (deployment.workers or deployment.webs)[0], guest_client(deployment)
+        lost = api.post("evolve/", params={**ENDLESS["params"], "wait": False}, json=ENDLESS["json"]).json()
+        waiting = api.post("identify/?wait=false", content=GLIDER).json()
+        eventually(lambda: api.get(f"jobs/{lost['id']}/").json()["progress"])
+        children = psutil.Process(host.popen.pid).children(recursive=True)
+        assert len(children) >= 2
+        host.kill()
+        eventually(lambda: all(map(is_gone, children)), 5)
+
+        host.start()
+        eventually(lambda: f"{lost['id']} was lost" in deployment.logs())
+        job_in("running", api, lost)
+        assert len(psutil.Process(host.popen.pid).children(recursive=True)) >= 2
+        api.delete(f"jobs/{lost['id']}/")
+        assert job_in("done", api, waiting)["result"]["apgcode"] == "xq4_153"

@@ -1,0 +1,55 @@
+import gzip
+import shutil
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from patterns.models import SavedPattern
+from tests.support.library import BLINKER, BLOCK, GLIDER
+from tests.support.services import eventually
+
+
+@pytest.fixture
+def folder(tmp_path):
+    files = {
+        "glider.rle": f"#N The glider\n{GLIDER}".encode(),
+        "small/blinker.rle.gz": gzip.compress(BLINKER.encode()),
+        "small/copy.rle": f"#N The glider\n{GLIDER}".encode(),
+        "notes.txt": b"hello",
+        "brain.rle": f"x = 2, y = 2, rule = /2/3\n{BLOCK}".encode(),
+        ".DS_Store": b"\0",
+    }
+    (tmp_path / "life" / "small").mkdir(parents=True)
+    for name, data in files.items():
+        (tmp_path / "life" / name).write_bytes(data)
+    return tmp_path / "life"
+
+
+def run(*arguments):
+    call_command("import_patterns", *arguments, stdout=(printed := StringIO()))
+    return printed.getvalue().splitlines()
+
+
+@pytest.mark.parametrize("zipped", [False, True], ids=["folder", "zip"])
+def test_it_reports_what_it_refused_and_a_second_run_adds_nothing(runner, folder, zipped):
+    path = shutil.make_archive(folder, "zip", folder) if zipped else folder
+    *refusals, summary = run(path, "--tag", "Archive")
+    brain, notes = sorted(refusals)
+    assert summary == "2 added, 1 already here, 2 refused."
+    assert brain.startswith("Refused brain.rle: ")
+    assert "Generations" in brain
+    assert notes.startswith("Refused notes.txt: Line 1, column 1: ")
+    assert run(path)[-1] == "0 added, 3 already here, 2 refused."
+    eventually(lambda: not SavedPattern.objects.filter(kind="").exists())
+    found = sorted(SavedPattern.objects.listed().values_list("name", "kind", "tags"))
+    assert found == [("The glider", "spaceship", ["archive"]), ("blinker", "oscillator", ["archive"])]
+
+
+def test_it_can_import_for_an_account(transactional_db, folder, ada):
+    run(folder, "--owner", "ada", "--visibility", "private")
+    assert set(SavedPattern.objects.values_list("owner", "visibility")) == {(ada.user.pk, "private")}
+    with pytest.raises(CommandError, match="no account named eve"):
+        run(folder, "--owner", "eve")
+    with pytest.raises(CommandError, match="no folder or file"):
+        run(folder / "missing")

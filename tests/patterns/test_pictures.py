@@ -1,0 +1,69 @@
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+from engine import read_pattern
+from patterns import pictures
+from patterns.computing import work
+from patterns.pictures.canvas import CELL, paint
+from patterns.pictures.film import Film
+from patterns.presets import all_presets
+from tests.support.library import GLIDER, R_PENTOMINO
+
+PRESETS = {preset.slug: preset.source for preset in all_presets()}
+
+
+def live_pixels(file):
+    """For each frame, where it has the full colour of a cell."""
+    frames = ImageSequence.Iterator(Image.open(BytesIO(file)))
+    return [(np.asarray(frame.convert("RGB")) == CELL).all(axis=2) for frame in frames]
+
+
+def touches_the_edge(pixels):
+    return pixels[[0, -1]].any() or pixels[:, [0, -1]].any()
+
+
+def test_a_thumbnail_shows_the_cells_the_right_way_up():
+    (pixels,) = live_pixels(pictures.thumbnail(read_pattern(GLIDER)))
+    centres = pixels[140:221:40, 200:281:40]  # nine rows of 40 pixels, with the glider in the middle
+    assert centres.tolist() == [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
+
+
+@pytest.mark.parametrize("slug", ["glider", "loafer", "coe-ship", "pentadecathlon", "gosper-glider-gun"])
+def test_a_loop_closes_to_the_pixel(slug):
+    pattern = read_pattern(PRESETS[slug])
+    behaviour = work.behaviour_of(pattern, None)
+    first, second, *_, again = (paint(shot).tobytes() for shot in Film(pattern, behaviour, 480).loop())
+    assert first == again != second
+    gif = pictures.animation(pattern, behaviour)
+    assert (len(live_pixels(gif)), Image.open(BytesIO(gif)).info["loop"]) == (behaviour.period, 0)
+
+
+@pytest.mark.parametrize("slug", ["glider", "pentadecathlon", "schick-engine", "r-pentomino", "puffer-2"])
+def test_a_gif_starts_as_the_thumbnail_and_keeps_the_pattern_in_view(slug):
+    frames = live_pixels(work.gif(PRESETS[slug], work.unwatched, width=240))
+    assert np.array_equal(frames[0], live_pixels(work.png(PRESETS[slug], work.unwatched, width=240))[0])
+    assert all(frame.any() and not touches_the_edge(frame) for frame in frames)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{GLIDER[:-1]}{10**12}${10**12}b3o!",
+        f"#CXRLE Pos={10**17},{-(10**17)}\n{R_PENTOMINO}",
+        f"x = 3, y = 3, rule = B3/S23:T20,10\n{GLIDER}",
+        f"x = 3, y = 3, rule = B3/S23:K20*,10\n{GLIDER}",
+        f"x = 3, y = 3, rule = B01/S2\n{GLIDER}",
+    ],
+    ids=["vast", "far away", "torus", "Klein bottle", "B0"],
+)
+def test_any_pattern_has_pictures_that_show_it(text):
+    for draw in (pictures.thumbnail, pictures.animation):
+        first = np.asarray(Image.open(BytesIO(draw(read_pattern(text), width=120))).convert("RGB"))
+        assert first[..., 1].max() > 100
+
+
+def test_an_empty_pattern_has_an_empty_picture():
+    assert not any(frame.any() for frame in live_pixels(work.gif(b"x = 0, y = 0\n!", work.unwatched)))
