@@ -4,6 +4,7 @@ from engine.errors import LifeError
 from engine.formats import read_pattern, write_pattern
 from engine.geometry import Box
 from engine.grid import Grid
+from engine.hashlife import InfinitePlane
 from engine.pattern import Pattern
 from engine.rule import Rule
 from engine.storage import universe_from_bytes
@@ -12,6 +13,7 @@ from engine.universe import Universe
 __all__ = [
     "Box",
     "Grid",
+    "InfinitePlane",
     "LifeError",
     "Pattern",
     "Rule",

@@ -1,0 +1,140 @@
+"""New roots from old: single cells, unions and clipping. Nothing is changed in place, and nothing is expanded."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.geometry import Box, Cells
+from engine.hashlife.records import NE, NW, SE, SW, WORDS, Arrays, inlined, join, keep_leaf, kernel
+from engine.hashlife.table import Table
+from engine.quadtree import LEAF_LEVEL, LEAF_SIDE, Ids, Leaves, distinct
+
+Flags = NDArray[np.bool_]
+
+_LEFT, _RIGHT, _TOP, _BOTTOM, _OUTSIDE = 1, 2, 4, 8, 16  # which edges of a box run through a node; none if it is inside
+
+
+@inlined
+def _quarter(x: int, y: int, level: int, root_level: int) -> int:
+    """The quarter of a node that a cell is in. Two's complement gives the way down from a root centred on 0,0."""
+    if level == root_level:
+        return 2 * (y >= 0) + (x >= 0)
+    bit = min(level - 1, 63)
+    return 2 * (y >> bit & 1) + (x >> bit & 1)
+
+
+@kernel
+def get_cells(records: Ids, root: int, root_level: int, cells: Cells, alive: Flags) -> None:
+    for cell in range(len(cells)):
+        x, y, node = cells[cell, 0], cells[cell, 1], root
+        if (max(x, ~x) | max(y, ~y)) >> min(root_level - 1, 63) == 0:
+            for level in range(root_level, LEAF_LEVEL, -1):
+                node = records[node, _quarter(x, y, level, root_level)]
+            alive[cell] = records[node, (y & 15) >> 1] >> (16 * (y & 1) + (x & 15)) & 1
+
+
+@kernel
+def set_cells(table: Arrays, root: int, root_level: int, cells: Cells, alive: Flags, cell: int, path: Ids) -> Any:
+    """Go on from number `cell` while there is room, making a new path for each run of cells within one leaf.
+
+    Return the new root and the next cell.
+    """
+    records, _, _, used = table
+    while cell < len(cells) and used[0] + root_level <= len(records):
+        x, y, path[root_level] = cells[cell, 0], cells[cell, 1], root
+        for level in range(root_level, LEAF_LEVEL, -1):
+            path[level - 1] = records[path[level], _quarter(x, y, level, root_level)]
+        for word in range(WORDS):
+            records[used[0], word] = records[path[LEAF_LEVEL], word]
+        while cell < len(cells) and ((cells[cell, 0] ^ x) | (cells[cell, 1] ^ y)) >> LEAF_LEVEL == 0:
+            column, row = cells[cell, 0] & 15, cells[cell, 1] & 15
+            bit, old = 1 << (16 * (row & 1) + column), records[used[0], row >> 1]
+            records[used[0], row >> 1] = old | bit if alive[cell] else old & ~bit
+            cell += 1
+        node = keep_leaf(table)
+        for level in range(LEAF_LEVEL + 1, root_level + 1):
+            parent, quarter = path[level], _quarter(x, y, level, root_level)
+            nw, ne = node if quarter == NW else records[parent, NW], node if quarter == NE else records[parent, NE]
+            sw, se = node if quarter == SW else records[parent, SW], node if quarter == SE else records[parent, SE]
+            node = join(table, level, nw, ne, sw, se)
+        root = node
+    return root, cell
+
+
+def union(table: Table, first: int, second: int, level: int) -> int:
+    def split(nodes: Ids, others: Ids, _: int) -> tuple[Ids, Ids, Flags]:
+        nodes, others = table.records[nodes, :4], table.records[others, :4]
+        # Where one is empty, or both are the same, the greater id is the union.
+        return np.maximum(nodes, others), (lesser := np.minimum(nodes, others)), (lesser != 0) & (nodes != others)
+
+    def make_leaves(leaves: Ids, others: Ids) -> Leaves:
+        return (table.records[leaves] | table.records[others]).view(np.uint16)
+
+    return _rebuilt(table, first, second, level, split, make_leaves)
+
+
+def clipped(table: Table, root: int, level: int, box: Box, *, keep_inside: bool) -> int:
+    """The cells on one side of the edge of a box, which is measured from the root's centre."""
+    half = 2**level // 2
+    inside = box._replace(x=box.x + half, y=box.y + half).intersection(Box(0, 0, 2 * half, 2 * half))
+    if inside is None:
+        return 0 if keep_inside else root
+    left, right, top, bottom = inside.x, inside.right - 1, inside.y, inside.bottom - 1
+
+    def split(nodes: Ids, edges: Ids, below: int) -> tuple[Ids, Ids, Flags]:
+        across = _edges_in_halves(edges, _LEFT, left >> below & 1, _RIGHT, right >> below & 1)
+        down = _edges_in_halves(edges, _TOP, top >> below & 1, _BOTTOM, bottom >> below & 1)
+        edges = (down[:, :, None] | across[:, None, :]).reshape(-1, 4)
+        is_cut = (edges > 0) & (edges < _OUTSIDE)
+        nodes = table.records[nodes, :4] * (is_cut | ((edges == 0) == keep_inside))
+        return nodes, edges, is_cut & (nodes != 0)
+
+    def make_leaves(leaves: Ids, edges: Ids) -> Leaves:
+        lines, cuts = np.arange(LEAF_SIDE), edges[:, None]
+
+        def between(first_edge: int, first: int, last_edge: int, last: int) -> Any:
+            is_after = (cuts & first_edge == 0) | (lines >= first % LEAF_SIDE)
+            return is_after & ((cuts & last_edge == 0) | (lines <= last % LEAF_SIDE))
+
+        columns = np.packbits(between(_LEFT, left, _RIGHT, right), axis=1, bitorder="little").view(np.uint16)
+        mask = columns * between(_TOP, top, _BOTTOM, bottom)
+        kept: Leaves = table.records[leaves].view(np.uint16) & (mask if keep_inside else ~mask)
+        return kept
+
+    return _rebuilt(table, root, _LEFT | _RIGHT | _TOP | _BOTTOM, level, split, make_leaves)
+
+
+def _edges_in_halves(edges: Ids, first_edge: int, first_half: int, last_edge: int, last_half: int) -> Ids:
+    """Hand two opposite edges down to the halves that they run through; a half beyond an edge is outside."""
+    firsts = np.array([(first_edge, 0), (_OUTSIDE, first_edge)][first_half], np.uint32)
+    lasts = np.array([(last_edge, _OUTSIDE), (0, last_edge)][last_half], np.uint32)
+    halves: Ids = firsts * (edges[:, None] & first_edge != 0) | lasts * (edges[:, None] & last_edge != 0)
+    return halves
+
+
+def _rebuilt(
+    table: Table,
+    root: int,
+    note: int,
+    level: int,
+    split: Callable[[Ids, Ids, int], tuple[Ids, Ids, Flags]],
+    make_leaves: Callable[[Ids, Ids], Leaves],
+) -> int:
+    """Rewrite a tree from the top down, once for each distinct pair of a node and a note about it.
+
+    `split` gives the pairs' quarters, the notes on those, and which of them need more work; the rest stand as they are.
+    """
+    pairs, layers = np.array([(root, note)], np.uint32), []
+    while len(pairs) and level > LEAF_LEVEL:
+        level -= 1
+        quarters, notes, is_open = split(pairs[:, 0], pairs[:, 1], level)
+        pairs, owners = distinct(np.column_stack((quarters[is_open], notes[is_open])))
+        layers.append((quarters, is_open, owners))
+    ids = table.add(LEAF_LEVEL, make_leaves(pairs[:, 0], pairs[:, 1]))
+    for quarters, is_open, owners in reversed(layers):
+        level += 1
+        quarters[is_open] = ids[owners]
+        ids = table.add(level, quarters)
+    return int(ids[0])

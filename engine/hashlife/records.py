@@ -1,0 +1,148 @@
+"""The kernels that keep every distinct square exactly once, so that a number, its id, stands for all of its cells.
+
+A record is eight 32-bit words, and `levels` says which of three kinds it is:
+
+    leaf       level 4       16 rows of 16 cells
+    node       level 5 up    its quarters nw, ne, sw, se; then its RESULT: its middle, a quarter of its side later
+    question   level 0       a node and a shorter step than that; then the RESULT of that step
+
+Record 0 is the empty square of every level. `slots` is an open-addressed hash index. A slot holds an id, and in the
+bits to spare some of the hash, so that a search seldom has to fetch the wrong record.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from engine.quadtree import LEAF_LEVEL, Ids
+
+Arrays = tuple[Ids, NDArray[np.uint16], Ids, NDArray[np.int64]]  # records, levels, slots, [how many records are used]
+Word = Any  # a machine word inside a kernel
+
+NW, NE, SW, SE, RESULT = range(5)
+WORDS = 8
+QUESTION_LEVEL = 0
+UNKNOWN = 2**32 - 1  # as a result; no id
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_LEAF_MARK = 2**31  # in a slot
+_FACTORS = np.array([pow(0x9E3779B97F4A7C15, 7 * word + 3, 2**64) for word in range(WORDS + 1)], np.uint64)
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile for calls from Python. Kernels allocate nothing, so Numba need not count references to arrays."""
+    return cast(_Function, njit(cache=True, nogil=True, _nrt=False, no_cfunc_wrapper=True)(function))
+
+
+def inlined(function: _Function) -> _Function:
+    """Compile for calls from kernels."""
+    options = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+    return cast(_Function, njit(**options)(function))
+
+
+@inlined
+def _mixed(total: Word) -> int:
+    return int(np.int64((total ^ total >> np.uint64(32)) * _FACTORS[WORDS] >> np.uint64(33)))
+
+
+@inlined
+def _node_hash(nw: Word, ne: Word, sw: Word, se: Word) -> int:
+    upper = np.uint64(nw) * _FACTORS[NW] + np.uint64(ne) * _FACTORS[NE]
+    return _mixed(upper + np.uint64(sw) * _FACTORS[SW] + np.uint64(se) * _FACTORS[SE])
+
+
+@inlined
+def _leaf_hash(records: Ids, leaf: int) -> int:
+    total = np.uint64(0)
+    for word in range(WORDS):
+        total += records[leaf, word] * _FACTORS[word]
+    return _mixed(total) | _LEAF_MARK
+
+
+@inlined
+def join(table: Arrays, level: int, nw: Word, ne: Word, sw: Word, se: Word) -> Word:
+    """The id of the node with these quarters. The caller sees to it that there is room for one more record."""
+    if nw | ne | sw | se == 0:
+        return np.uint32(0)
+    records, levels, slots, used = table
+    mask = len(slots) - 1
+    code = _node_hash(nw, ne, sw, se)
+    slot = code & mask
+    while slots[np.uint32(slot)]:
+        entry = slots[np.uint32(slot)]
+        if entry ^ code <= mask:
+            node = np.uint32(entry & mask)
+            upper = records[node, NW] ^ nw | records[node, NE] ^ ne
+            if upper | records[node, SW] ^ sw | records[node, SE] ^ se == 0:
+                return node
+        slot = slot + 1 & mask
+    node = np.uint32(used[0])
+    records[node, NW], records[node, NE], records[node, SW], records[node, SE] = nw, ne, sw, se
+    records[node, RESULT] = UNKNOWN
+    levels[node], slots[np.uint32(slot)], used[0] = level, code & ~mask | node, node + 1
+    return node
+
+
+@inlined
+def question(table: Arrays, node: Word, step: int) -> Word:
+    return join(table, np.int64(QUESTION_LEVEL), node, np.uint32(step), np.uint32(UNKNOWN), np.uint32(UNKNOWN))
+
+
+@inlined
+def keep_leaf(table: Arrays) -> Word:
+    """The id of the leaf whose cells the caller has written into the first unused record."""
+    records, levels, slots, used = table
+    draft, cells = np.uint32(used[0]), 0
+    for word in range(WORDS):
+        cells |= records[draft, word]
+    if not cells:
+        return np.uint32(0)
+    mask = len(slots) - 1
+    code = _leaf_hash(records, draft)
+    slot = code & mask
+    while slots[np.uint32(slot)]:
+        entry = slots[np.uint32(slot)]
+        if entry ^ code <= mask:
+            leaf, difference = np.uint32(entry & mask), 0
+            for word in range(WORDS):
+                difference |= records[leaf, word] ^ records[draft, word]
+            if not difference:
+                return leaf
+        slot = slot + 1 & mask
+    levels[draft], slots[np.uint32(slot)], used[0] = LEAF_LEVEL, code & ~mask | draft, draft + 1
+    return draft
+
+
+@kernel
+def add_rows(table: Arrays, level: int, rows: Ids, ids: Ids) -> int:
+    """Find or make the ids of leaves or nodes until the table is full. Return how many were done."""
+    records, _, _, used = table
+    for row in range(len(rows)):
+        if used[0] == len(records):
+            return row
+        if level == LEAF_LEVEL:
+            for word in range(WORDS):
+                records[used[0], word] = rows[row, word]
+            ids[row] = keep_leaf(table)
+        else:
+            ids[row] = join(table, level, rows[row, NW], rows[row, NE], rows[row, SW], rows[row, SE])
+    return len(rows)
+
+
+@kernel
+def index_records(table: Arrays) -> None:
+    """Fill empty slots from the records."""
+    records, levels, slots, used = table
+    mask = len(slots) - 1
+    for record in range(1, used[0]):
+        if levels[record] == LEAF_LEVEL:
+            code = _leaf_hash(records, np.uint32(record))
+        else:
+            code = _node_hash(records[record, NW], records[record, NE], records[record, SW], records[record, SE])
+        slot = code & mask
+        while slots[slot]:
+            slot = slot + 1 & mask
+        slots[slot] = code & ~mask | record

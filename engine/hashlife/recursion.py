@@ -1,0 +1,167 @@
+"""HashLife's recursion, on a stack of its own so that it can stop at any point, for the clock or for a collection.
+
+The result of a node comes from thirteen results one level down. Nine overlapping squares are run for the first half
+of the time; the four squares that those results make up are run for the second half. For a step that is shorter than
+the node could do, the nine only give their middles, and the four do all of the step.
+
+A step is a number of generations from 1 to 8, or else 5 + j for 2^j generations.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.hashlife.leaves import Program, run_square
+from engine.hashlife.records import (
+    NE,
+    NW,
+    RESULT,
+    SE,
+    SW,
+    UNKNOWN,
+    Arrays,
+    Word,
+    inlined,
+    join,
+    keep_leaf,
+    kernel,
+    question,
+)
+from engine.hashlife.vectors import from_leaves, store_centre
+from engine.quadtree import LEAF_LEVEL, Ids
+
+LOWEST_ROOT = LEAF_LEVEL + 1
+LEAF_GENERATIONS = 8
+# The stack has a frame for each level: the nine and the four, each replaced by its result in turn; the node itself;
+# and the record that is to hold its result. `turns` says how far each frame has come.
+NINE, THIRTEEN = 9, 13
+NODE, MEMO, FRAME = 13, 14, 16
+RECORDS_PER_TURN = 32  # no turn of the main loop makes more
+
+
+def step_for(generations: int) -> int:
+    return generations if generations <= LEAF_GENERATIONS else generations.bit_length() + 4
+
+
+@inlined
+def _is_whole_step(step: int, level: int) -> bool:
+    return step >= level + 3
+
+
+@inlined
+def _grandchild(records: Ids, node: Word, row: int, column: int) -> Word:
+    return records[records[node, row & 2 | column >> 1 & 1], (row & 1) << 1 | column & 1]
+
+
+@inlined
+def _middle(table: Arrays, level: int, nw: Word, ne: Word, sw: Word, se: Word) -> Word:
+    """The square of that level in the middle of four others."""
+    records, _, _, used = table
+    if level > LEAF_LEVEL:
+        return join(table, level, records[nw, SE], records[ne, SW], records[sw, NE], records[se, NW])
+    store_centre(records, used[0], from_leaves(records, nw, ne, sw, se))
+    return keep_leaf(table)
+
+
+@inlined
+def _split(table: Arrays, stack: Ids, level: int, is_whole: bool) -> None:
+    """Fill in the nine squares, or else their middles."""
+    records, node = table[0], stack[level, NODE]
+    for row in range(3):
+        for column in range(3):
+            nw, ne = _grandchild(records, node, row, column), _grandchild(records, node, row, column + 1)
+            sw, se = _grandchild(records, node, row + 1, column), _grandchild(records, node, row + 1, column + 1)
+            if not is_whole:
+                square = _middle(table, level - 2, nw, ne, sw, se)
+            elif row == 1 or column == 1:
+                square = join(table, level - 1, nw, ne, sw, se)
+            else:
+                square = records[node, row | column >> 1]
+            stack[level, 3 * row + column] = square
+
+
+@inlined
+def _run_leaves(table: Arrays, node: Word, generations: int, program: Program) -> Word:
+    records, _, _, used = table
+    cells = from_leaves(records, records[node, NW], records[node, NE], records[node, SW], records[node, SE])
+    store_centre(records, used[0], run_square(cells, generations, program))
+    return keep_leaf(table)
+
+
+@kernel
+def work(
+    table: Arrays, stack: Ids, turns: NDArray[np.int64], level: int, top: int, step: int, program: Program, effort: int
+) -> int:
+    """Go on from the frame of `level` until the frame `top` has its last result, or effort or room runs out.
+
+    Return the level reached.
+    """
+    records, _, _, used = table
+    for _ in range(effort):
+        level = max(level, 0)  # tells LLVM that it need not check for a negative index
+        turn = turns[level]
+        if used[0] + RECORDS_PER_TURN > len(records) or (level == top and turn == THIRTEEN):
+            break
+        if turn == 0:
+            _split(table, stack, level, _is_whole_step(step, level))
+            turn = 0 if _is_whole_step(step, level) else NINE
+        if turn == NINE:
+            for quarter in range(4):
+                at = quarter + (quarter >> 1)
+                nw, ne, sw, se = stack[level, at], stack[level, at + 1], stack[level, at + 3], stack[level, at + 4]
+                stack[level, NINE + quarter] = join(table, level - 1, nw, ne, sw, se)
+
+        end, node, memo = NINE if turn < NINE else THIRTEEN, np.uint32(0), np.uint32(0)
+        while turn < end:
+            node = stack[level, turn]
+            memo = node if not node or _is_whole_step(step, level - 1) else question(table, node, step)
+            if records[memo, RESULT] == UNKNOWN:
+                if level - 1 > LOWEST_ROOT:
+                    break
+                records[memo, RESULT] = _run_leaves(table, node, min(step, LEAF_GENERATIONS), program)
+            stack[level, turn] = records[memo, RESULT]
+            turn += 1
+        turns[level] = turn
+
+        if turn < end:
+            level -= 1
+            for place in range(FRAME):  # a collection must find no stale id here
+                stack[level, place] = 0
+            stack[level, NODE], stack[level, MEMO], turns[level] = node, memo, 0
+        elif turn == THIRTEEN and level < top:
+            nw, ne, sw, se = stack[level, 9], stack[level, 10], stack[level, 11], stack[level, 12]
+            result = join(table, level - 1, nw, ne, sw, se)
+            records[stack[level, MEMO], RESULT] = result
+            level += 1
+            stack[level, turns[level]] = result
+            turns[level] += 1
+    return level
+
+
+@kernel
+def padded(table: Arrays, root: int, level: int, new_level: int) -> int:
+    """The root in the middle of a larger square. It takes up to five records a level."""
+    records, node, empty = table[0], np.uint32(root), np.uint32(0)
+    for inner in range(level, new_level):
+        nw = join(table, inner, empty, empty, empty, records[node, NW])
+        ne = join(table, inner, empty, empty, records[node, NE], empty)
+        sw = join(table, inner, empty, records[node, SW], empty, empty)
+        se = join(table, inner, records[node, SE], empty, empty, empty)
+        node = join(table, inner + 1, nw, ne, sw, se)
+    return int(node)
+
+
+@kernel
+def trimmed(table: Arrays, root: int, level: int) -> tuple[int, int]:
+    """The smallest square about the same middle that holds the same cells, and its level. It takes one record."""
+    records = table[0]
+    nw, ne, sw, se = records[root, NW], records[root, NE], records[root, SW], records[root, SE]
+    while level > LOWEST_ROOT:
+        outer = 0
+        for quarter in range(3):
+            outer |= (
+                records[nw, quarter] | records[ne, quarter ^ 1] | records[sw, quarter ^ 2] | records[se, quarter ^ 3]
+            )
+        if outer:
+            break
+        nw, ne, sw, se, level = records[nw, SE], records[ne, SW], records[sw, NE], records[se, NW], level - 1
+    return join(table, level, nw, ne, sw, se), level

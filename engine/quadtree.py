@@ -1,0 +1,215 @@
+"""Quadtrees in plain arrays, worked on a whole level at a time, so that the cost goes by distinct nodes, not cells."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import PatternTooLarge
+from engine.geometry import MIRROR_LEFT_RIGHT, MIRROR_TOP_BOTTOM, SWAP_AXES, Box, Cells
+
+LEAF_LEVEL = 4  # a node of level k is a square of side 2^k
+LEAF_SIDE = 2**LEAF_LEVEL
+MAX_LEVEL = 1024
+MAX_NODES = (
+    2**22
+)  # that moving a tree may make: a hostile one has far more ways to straddle its nodes than it has nodes
+
+Ids = NDArray[np.uint32]
+Leaves = NDArray[np.uint16]
+
+
+class Quadtree(NamedTuple):
+    """A square of cells. In every array, row 0 is the empty square.
+
+    A row of `leaves` is 16 rows of cells, with column i in bit i. A row of `layers[0]` names four leaves (north-west,
+    north-east, south-west, south-east), a row of `layers[1]` four rows of `layers[0]`, and so on up to `root`.
+    """
+
+    leaves: Leaves
+    layers: Sequence[Ids]
+    root: int
+
+    @classmethod
+    def from_cells(cls, cells: Cells) -> "Quadtree":
+        """The tree of cells that have no negative coordinate."""
+        if not len(cells):
+            return EMPTY
+        places, owners = distinct(cells >> LEAF_LEVEL)
+        leaves = np.zeros((len(places) + 1, LEAF_SIDE), np.uint16)
+        xs, ys = (cells & LEAF_SIDE - 1).T
+        np.bitwise_or.at(leaves, (owners + 1, ys), (1 << xs).astype(np.uint16))
+        layers = []
+        while places.any():
+            xs, ys = (places & 1).T
+            places, owners = distinct(places >> 1)
+            layers.append(np.zeros((len(places) + 1, 4), np.uint32))
+            layers[-1][owners + 1, 2 * ys + xs] = np.arange(1, len(owners) + 1)
+        return cls(leaves, layers, 1).merged()
+
+    @property
+    def level(self) -> int:
+        return LEAF_LEVEL + len(self.layers)
+
+    def pruned(self) -> "Quadtree":
+        """A copy without the nodes that the root does not reach."""
+        ids, layers = np.array([0, self.root]), []
+        for layer in reversed(self.layers):
+            ids, children = np.unique(layer[ids], return_inverse=True)
+            layers.append(children.reshape(-1, 4).astype(np.uint32))
+        return Quadtree(self.leaves[ids], layers[::-1], min(self.root, 1))
+
+    def merged(self) -> "Quadtree":
+        """A copy with equal nodes made one, and sorted: equal pruned trees then have equal arrays."""
+        leaves, ids = distinct(self.leaves)
+        layers = []
+        for layer in self.layers:
+            merged, ids = distinct(ids[layer])
+            layers.append(merged)
+        return Quadtree(leaves, layers, int(ids[self.root]))
+
+    def population(self) -> int:
+        counts = np.bitwise_count(self.leaves).sum(axis=1, dtype=np.int64)
+        for layer in self.layers:
+            if counts.dtype != object and counts.max() >= 2**61:
+                counts = counts.astype(object)
+            counts = counts[layer].sum(axis=1)
+        return int(counts[self.root])
+
+    def bounds(self) -> Box:
+        """The live cells' bounding box, from the square's corner."""
+        if not self.root:
+            return Box(0, 0, 0, 0)
+        left, right, top, bottom = (self._edge(axis, side) for axis in (0, 1) for side in (0, 1))
+        return Box(left, top, right - left + 1, bottom - top + 1)
+
+    def _edge(self, axis: int, side: int) -> int:
+        """The least (side 0) or greatest (side 1) live x (axis 0) or y (axis 1)."""
+        halves = (slice(0, 4, 2), slice(1, 4, 2)) if axis == 0 else (slice(0, 2), slice(2, 4))
+        ids, position = np.array([self.root]), 0
+        for layer in reversed(self.layers):
+            children = layer[ids]
+            half = side if np.count_nonzero(children[:, halves[side]]) else 1 - side
+            ids, position = children[:, halves[half]].ravel(), 2 * position + half
+            if len(ids) > 64:
+                ids = np.unique(ids)
+        lines = np.flatnonzero(unpacked(np.bitwise_or.reduce(self.leaves[ids])).any(axis=axis))
+        return position * LEAF_SIDE + int(lines[-side])
+
+    def cells(self, x: int, y: int) -> Cells:
+        """The live cells, in no order, measured from x, y. The sums wrap at 64 bits, so the results must fit."""
+        ids, places = np.array([self.root]), np.zeros((1, 2), np.uint64)
+        steps = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], np.uint64)
+        for layer in reversed(self.layers):
+            children = layer[ids]
+            parents, quarters = np.nonzero(children)
+            ids, places = children[parents, quarters], 2 * places[parents] + steps[quarters]
+        corners = (places * LEAF_SIDE - np.array((x % 2**64, y % 2**64), np.uint64)).view(np.int64)
+
+        # List each distinct leaf's cells once, then repeat that list wherever the leaf occurs.
+        owners, rows = np.nonzero(self.leaves)
+        lines, columns = np.nonzero(unpacked(self.leaves[owners, rows]))
+        listed = np.column_stack((columns, rows[lines])).astype(np.uint8)
+        sizes = np.bincount(owners[lines], minlength=len(self.leaves))
+        counts = sizes[ids]
+        cells = np.repeat(corners, counts, axis=0)
+        cells += listed[np.repeat(sizes.cumsum()[ids] - counts.cumsum(), counts) + np.arange(len(cells))]
+        return cells
+
+    def oriented(self, orientation: int) -> "Quadtree":
+        """The square turned or mirrored in place."""
+        leaves = np.packbits(_oriented(unpacked(self.leaves), orientation), axis=2, bitorder="little")
+        order = _oriented(np.arange(4).reshape(1, 2, 2), orientation).ravel()
+        layers = [layer.take(order, axis=1) for layer in self.layers]
+        return Quadtree(np.ascontiguousarray(leaves).view(np.uint16)[..., 0], layers, self.root)
+
+    def blocks(self, box: Box, level: int) -> Ids:
+        """The nodes of that level, as they lie in a box that is measured in such nodes and may overhang the square."""
+        found = np.zeros((box.height, box.width), np.uint32)
+        depth = self.level - level
+        inside = box.intersection(Box(0, 0, 1 << depth, 1 << depth))
+        if inside is None:
+            return found
+        ids, x, y = np.array([[self.root]], np.uint32), 0, 0
+        for below in reversed(range(depth)):
+            height, width = ids.shape
+            ids = self.layers[level - LEAF_LEVEL + below][ids].reshape(height, width, 2, 2)
+            ids = ids.swapaxes(1, 2).reshape(2 * height, 2 * width)
+            left, top = (inside.x >> below) - 2 * x, (inside.y >> below) - 2 * y
+            right, bottom = (inside.right - 1 >> below) - 2 * x, (inside.bottom - 1 >> below) - 2 * y
+            ids, x, y = ids[top : bottom + 1, left : right + 1], inside.x >> below, inside.y >> below
+        found[y - box.y : inside.bottom - box.y, x - box.x : inside.right - box.x] = ids
+        return found
+
+    def grown(self, level: int) -> "Quadtree":
+        """The same cells in the north-west corner of a square of at least that level."""
+        if level <= self.level:
+            return self
+        roots = [self.root] + [min(self.root, 1)] * (level - self.level)
+        layers = [np.array([(0, 0, 0, 0), (root, 0, 0, 0)], np.uint32) for root in roots[:-1]]
+        return Quadtree(self.leaves, [*self.layers, *layers], roots[-1])
+
+    def square(self, x: int, y: int, level: int) -> "Quadtree":
+        """The square of that level with its corner at any x, y.
+
+        Each new node straddles two by two old ones, at an offset that is the same throughout its level. So those four
+        name it, and the work is done once for each distinct four.
+        """
+        source = self.grown(level)
+        fours = np.zeros((2, 2, 2), np.uint32)
+        fours[1] = source.blocks(Box(x >> level, y >> level, 2, 2), level)
+        layers, made = [], 0
+        for below in reversed(range(LEAF_LEVEL, level)):
+            sixteens = source.layers[below - LEAF_LEVEL][fours].reshape(-1, 2, 2, 2, 2).swapaxes(2, 3).reshape(-1, 4, 4)
+            left, top = x >> below & 1, y >> below & 1
+            parts = np.stack([sixteens[:, i : i + 2, j : j + 2] for i in (top, top + 1) for j in (left, left + 1)], 1)
+            # Where the new nodes line up with the old, the neighbours add nothing but needless distinctions.
+            parts[..., 1] *= bool(x % (1 << below))
+            parts[..., 1, :] *= bool(y % (1 << below))
+            fours, children = distinct(parts.reshape(-1, 4))
+            fours = fours.reshape(-1, 2, 2)
+            layers.append(children.reshape(-1, 4))
+            if (made := made + len(fours)) > MAX_NODES:
+                raise PatternTooLarge(f"At this position the pattern needs more than {MAX_NODES:,} quadtree nodes.")
+        rows = (source.leaves[fours[..., 1]].astype(np.uint32) << LEAF_SIDE) | source.leaves[fours[..., 0]]
+        leaves = rows.reshape(-1, 2 * LEAF_SIDE)[:, y % LEAF_SIDE :][:, :LEAF_SIDE] >> x % LEAF_SIDE
+        return Quadtree(leaves.astype(np.uint16), layers[::-1], 1).merged()
+
+
+EMPTY = Quadtree(np.zeros((1, LEAF_SIDE), np.uint16), (), 0)
+
+
+def level_around(box: Box) -> int:
+    """The level of the smallest square centred on 0,0 that holds the box and is more than a leaf."""
+    level = max(-box.x - 1, -box.y - 1, box.right - 1, box.bottom - 1, LEAF_SIDE - 1).bit_length() + 1
+    check_level(level)
+    return level
+
+
+def check_level(level: int) -> None:
+    if level > MAX_LEVEL:
+        raise PatternTooLarge(f"This pattern would leave the plane, which is 2^{MAX_LEVEL} cells across.")
+
+
+def distinct(rows: NDArray[Any]) -> tuple[NDArray[Any], Ids]:
+    """np.unique(rows, axis=0, return_inverse=True), several times faster, in an order that puts a row of zeros first."""
+    keys = np.ascontiguousarray(rows).view(np.uint64).T
+    order = np.lexsort(keys)
+    is_new = np.zeros(len(rows), np.bool_)
+    is_new[:1] = True
+    for key in keys.take(order, axis=1):
+        is_new[1:] |= key[1:] != key[:-1]
+    inverse = np.empty(len(rows), np.uint32)
+    inverse[order] = is_new.cumsum() - 1
+    return rows[order[is_new]], inverse
+
+
+def unpacked(rows: Leaves) -> NDArray[np.uint8]:
+    """Rows of cells with a byte for each cell, along a new last axis."""
+    return np.unpackbits(rows.view(np.uint8), bitorder="little").reshape(*rows.shape, LEAF_SIDE)
+
+
+def _oriented(squares: NDArray[Any], orientation: int) -> NDArray[Any]:
+    squares = squares.swapaxes(1, 2) if orientation & SWAP_AXES else squares
+    return squares[:, :: -1 if orientation & MIRROR_TOP_BOTTOM else 1, :: -1 if orientation & MIRROR_LEFT_RIGHT else 1]
