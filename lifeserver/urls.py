@@ -17,6 +17,9 @@ urlpatterns = [
     path("", include("patterns.api.downloads")),
     path("", include("rooms.pages")),
     path("open", TemplateView.as_view(template_name="open.html")),
+    path("", include("patterns.pages.urls")),
+    path("", include("lifeserver.accounts.urls")),
+    path("", include("lifeserver.pages")),
     path("admin/", admin.site.urls),
     path("healthz", health.alive),
 ]

@@ -12,13 +12,14 @@ from rest_framework.views import APIView
 
 from lifeserver.accounts import guests
 from lifeserver.accounts.models import MAX_NAME_LENGTH, User
+from patterns.text import one_line
 
 
 class NameSerializer(serializers.Serializer[None]):
     name = serializers.CharField(max_length=MAX_NAME_LENGTH, allow_blank=True, default="")
 
     def validate_name(self, name: str) -> str:
-        return " ".join(name.split())
+        return one_line(name)
 
 
 class GuestSerializer(serializers.Serializer[None]):
@@ -46,6 +47,7 @@ def current_person(request: Request) -> User:
 
 class GuestsView(APIView):
     authentication_classes = ()
+    throttle_scope = "guests"
 
     @extend_schema(request=NameSerializer, responses={201: GuestSerializer})
     def post(self, request: Request) -> Response:
@@ -56,6 +58,11 @@ class GuestsView(APIView):
 
 
 class MeView(APIView):
+    @property
+    def throttle_scope(self) -> str | None:
+        """Only the making of a guest counts, so that a flood of new ones locks out nobody who is here."""
+        return None if self.request.user.is_authenticated else "guests"
+
     @extend_schema(responses=MeSerializer)
     def get(self, request: Request) -> Response:
         """Say who you are."""

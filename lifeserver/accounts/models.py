@@ -13,3 +13,13 @@ class User(AbstractUser):
     def __str__(self) -> str:
         """The name that others see. The apps know users by this, `pk` and `is_guest` alone."""
         return self.display_name or self.username
+
+
+class TokenLabel(models.Model):
+    """What its owner calls an API token."""
+
+    token = models.OneToOneField("knox.AuthToken", models.CASCADE, primary_key=True, related_name="label")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,79 @@
+/** The small things that the server-rendered pages have in common. */
+
+const TOAST_MILLISECONDS = 4000;
+
+/**
+ * An element that the page is known to have.
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} type
+ * @param {ParentNode} [root]
+ */
+export function find(selector, type, root = document) {
+  const element = root.querySelector(selector);
+  if (!(element instanceof type)) throw new TypeError(`No ${type.name} matches ${selector}`);
+  return element;
+}
+
+/** @param {unknown} error */
+export const reasonOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {string} words @param {"" | "error"} [tone] */
+export function toast(words, tone = "") {
+  const note = Object.assign(document.createElement("p"), { className: `toast ${tone}`, textContent: words });
+  find(".toasts", HTMLElement).replaceChildren(note);
+  setTimeout(() => note.remove(), tone ? 2 * TOAST_MILLISECONDS : TOAST_MILLISECONDS);
+}
+
+/**
+ * Run an action unless the element's last one is still under way.
+ * @param {HTMLElement} element
+ * @param {() => Promise<unknown>} action
+ * @param {(reason: string) => void} complain
+ */
+async function attempt(element, action, complain) {
+  if (element.ariaBusy) return;
+  element.ariaBusy = "true";
+  try {
+    await action();
+  } catch (error) {
+    complain(reasonOf(error));
+  } finally {
+    element.ariaBusy = null;
+  }
+}
+
+/** A failure is shown as a toast. @param {string} selector @param {(button: HTMLElement) => Promise<unknown>} action */
+export function onPress(selector, action) {
+  const button = find(selector, HTMLElement);
+  const complain = (/** @type {string} */ reason) => toast(reason, "error");
+  button.addEventListener("click", () => attempt(button, () => action(button), complain));
+}
+
+/**
+ * A failure is shown in the form's alert, and what was typed stays.
+ * @param {HTMLFormElement | null} form
+ * @param {(fields: FormData) => Promise<unknown>} action
+ */
+export function onSubmit(form, action) {
+  form?.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const alert = find(".error[role=alert]", HTMLElement, form);
+    const complain = (/** @type {string} */ reason) => Object.assign(alert, { hidden: false, textContent: reason });
+    alert.hidden = true;
+    attempt(form, () => action(new FormData(form)), complain);
+  });
+}
+
+/** @param {string} text */
+export async function copy(text) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  // There is no clipboard object over plain HTTP, which is how a classroom reaches a teacher's laptop.
+  /** @param {ClipboardEvent} event */
+  const fill = (event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill, { once: true });
+  document.execCommand("copy");
+}

@@ -1,0 +1,3 @@
+import { mountPlayer } from "./exhibit.js";
+
+mountPlayer();

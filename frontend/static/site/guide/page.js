@@ -1,0 +1,4 @@
+import { find } from "../dom.js";
+import { mountGuide } from "../guide.js";
+
+mountGuide(find("#guide", HTMLElement));

@@ -1,0 +1,70 @@
+/** A pattern's page. */
+import { render } from "preact";
+import { api, ensurePerson } from "../shared/api.js";
+import { html } from "../shared/ui.js";
+import { copy, find, onPress, onSubmit, reasonOf, toast } from "./dom.js";
+import { Duplicates } from "./duplicates.js";
+import { fetchRle, mountPlayer, slug } from "./exhibit.js";
+import { aboutOf } from "./fields.js";
+import { drawPopulation } from "./graph.js";
+import { openNewRoom } from "./rooms.js";
+
+const path = `patterns/${slug}/`;
+
+onPress("#open", () => openNewRoom({ pattern: slug }));
+
+onPress("#like", async (button) => {
+  const wasLiked = button.ariaPressed === "true";
+  await ensurePerson();
+  const { liked, likes } = await api(wasLiked ? "DELETE" : "POST", `${path}like/`);
+  button.ariaPressed = String(liked);
+  find(".count", HTMLElement, button).textContent = likes || "";
+});
+
+onPress("#fork", async () => {
+  await ensurePerson();
+  location.assign(`/p/${(await api("POST", `${path}fork/`, { body: {} })).slug}`);
+});
+
+onPress("#copy", async () => {
+  await copy(await fetchRle());
+  toast("The RLE is on your clipboard.");
+});
+
+onSubmit(document.querySelector("#edit-form"), async (fields) => {
+  await api("PATCH", path, { body: aboutOf(fields) });
+  location.reload();
+});
+
+onSubmit(document.querySelector("#delete-form"), async () => {
+  await api("DELETE", path);
+  location.replace("/gallery/mine");
+});
+
+onSubmit(document.querySelector("#report-form"), async (fields) => {
+  await api("POST", `${path}report/`, { body: { reason: fields.get("reason") } });
+  find("#report", HTMLDialogElement).close();
+  toast("Thank you. The staff will look at it.");
+});
+
+/** A pattern that was saved a moment ago has no facts yet, so fetch them when it has. */
+async function awaitAnalysis() {
+  for (let pause = 300; document.querySelector("#facts[data-pending]"); pause = Math.min(pause * 1.5, 15_000)) {
+    await new Promise((resolve) => setTimeout(resolve, pause));
+    if (!(await api("GET", path)).kind) continue;
+    const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+    find("#facts", HTMLElement).replaceWith(find("#facts", HTMLElement, page));
+  }
+}
+
+async function showAnalysis() {
+  await awaitAnalysis();
+  const notice = document.querySelector("#duplicates");
+  if (notice) render(html`<${Duplicates} patterns=${(await api("GET", `${path}duplicates/`)).results} />`, notice);
+  drawPopulation(find("#graph", HTMLElement), await api("GET", `${path}population/`));
+}
+
+mountPlayer();
+showAnalysis().catch((error) => {
+  find("#graph", HTMLElement).textContent = reasonOf(error);
+});

@@ -1,0 +1,37 @@
+"""Where allauth's defaults are changed."""
+
+import re
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+
+import patterns.services
+import rooms.services
+from lifeserver.accounts import guests
+from lifeserver.accounts.models import User
+
+USERNAME = re.compile(r"\w[\w.-]{0,29}")  # it has to work as the last part of an address
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def login(self, request: HttpRequest, user: User) -> None:
+        """A guest who signs up or logs in keeps what they made."""
+        if guest := guests.session_guest(request.session):
+            with transaction.atomic():
+                rooms.services.transfer(guest, user)
+                patterns.services.transfer(guest, user)
+                guest.delete()
+        request.session.pop(guests.SESSION_KEY, None)
+        super().login(request, user)
+
+    def clean_username(self, username: str, shallow: bool = False) -> Any:
+        if not USERNAME.fullmatch(username):
+            raise ValidationError("Use up to 30 letters, digits, dots, dashes or underscores. Start with a letter.")
+        return super().clean_username(username, shallow)
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("settings")

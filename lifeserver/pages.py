@@ -1,0 +1,33 @@
+"""The front page and the guide."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.templatetags.static import static
+from django.urls import path
+from django.views.decorators.http import require_safe
+from django.views.generic import RedirectView, TemplateView
+
+from patterns.models import Category, SavedPattern
+
+PICKS = 8
+
+
+def picks() -> list[SavedPattern]:
+    """The most liked patterns and, while those are few, the largest classic of each kind in turn."""
+    listed = SavedPattern.objects.listed().select_related("owner")
+    liked = list(listed.filter(like_count__gt=0).order_by("-like_count", "-id")[:PICKS])
+    classics = list(listed.filter(is_preset=True, like_count=0).order_by("-population", "id"))
+    shelves = [[classic for classic in classics if classic.category == name] for name in Category.values]
+    return [*liked, *(shelf[turn] for turn in range(PICKS) for shelf in shelves if turn < len(shelf))][:PICKS]
+
+
+@require_safe
+def front(request: HttpRequest) -> HttpResponse:
+    return render(request, "front.html", {"patterns": picks()})
+
+
+urlpatterns = [
+    path("", front),
+    path("guide", TemplateView.as_view(template_name="guide.html")),
+    path("favicon.ico", RedirectView.as_view(url=static("favicon.svg"))),
+]

@@ -1,0 +1,59 @@
+"""One pattern's page, and the bare player that other sites may frame."""
+
+from csp.decorators import csp_replace
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.html import format_html
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.http import require_safe
+
+from patterns import limits
+from patterns.models import SavedPattern
+
+FORKS_SHOWN = 4
+FORMATS = {
+    "rle": "RLE",
+    "cells": "Plaintext",
+    "lif": "Life 1.06",
+    "mc": "Macrocell",
+    "png": "Picture",
+    "gif": "Animation",
+}
+
+
+def embed_snippet(request: HttpRequest, pattern: SavedPattern) -> str:
+    address = request.build_absolute_uri(reverse("embed", args=[pattern.slug]))
+    return format_html(
+        '<iframe src="{}" title="{}" width="480" height="360" loading="lazy"></iframe>', address, pattern.name
+    )
+
+
+@require_safe
+def pattern(request: HttpRequest, slug: str) -> HttpResponse:
+    person = request.user
+    shown = get_object_or_404(SavedPattern.objects.visible_to(person).select_related("owner", "parent"), slug=slug)
+    context = {
+        "pattern": shown,
+        "is_owner": shown.is_owned_by(person),
+        "is_liked": person.is_authenticated and shown.likes.filter(person=person).exists(),
+        "parent": shown.credited_parent(person),
+        "linked_parent": shown.linked_parent(person),
+        "forks": SavedPattern.objects.listed().filter(parent=shown).select_related("owner")[:FORKS_SHOWN],
+        "address": request.build_absolute_uri(shown.get_absolute_url()),
+        "picture": request.build_absolute_uri(shown.thumbnail_url),
+        "snippet": embed_snippet(request, shown),
+        "formats": FORMATS,
+        "limits": limits,
+    }
+    return render(request, "gallery/pattern.html", context)
+
+
+@require_safe
+@xframe_options_exempt
+@csp_replace({"frame-ancestors": ["*"]})  # type: ignore[untyped-decorator]
+def embed(request: HttpRequest, slug: str) -> HttpResponse:
+    """The same for everyone and without a button that acts for anyone, which makes it safe to frame."""
+    shown = get_object_or_404(SavedPattern.objects.visible_to(AnonymousUser()), slug=slug)
+    return render(request, "gallery/embed.html", {"pattern": shown})
