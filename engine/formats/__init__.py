@@ -5,22 +5,11 @@ from collections.abc import Callable
 
 from engine.errors import LifeError, quoted
 from engine.formats.lif import BLOCK_LINE, read_life_105, read_life_106, write_life_106
+from engine.formats.macrocell import read_macrocell, write_macrocell
 from engine.formats.plaintext import ROW, read_plaintext, write_plaintext
 from engine.formats.rle import HEADER_LINE, PREAMBLE, read_rle, write_rle
 from engine.formats.source import BLANK, decode, end_of, error_at
 from engine.pattern import Pattern
-
-
-def read_macrocell(text: str) -> Pattern:
-    from engine.formats import macrocell
-
-    return macrocell.read_macrocell(text)
-
-
-def write_macrocell(pattern: Pattern) -> str:
-    from engine.formats import macrocell
-
-    return macrocell.write_macrocell(pattern)
 
 
 WRITERS = {"rle": write_rle, "cells": write_plaintext, "lif": write_life_106, "mc": write_macrocell}
@@ -47,6 +36,8 @@ def _reader_for(text: str) -> Callable[[str], Pattern]:
     if not text or text.isspace():
         raise error_at(text, 0, "This is empty. A pattern looks like bo$2bo$3o! or a picture in . and O.")
     start = end_of(PREAMBLE, text)
+    if text.startswith("#MCell"):
+        raise error_at(text, 0, "This is an MCell file, which Lifeserver does not read. Golly can save it as RLE.")
     if text.startswith("[M2]", start):
         return read_macrocell
     if HEADER_LINE.match(text, text.rfind("\n", 0, start) + 1):

@@ -40,7 +40,8 @@ def read_rle(text: str) -> Pattern:
 
     body = _read_body(metadata, body_start)
     cells = decode_runs(body, live_tags=b"oOxyzACE")
-    if not header and not len(cells):
+    is_a_word = body.isalpha() and "!" not in text[body_start:]  # such as "bob"
+    if not header and (is_a_word or not len(cells)):
         raise error_at(text, start, f"There are no cells here. {_EXAMPLE}")
     if metadata.is_history:
         metadata.notices.append("This is a LifeHistory file: its live cells were kept and its marks were dropped.")

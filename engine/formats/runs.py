@@ -12,6 +12,7 @@ from engine.limits import check_cell_count, check_extent
 Integers = NDArray[np.int64]
 
 _SLICE = 1 << 16  # keeps the temporary arrays in the cache, and their memory apart from the size of the file
+_LONGEST_KEPT = 1 << 22  # a longer body is parsed twice, since its runs would take 24 times its size
 _TAG = re.compile(rb"\D")
 _POWERS_OF_TEN = 10 ** np.arange(19, dtype=np.int64)
 _LONGEST_LINE = 70
@@ -19,14 +20,15 @@ _LONGEST_LINE = 70
 
 def decode_runs(body: bytes, live_tags: bytes) -> Cells:
     """The cells of runs that hold no spaces. They are counted before any memory is set aside for them."""
+    kept = list(_live_runs(body, live_tags)) if len(body) <= _LONGEST_KEPT else None
     population = 0
-    for _, _, lengths in _live_runs(body, live_tags):
+    for _, _, lengths in kept or _live_runs(body, live_tags):
         check_cell_count(int(lengths.max(initial=0)))  # so that the sum cannot overflow
         population += int(lengths.sum())
         check_cell_count(population)
     cells = np.empty((population, 2), dtype=np.int64)
     filled = 0
-    for xs, ys, lengths in _live_runs(body, live_tags):
+    for xs, ys, lengths in kept or _live_runs(body, live_tags):
         ends = np.cumsum(lengths)
         part = cells[filled : filled + lengths.sum()]
         part[:, 0] = np.repeat(xs - (ends - lengths), lengths) + np.arange(len(part))

@@ -72,7 +72,7 @@ def _gunzip(data: bytes) -> bytes:
 
 def _unwrap(text: str) -> str:
     """Blank out a forum's [code] tags or a Markdown fence, and the message around them."""
-    if not any(mark in text for mark in ("`", "~~~", "[c", "[C")):
+    if not any(mark in text for mark in "`~["):
         return text
     opening = _OPENING.search(text)
     if not opening or _PATTERN_SEEN.search(text, 0, opening.start()):

@@ -51,16 +51,17 @@ def _add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
 
 
 @_inlined
-def _count(board: Words, index: int, sides: Any) -> tuple[Word, Word, Word, Word, Word]:
-    """The cell, and its neighbours' number as ones + 2 * (twos + more_twos) + 4 * fours."""
-    a, b, c = _row(board, index - 1, sides)
-    ones_above, twos_above = _add(a, b, c)
-    a, b, c = _row(board, index + 1, sides)
-    ones_below, twos_below = _add(a, b, c)
+def _row_sum(board: Words, index: int, sides: Any) -> tuple[Word, Word]:
     west, centre, east = _row(board, index, sides)
-    ones, twos = _add(ones_above, ones_below, west ^ east)
-    more_twos, fours = _add(twos_above, twos_below, west & east)
-    return centre, ones, twos, more_twos, fours
+    return _add(west, centre, east)
+
+
+@_inlined
+def _total(above: Any, level: Any, below: Any) -> tuple[Word, Word, Word, Word]:
+    """Three rows' sums together, as ones + 2 * (twos + more_twos) + 4 * fours."""
+    ones, twos = _add(above[0], below[0], level[0])
+    more_twos, fours = _add(above[1], below[1], level[1])
+    return ones, twos, more_twos, fours
 
 
 @_inlined
@@ -75,7 +76,9 @@ def _store(board: Words, index: int, word: Word) -> Word:
 def _step_life(old: Words, new: Words, start: int, rows: int, sides: Any, mask: Word) -> Word:
     changes = np.uint64(0)
     for index in range(start, start + rows):
-        centre, ones, twos, more_twos, fours = _count(old, index, sides)
+        west, centre, east = _row(old, index, sides)
+        above, below = _row_sum(old, index - 1, sides), _row_sum(old, index + 1, sides)
+        ones, twos, more_twos, fours = _total(above, (west ^ east, west & east), below)
         changes |= _store(new, index, (twos ^ more_twos) & ~fours & (ones | centre) & mask)
     return changes
 
@@ -93,14 +96,18 @@ def _polynomial(terms: Any, a: Word, b: Word) -> Word:
 @_inlined
 def _step_totalistic(old: Words, new: Words, start: int, rows: int, sides: Any, mask: Word, program: Words) -> Word:
     plain, by_two, by_four, by_six = _terms(program, 0), _terms(program, 4), _terms(program, 8), _terms(program, 12)
-    by_eight, by_eight_alive = program[16], program[17]
+    by_eight = _terms(program, 16)
     changes = np.uint64(0)
+    # Carrying the row sums along, where Life works them out afresh, leaves more registers for the terms.
+    above, level = _row_sum(old, start - 1, sides), _row_sum(old, start, sides)
     for index in range(start, start + rows):
-        centre, ones, twos, more_twos, fours = _count(old, index, sides)
+        centre, below = _at(old, index), _row_sum(old, index + 1, sides)
+        ones, twos, more_twos, fours = _total(above, level, below)
+        above, level = level, below
         two, carry = twos ^ more_twos, twos & more_twos
         low = _polynomial(plain, centre, ones) ^ two & _polynomial(by_two, centre, ones)
         high = _polynomial(by_four, centre, ones) ^ two & _polynomial(by_six, centre, ones)
-        word = low ^ (fours ^ carry) & high ^ fours & carry & (by_eight ^ centre & by_eight_alive)
+        word = low ^ (fours ^ carry) & high ^ fours & carry & _polynomial(by_eight, centre, ones)
         changes |= _store(new, index, word & mask)
     return changes
 

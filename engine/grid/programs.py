@@ -31,12 +31,12 @@ def program_for(rule: Rule) -> Program:
 
 
 def _polynomial(rule: Rule) -> Words:
-    """The next state as a sum, modulo 2, of products of the cell and the bits of its neighbours' count.
+    """The next state as a sum, modulo 2, of products of the cell and the bits of the total of its 3x3 block.
 
-    Word `2 * count + cell` is all ones if the product of the bits that are set in that index is a term of the sum.
+    Word `2 * total + cell` is all ones if the product of the bits that are set in that index is a term of the sum.
     """
-    outcomes = [count in counts for count in range(9) for counts in (rule.birth, rule.survival)]
-    terms = [sum(outcomes[part] for part in range(18) if part & index == part) % 2 for index in range(18)]
+    outcomes = [lives for total in range(10) for lives in (total in rule.birth, total - 1 in rule.survival)]
+    terms = [sum(outcomes[part] for part in range(20) if part & index == part) % 2 for index in range(20)]
     return np.array([term * _ALL_ONES for term in terms], dtype=np.uint64)
 
 

@@ -1,0 +1,86 @@
+import pickle
+import re
+
+import pytest
+from hypothesis import given
+
+from engine import LifeError, Rule
+from engine.errors import DoesNotFit, UnreadablePattern, UnsupportedRule
+from engine.rule import NAMED_RULES
+from tests.support.strategies import rules, seeded
+
+
+@pytest.mark.parametrize(
+    ("written", "canonical"),
+    [
+        ("b63/s32", "B36/S23"),
+        ("23/36", "B36/S23"),
+        ("s23/b3", "B3/S23"),
+        ("S23B3", "B3/S23"),
+        ("B3S23", "B3/S23"),
+        ("B3/23", "B3/S23"),
+        (" B3 /\u00a0S23 ", "B3/S23"),
+        ("/2", "B2/S"),
+        ("B234", "B234/S"),
+        ("B/S", "B/S"),
+        ("highlife", "B36/S23"),
+        ("Day and Night", "B3678/S34678"),
+        ("Conway's Life", "B3/S23"),
+        ("B2cekin/S12", "B2-a/S12"),
+        ("B2aceikn/S1ce", "B2/S1"),
+        ("B2kec3i_S12cei", "B2cek3i/S12cei"),
+        ("12/2-a", "B2-a/S12"),
+        ("B4aceijkn/S4aceijknq", "B4aceijkn/S4-rtwyz"),
+    ],
+)
+def test_every_spelling_comes_to_the_canonical_form(written, canonical):
+    assert str(Rule.parse(written)) == canonical
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ("345/2/4", "Generations"),
+        ("/2/3", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("R5,C2,S33-57,B34-45", "Larger than Life"),
+        ("B2/S23V", "von Neumann"),
+        ("B2/S34H", "hexagonal"),
+        ("B2o/S2m34H", "hexagonal"),
+        ("MAPARYXfhZofugWaH7oaIDogA", "MAP"),
+        ("w22", "Wolfram"),
+        ("LifeSuper", "Super"),
+        ("B36/S23History", "History"),
+        ("Codd", "not known"),
+        ("", "not known"),
+        ("B39/S23", "9 neighbours"),
+        ("B2z/S23", "2z"),
+        ("B3/S23:T10,10", "grid suffix"),
+    ],
+)
+def test_other_rules_are_refused_by_name(written, cause):
+    with pytest.raises(UnsupportedRule, match=f"{re.escape(repr(written))}.*{cause}"):
+        Rule.parse(written)
+
+
+@seeded(60)
+@given(rules())
+def test_a_rule_is_read_back_from_its_spelling(rule):
+    assert Rule.parse(str(rule)) == rule
+
+
+def test_the_table_has_the_centre_in_bit_four():
+    life = NAMED_RULES["Life"]
+    assert [life.table[index] for index in (0b111_000_000, 0b110_010_000, 0b110_000_000, 0b111_011_000)] == [1, 1, 0, 0]
+    assert (life.birth, life.survival, life.is_totalistic, life.has_b0) == ({3}, {2, 3}, True, False)
+    assert not NAMED_RULES["Just Friends"].is_totalistic
+    assert NAMED_RULES["AntiLife"].has_b0
+
+
+@pytest.mark.parametrize(
+    "error",
+    [LifeError("No.", code="own"), UnreadablePattern("No.", line=2, column=3), DoesNotFit("No.", width=4, height=5)],
+)
+def test_errors_can_cross_between_processes(error):
+    copy = pickle.loads(pickle.dumps(error))
+    assert (type(copy), vars(copy), str(copy)) == (type(error), vars(error), str(error))
