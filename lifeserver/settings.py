@@ -169,7 +169,10 @@ SPECTACULAR_SETTINGS: dict[str, Any] = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
-    "ENUM_NAME_OVERRIDES": {"VisibilityEnum": "patterns.models.Visibility"},
+    "ENUM_NAME_OVERRIDES": {
+        "GrantableRoleEnum": "rooms.models.GRANTABLE_ROLES",
+        "VisibilityEnum": "patterns.models.Visibility",
+    },
 }
 
 # Pages

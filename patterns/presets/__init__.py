@@ -72,11 +72,8 @@ def write_facts() -> None:
 def load_presets() -> None:
     """Add those that are missing. What staff have changed or hidden stays so."""
     present = set(SavedPattern.objects.filter(is_preset=True).values_list("slug", flat=True))
-    missing = [
-        preset
-        for preset in reversed(all_presets())
-        if preset.slug not in present and preset.slug in json.loads(FACTS.read_bytes())
-    ]  # TEMP  # lists show the newest first
+    # In reverse, since lists show the newest first.
+    missing = [preset for preset in reversed(all_presets()) if preset.slug not in present]
     facts = json.loads(FACTS.read_bytes())
     with suppress(IntegrityError), transaction.atomic():  # another process that starts now may get there first
         patterns = SavedPattern.objects.bulk_create(preset.as_pattern(facts[preset.slug]) for preset in missing)
