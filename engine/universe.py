@@ -51,7 +51,7 @@ class Universe(Protocol):
         """The box's rows as little-endian 32-bit words: bit i of word j is column 32j + i."""
 
     def picture(self, box: Box, shift: int) -> NDArray[np.uint8]:
-        """A pixel for each square of side 2^shift: 0 if empty, else 1 to 255 by density. The box is in whole squares."""
+        """A pixel for each square of side 2^shift: 0 if empty, else 1 to 255 by density. The box holds whole ones."""
 
     def to_bytes(self) -> bytes:
         """Everything that engine.universe_from_bytes needs to rebuild this universe."""

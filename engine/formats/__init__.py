@@ -11,7 +11,6 @@ from engine.formats.rle import HEADER_LINE, PREAMBLE, read_rle, write_rle
 from engine.formats.source import BLANK, decode, end_of, error_at
 from engine.pattern import Pattern
 
-
 WRITERS = {"rle": write_rle, "cells": write_plaintext, "lif": write_life_106, "mc": write_macrocell}
 
 _LIFE_VERSION = re.compile(rf"#Life{BLANK}*+1\.0([56])", re.IGNORECASE)

@@ -1,0 +1,62 @@
+"""A short name for a pattern's rule and cells, the same wherever they lie and however they are turned.
+
+Fingerprints are stored and compared across releases, so the way they are worked out must never change.
+"""
+
+import hashlib
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.analysis.objects import Cycle
+from engine.analysis.stepper import to_cells
+from engine.geometry import MIRROR_LEFT_RIGHT, MIRROR_TOP_BOTTOM, ORIENTATIONS, SWAP_AXES
+from engine.limits import MAX_COORDINATE
+from engine.pattern import Pattern
+from engine.quadtree import LEAF_SIDE
+from engine.tree import Tree
+
+_MOST_CELLS_LISTED = 500_000
+_PRIME = 2**31 - 1
+_BASES = ((1_103_515_245, 742_938_285), (950_706_376, 1_226_874_159), (1_343_714_438, 630_360_016))
+
+
+def fingerprint(pattern: Pattern) -> str:
+    """32 hexadecimal digits."""
+    if pattern.population <= _MOST_CELLS_LISTED and max(pattern.width, pattern.height) <= MAX_COORDINATE:
+        views = (pattern.oriented(orientation).cells().astype("<i8").tobytes() for orientation in ORIENTATIONS)
+    else:
+        tree = pattern.body if isinstance(pattern.body, Tree) else Tree.from_cells(pattern.cells())
+        views = (str([_polynomial(tree, *bases, turn) for bases in _BASES]).encode() for turn in ORIENTATIONS)
+    return min(hashlib.sha256(f"{pattern.rule}\n".encode() + view).hexdigest()[:32] for view in views)
+
+
+def _polynomial(tree: Tree, a: int, b: int, orientation: int) -> int:
+    """The sum of a^x * b^y over the turned cells, modulo a prime. A node's sum follows from its children's."""
+    a, b = (b, a) if orientation & SWAP_AXES else (a, b)
+    a, x = (pow(a, -1, _PRIME), tree.box.right - 1) if orientation & MIRROR_LEFT_RIGHT else (a, tree.box.x)
+    b, y = (pow(b, -1, _PRIME), tree.box.bottom - 1) if orientation & MIRROR_TOP_BOTTOM else (b, tree.box.y)
+
+    def weight(x: int, y: int) -> int:
+        return pow(a, x, _PRIME) * pow(b, y, _PRIME) % _PRIME
+
+    def weighed(sums: NDArray[np.int64], places: list[tuple[int, int]]) -> NDArray[np.int64]:
+        return np.asarray((sums * [weight(*place) for place in places] % _PRIME).sum(axis=1) % _PRIME)
+
+    by_row = np.zeros(1, dtype=np.int64)
+    for column in range(LEAF_SIDE):
+        by_row = np.append(by_row, (by_row + weight(column, 0)) % _PRIME)
+    sums = weighed(by_row[tree.nodes.leaves], [(0, row) for row in range(LEAF_SIDE)])
+    for level, layer in enumerate(tree.nodes.layers):
+        half = LEAF_SIDE << level
+        sums = weighed(sums[layer], [(0, 0), (half, 0), (0, half), (half, half)])
+    return int(sums[tree.nodes.root]) * weight(-x, -y) % _PRIME
+
+
+def cycle_fingerprint(cycle: Cycle, populations: NDArray[np.int64]) -> str:
+    """The same for every phase too: the least fingerprint among the phases that have the fewest cells."""
+    keys, fingerprints = cycle.keys, []
+    for wait in np.diff(np.flatnonzero(populations == populations.min()), prepend=0).tolist():
+        keys, _ = cycle.stepper.run(keys, wait)
+        fingerprints.append(fingerprint(Pattern.from_cells(to_cells(keys), cycle.stepper.rule)))
+    return min(fingerprints)

@@ -1,0 +1,159 @@
+"""Saying what a pattern is, by running it on the infinite plane until one explanation can be shown to hold."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from math import inf
+from typing import Literal
+
+import numpy as np
+
+from engine.analysis import kernels
+from engine.analysis.fingerprints import cycle_fingerprint, fingerprint
+from engine.analysis.growth import Source, find_source
+from engine.analysis.kernels import Keys
+from engine.analysis.names import NAMES, CensusEntry, counted, speed
+from engine.analysis.objects import Cycle, split
+from engine.analysis.settling import Settled, find_settling
+from engine.analysis.stepper import MAX_POPULATION, MAX_SIDE, Records, Stepper, to_keys, to_pair
+from engine.errors import OutOfMemory, OutOfTime, UnsupportedRule
+from engine.pattern import Pattern
+from engine.rule import LIFE
+
+Kind = Literal["still life", "oscillator", "spaceship", "gun", "puffer", "dies out", "settles", "undetermined"]
+
+_MOST_GENERATIONS = 1 << 23  # their records take 128 MiB
+_WINDOWS = (360, 1000, 5000, 60_000)  # searched for a rhythm: a short view sees it sooner, a long one slow ones
+_LISTED_IN_SUMMARY = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Identity:
+    """What a pattern is. Every field is ready for JSON, and those that do not apply are None."""
+
+    kind: Kind
+    period: int | None = None
+    dx: int | None = None  # the displacement in one period, with dx >= dy >= 0
+    dy: int | None = None
+    speed: str | None = None
+    apgcode: str | None = None
+    name: str | None = None
+    generation: int | None = None  # at which it dies or settles, counted from the cells as given
+    population: int | None = None  # at that generation
+    census: list[CensusEntry] | None = None
+    fingerprint: str = ""
+    summary: str
+
+
+def identify(pattern: Pattern, *, seconds: float = 5.0, progress: Callable[[float], None] | None = None) -> Identity:
+    """Classify the pattern within about that time. `progress` is told the share of the time that has been used."""
+    if pattern.rule.has_b0:
+        raise UnsupportedRule(f"{pattern.rule} has B0: it fills the infinite plane at once, so it cannot be analysed.")
+    if not pattern.population:
+        identity = _dead(0)
+    elif pattern.population > MAX_POPULATION or max(pattern.width, pattern.height) > MAX_SIDE:
+        identity = Identity(kind="undetermined", summary="undetermined: too large to analyse")
+    else:
+        load_kernels()
+        stepper = Stepper(pattern.rule, seconds)
+        report = progress or (lambda share: None)
+        identity = _follow(stepper, to_keys(pattern.cells()), lambda: report(1 - stepper.seconds_left() / seconds))
+    aside = f" (on the infinite plane, not on its grid {pattern.grid})" if pattern.grid else ""
+    return replace(identity, fingerprint=identity.fingerprint or fingerprint(pattern), summary=identity.summary + aside)
+
+
+@cache
+def load_kernels() -> None:
+    """Compile the kernels or load them from the disk, which must not count against a budget."""
+    stepper = Stepper(LIFE, inf)
+    split(stepper, np.arange(3), span=2)
+    kernels.checksum(np.arange(3))
+    kernels.growth_period(np.arange(3))
+
+
+def _follow(stepper: Stepper, start: Keys, report: Callable[[], None]) -> Identity:
+    records = np.empty((_MOST_GENERATIONS, 2), dtype=np.int64)  # only the pages that get written take memory
+    records[0] = len(start), kernels.checksum(start)
+    keys, generation, next_look = start, 0, 0
+    with suppress(OutOfTime, OutOfMemory):
+        while generation + (stride := min(max(generation // 8, 32), 4096)) < _MOST_GENERATIONS:
+            keys, more = stepper.run(keys, stride, until=start)
+            records[generation + 1 :][: len(more)] = more
+            generation += len(more)
+            if not len(keys):
+                return _dead(generation)
+            if kernels.same_shape(keys, start):
+                return _periodic(Cycle(stepper, start, generation, int(keys[0] - start[0])), records[:generation])
+            if generation >= next_look and (lags := _rhythms(records[: generation + 1])):
+                if identity := _explain(stepper, keys, records[: generation + 1], lags):
+                    return identity
+                next_look = generation * 3 // 2  # so that false trails take a bounded share of the time
+            report()
+    return Identity(kind="undetermined", summary=f"undetermined after {counted(generation, 'generation')}")
+
+
+def _rhythms(history: Records) -> list[int]:
+    """The lags at which the population has lately been repeating, or rising by equal steps."""
+    tails = (history[-min(window, len(history) // 2) :, 0].copy() for window in _WINDOWS)
+    return sorted({kernels.growth_period(tail) for tail in tails} - {0}, reverse=True)
+
+
+def _explain(stepper: Stepper, keys: Keys, history: Records, lags: list[int]) -> Identity | None:
+    for lag in lags:
+        gain = history[-1, 0] - history[-1 - lag, 0]
+        if gain > 0 and (source := find_source(stepper, keys, lag)):
+            return _growing(source)
+        span = max(4 * lag, min(len(history) // 4, 64))
+        if gain == 0 and (settled := find_settling(stepper, keys, history, span)):
+            travels_together = len({placed.cycle.velocity for placed in settled.parts.objects}) == 1
+            # If it was one fleet from the start then it is periodic, as running on will show.
+            return None if travels_together and not settled.generation else _settled(settled, history)
+    return None
+
+
+def _dead(generation: int) -> Identity:
+    summary = f"dies out at generation {generation:,}" if generation else "empty"
+    return Identity(kind="dies out", generation=generation, population=0, summary=summary)
+
+
+def _periodic(cycle: Cycle, history: Records) -> Identity:
+    kind: Kind = "spaceship" if cycle.drift else "oscillator" if cycle.period > 1 else "still life"
+    name = NAMES.get(cycle.apgcode or "")
+    identity = _moving(Identity(kind=kind, apgcode=cycle.apgcode, name=name, summary=""), cycle.period, cycle.drift)
+    identity, census = replace(identity, fingerprint=cycle_fingerprint(cycle, history[:, 0])), None
+    if cycle.apgcode:
+        with suppress(OutOfTime):
+            parts = split(cycle.stepper, cycle.keys, 2 * cycle.period)
+            census = parts.census() if len(parts.objects) > 1 and not len(parts.active) else None
+    if kind == "still life":
+        summary = f"{name}, still life" if name else f"still life, {counted(len(cycle.keys), 'cell')}"
+    else:
+        summary = f"{name or kind}, {identity.speed or f'period {cycle.period:,}'}"
+        summary += f", period {cycle.period:,}" if cycle.drift and not name else ""
+    return replace(identity, census=census, summary=f"{summary}: {_listed(census)}" if census and not name else summary)
+
+
+def _growing(source: Source) -> Identity:
+    kind: Kind = "puffer" if source.drift else "gun"
+    identity = _moving(Identity(kind=kind, summary=""), source.period, source.drift)
+    product = source.products if len(source.products) == 1 else []
+    what = " ".join([*product, "rake" if source.drift and source.makes_only_ships else kind])
+    return replace(identity, summary=", ".join(filter(None, [what, identity.speed, f"period {source.period:,}"])))
+
+
+def _moving(identity: Identity, period: int, drift: int) -> Identity:
+    dy, dx = sorted(map(abs, to_pair(drift)))
+    return replace(identity, period=period, dx=dx, dy=dy, speed=speed(dx, dy, period) if drift else None)
+
+
+def _settled(settled: Settled, history: Records) -> Identity:
+    generation, population, census = settled.generation, int(history[settled.generation, 0]), settled.parts.census()
+    summary = f"settles at generation {generation:,} with {counted(population, 'cell')}: {_listed(census)}"
+    return Identity(kind="settles", generation=generation, population=population, census=census, summary=summary)
+
+
+def _listed(census: list[CensusEntry]) -> str:
+    items = [counted(entry["count"], entry["name"]) for entry in census[:_LISTED_IN_SUMMARY]]
+    others = sum(entry["count"] for entry in census[_LISTED_IN_SUMMARY:])
+    return ", ".join(items) + (f" and {counted(others, 'other object')}" if others else "")

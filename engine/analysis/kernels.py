@@ -1,0 +1,149 @@
+"""Life on a sorted list of cells, which is what analysis needs: it looks at every generation, and space is no cost.
+
+A cell is one integer, its key: y * ROW + x. Keys sort by y and then x; adding one number to all moves a pattern.
+"""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Keys = NDArray[np.int64]
+Table = NDArray[np.uint8]
+
+ROW = 1 << 32
+_END = 1 << 62
+
+
+@njit(nogil=True, cache=True)
+def step(keys: Keys, table: Table) -> Keys:
+    """The next generation. A 3x3 window slides along each row that is near a live cell, and jumps over the gaps.
+
+    The window's bits go by columns and the table's by rows, which makes no difference to an isotropic rule.
+    """
+    count = len(keys)
+    born = np.empty(9 * count + 3, dtype=np.int64)
+    above = level = below = size = window = 0
+    last = -_END
+    while True:
+        top = keys[above] + ROW if above < count else _END
+        middle = keys[level] if level < count else _END
+        bottom = keys[below] - ROW if below < count else _END
+        column = min(top, middle, bottom)
+        # Each candidate is written and then kept or not, since a branch here could not be predicted.
+        for distance in range(2):
+            has_gap = column > last + distance + 1
+            window = window << 3 & 511 if has_gap else window
+            born[size] = last + distance
+            size += table[window] & has_gap
+        if column == _END:
+            return born[:size]
+        window = window << 3 & 511 | (top == column) << 2 | (middle == column) << 1 | (bottom == column)
+        born[size] = column - 1
+        size += table[window]
+        above, level, below = above + (top == column), level + (middle == column), below + (bottom == column)
+        last = column
+
+
+@njit(nogil=True, cache=True)
+def checksum(keys: Keys) -> int:
+    """A 64-bit hash that is the sum of its cells' hashes, so that the parts of a pattern add up to the whole."""
+    total = 0
+    for key in keys:
+        mixed = (key ^ key >> 29 ^ 0x2545F4914F6CDD1D) * 0x5851F42D4C957F2D
+        mixed = (mixed ^ mixed >> 31) * 0x14057B7EF767814F
+        total += mixed ^ mixed >> 30
+    return total
+
+
+@njit(nogil=True, cache=True)
+def same_shape(keys: Keys, other: Keys) -> bool:
+    if len(keys) != len(other):
+        return False
+    index = 0
+    while index < len(keys) and keys[index] - other[index] == keys[0] - other[0]:
+        index += 1
+    return index == len(keys)
+
+
+@njit(nogil=True, cache=True)
+def trace(keys: Keys, table: Table, shape: Keys, records: NDArray[np.int64], effort: int) -> tuple[Keys, int]:
+    """Fill `records` with the population and checksum of each next generation; return the last one and how many.
+
+    Stops early once the cells have died or taken on `shape`, or when `effort` cells have been stepped.
+    """
+    done = 0
+    while done < len(records) and effort > 0:
+        effort -= len(keys) + 8
+        keys = step(keys, table)
+        records[done, 0], records[done, 1] = len(keys), checksum(keys)
+        done += 1
+        if not len(keys) or same_shape(keys, shape):
+            break
+    return keys, done
+
+
+@njit(nogil=True, cache=True)
+def _root(parents: Keys, group: int) -> int:
+    while parents[group] != group:
+        parents[group] = parents[parents[group]]
+        group = parents[group]
+    return group
+
+
+@njit(nogil=True, cache=True)
+def step_groups(keys: Keys, groups: Keys, parents: Keys, table: Table, places: Keys) -> tuple[Keys, Keys]:
+    """The next generation with each cell's group, uniting in `parents` the groups that affect one another.
+
+    They do where they meet around a live or newborn cell, or where one prevents a birth that another would cause.
+    `places` are the cells that are alive or have a live neighbour.
+    """
+    born, born_groups = np.empty(len(places), dtype=np.int64), np.empty(len(places), dtype=np.int64)
+    cursors, roots, shares = np.empty(3, dtype=np.int64), np.empty(9, dtype=np.int64), np.empty(9, dtype=np.int64)
+    cursors[0] = cursors[1] = cursors[2] = size = 0
+    for place in places:
+        present = window = 0
+        for row in range(3):
+            left = place + (row - 1) * ROW - 1
+            while cursors[row] < len(keys) and keys[cursors[row]] < left:
+                cursors[row] += 1
+            index = cursors[row]
+            while index < len(keys) and keys[index] <= left + 2:
+                bit, root, slot = 256 >> 3 * row + keys[index] - left, _root(parents, groups[index]), 0
+                while slot < present and roots[slot] != root:
+                    slot += 1
+                if slot == present:
+                    roots[slot], shares[slot] = root, 0
+                    present += 1
+                shares[slot] |= bit
+                window |= bit
+                index += 1
+        interact = table[window] | window & 16
+        for slot in range(present):
+            interact |= table[shares[slot]]
+        for slot in range(present if interact else 0):
+            parents[roots[slot]] = roots[0]
+        born[size], born_groups[size] = place, roots[0]
+        size += table[window]
+    for index in range(size):
+        born_groups[index] = _root(parents, born_groups[index])
+    return born[:size], born_groups[:size]
+
+
+@njit(nogil=True, cache=True)
+def growth_period(populations: NDArray[np.int64]) -> int:
+    """The least lag, repeated three times or more, at which the gain in population repeats exactly; or 0."""
+    count = len(populations)
+    witness = count - 1  # where the last lag failed, and so where the next most likely will
+    for lag in range(1, count // 3 + 1):
+        at = max(witness, 2 * lag)
+        if populations[at] + populations[at - 2 * lag] != 2 * populations[at - lag]:
+            continue
+        witness = count - 1
+        while (
+            witness >= 2 * lag
+            and populations[witness] + populations[witness - 2 * lag] == 2 * populations[witness - lag]
+        ):
+            witness -= 1
+        if witness < 2 * lag:
+            return lag
+    return 0

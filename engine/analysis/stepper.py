@@ -1,0 +1,91 @@
+"""The sparse kernels under one rule and one time budget."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.analysis import kernels
+from engine.analysis.kernels import ROW, Keys
+from engine.errors import OutOfTime
+from engine.geometry import Cells
+from engine.rule import Rule
+
+Records = NDArray[np.int64]
+"""A row for each generation: its population and its checksum."""
+
+NO_CELLS = np.empty(0, dtype=np.int64)
+MAX_SIDE = 1 << 30  # leaves a pattern room to grow before its keys could overflow
+MAX_POPULATION = 1 << 22
+
+_EFFORT = 1 << 20  # cells stepped between looks at the clock
+_ANY_NEIGHBOUR = (np.arange(512) > 0).astype(np.uint8)
+
+
+def to_keys(cells: Cells) -> Keys:
+    return cells[:, 1] * ROW + cells[:, 0]
+
+
+def to_cells(keys: Keys) -> Cells:
+    ys = (keys + ROW // 2) >> 32
+    return np.column_stack((keys - ys * ROW, ys))
+
+
+def to_pair(key: int) -> tuple[int, int]:
+    y = (key + ROW // 2) // ROW
+    return key - y * ROW, y
+
+
+class Stepper:
+    """Every method raises OutOfTime once the budget is spent."""
+
+    def __init__(self, rule: Rule, seconds: float) -> None:
+        self.rule = rule
+        self._table = np.array(bytearray(rule.table), dtype=np.uint8)
+        self._deadline = time.monotonic() + seconds
+
+    def seconds_left(self) -> float:
+        left = self._deadline - time.monotonic()
+        if left <= 0:
+            raise OutOfTime("The time for this analysis ran out.")
+        return left
+
+    @contextmanager
+    def clock_stopped(self) -> Iterator[None]:
+        """For compiling kernels, which must not change the answer."""
+        start = time.monotonic()
+        yield
+        self._deadline += time.monotonic() - start
+
+    def run(self, keys: Keys, generations: int, *, until: Keys = NO_CELLS) -> tuple[Keys, Records]:
+        """Advance, stopping early if the cells die or take on the shape of `until`."""
+        parts = [np.empty((0, 2), dtype=np.int64)]
+        while generations:
+            self.seconds_left()
+            if len(keys) > MAX_POPULATION:
+                raise OutOfTime("This pattern has grown too large to follow.")
+            records = np.empty((min(generations, 4096), 2), dtype=np.int64)
+            keys, done = kernels.trace(keys, self._table, until, records, _EFFORT)
+            parts.append(records[:done])
+            generations -= done
+            if not len(keys) or kernels.same_shape(keys, until):
+                break
+        return keys.copy(), np.concatenate(parts)
+
+    def phases(self, keys: Keys, count: int) -> list[Keys]:
+        """These cells and the generations after them, `count` in all. Off the clock: the caller has run them once."""
+        phases = [keys]
+        for _ in range(count - 1):
+            phases.append(kernels.step(phases[-1], self._table).copy())
+        return phases
+
+    def groups(self, keys: Keys, generations: int) -> list[Keys]:
+        """The cells after some generations, split into the groups that did not affect one another on the way."""
+        groups, parents = np.arange(len(keys)), np.arange(len(keys))
+        for _ in range(generations):
+            self.seconds_left()
+            keys, groups = kernels.step_groups(keys, groups, parents, self._table, kernels.step(keys, _ANY_NEIGHBOUR))
+        order = np.argsort(groups, kind="stable")
+        return np.split(keys[order], np.flatnonzero(np.diff(groups[order])) + 1) if len(keys) else []

@@ -1,0 +1,52 @@
+"""Running a pattern in the universe that its file asks for."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from engine.errors import LifeError, OutOfTime
+from engine.grid import Grid
+from engine.hashlife import InfinitePlane
+from engine.pattern import Pattern
+
+_REPORT_EVERY = 0.25  # seconds
+
+
+def universe_for(pattern: Pattern) -> Grid | InfinitePlane:
+    """The Grid that the pattern names, with it placed as Golly would, or else the plane with it at its x, y."""
+    universe: Grid | InfinitePlane
+    if grid := pattern.grid:
+        topology = grid.topology
+        universe = Grid(grid.width, grid.height, pattern.rule, topology)
+        universe.paste(pattern, pattern.x - grid.box.x, pattern.y - grid.box.y)
+    else:
+        universe = InfinitePlane(pattern.rule)
+        universe.paste(pattern, pattern.x, pattern.y)
+    universe.generation = pattern.generation
+    return universe
+
+
+def evolve(
+    pattern: Pattern,
+    generations: int,
+    *,
+    seconds: float | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Pattern:
+    """The pattern that many generations later, in its own coordinates. `progress` is told the share that is done."""
+    if generations < 0:
+        raise LifeError("Life cannot run backwards: generations must be 0 or more.", code="invalid_generations")
+    if not generations:
+        return pattern
+    deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
+    universe, done = universe_for(pattern), 0
+    while done < generations:
+        left = deadline - time.monotonic()
+        if left <= 0:
+            raise OutOfTime(f"Only {done:,} of {generations:,} generations were done in {seconds:g} seconds.")
+        done += universe.advance(generations - done, seconds=min(left, _REPORT_EVERY) if progress else seconds and left)
+        if progress:
+            progress(done / generations)
+    result = universe.extract()
+    x, y = (pattern.grid.box.x, pattern.grid.box.y) if pattern.grid else (0, 0)
+    return replace(pattern, body=result.body, x=result.x + x, y=result.y + y, generation=universe.generation)

@@ -1,0 +1,65 @@
+"""What the commands that work on one pattern file have in common."""
+
+import re
+import sys
+from argparse import ArgumentTypeError
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+from rich.console import Console
+from rich.progress import Progress
+
+from engine import LifeError, Pattern, read_pattern
+from engine.limits import MAX_BYTES
+
+
+class PatternCommand(BaseCommand):
+    """Reads FILE, and prints what `answer` makes of it. It needs no database."""
+
+    requires_system_checks = ()
+    suppressed_base_arguments = frozenset(
+        ["--force-color", "--no-color", "--pythonpath", "--settings", "--traceback", "--verbosity", "--version"]
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "file", metavar="FILE", help="RLE, plaintext, Life 1.05 or 1.06, or macrocell; - for standard input"
+        )
+
+    def answer(self, pattern: Pattern, **options: Any) -> str:
+        raise NotImplementedError
+
+    def handle(self, *args: Any, file: str, **options: Any) -> str:
+        name = "standard input" if file == "-" else file
+        try:
+            with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+                pattern = read_pattern(stream.read(MAX_BYTES + 1))
+            for notice in pattern.notices:
+                self.stderr.write(f"Note: {notice}", style_func=str)
+            return self.answer(pattern, **options)
+        except OSError as error:
+            raise CommandError(f"{name}: {error.strerror}.") from error
+        except LifeError as error:
+            raise CommandError(f"{name}: {error}") from error
+        except KeyboardInterrupt:
+            raise CommandError("Stopped.", returncode=130) from None
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
+    """A function that takes the share done. The bar shows only on a terminal, and leaves no trace."""
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task(description, total=1)
+        yield lambda share: progress.update(task, completed=share)
+
+
+def whole_number(text: str) -> int:
+    """An argument such as 1000, 1,000 or 2^20."""
+    power = re.fullmatch(r"(\d{1,300}$|\d{1,3})(?:\^(\d{1,3}))?", text.replace(",", ""))
+    if not power:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 0 up, such as 1000 or 2^20")
+    return int(int(power[1]) ** int(power[2] or 1))

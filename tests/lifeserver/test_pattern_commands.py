@@ -1,0 +1,78 @@
+import gzip
+import io
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from django.core.management import CommandError, call_command
+
+GLIDER = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+
+
+@pytest.fixture
+def run(monkeypatch):
+    """Run a command on standard input, with no database allowed, and return what it printed and what it noted."""
+
+    def run(command, data, *arguments):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data.encode())))
+        out, err = io.StringIO(), io.StringIO()
+        call_command(command, "-", *arguments, stdout=out, stderr=err)
+        return out.getvalue(), err.getvalue()
+
+    return run
+
+
+def test_evolve_converts_by_default(run):
+    assert run("evolve", "!Name: Glider\n.O.\n..O\nOOO\n") == (GLIDER, "")
+    assert run("evolve", GLIDER, "--format", "cells")[0] == "!Name: Glider\n.O.\n..O\nOOO\n"
+
+
+@pytest.mark.parametrize("generations", ["1024", "1,024", "2^10"])
+def test_evolve_prints_the_result_with_its_position(run, generations):
+    assert run("evolve", GLIDER, "--generations", generations)[0] == f"#CXRLE Pos=256,256 Gen=1024\n{GLIDER}"
+
+
+@pytest.mark.parametrize("generations", ["-1", "ten", "1.5", "2^", "9^9999999999"])
+def test_evolve_refuses_what_is_no_number_of_generations(run, generations):
+    with pytest.raises(CommandError, match="not a whole number"):
+        run("evolve", GLIDER, f"--generations={generations}")
+
+
+def test_notices_stay_out_of_the_result(run):
+    out, err = run("evolve", "x = 2, y = 1, rule = LifeHistory\nAB!")
+    assert out == "x = 1, y = 1, rule = B3/S23\no!\n"
+    assert "marks were dropped" in err
+
+
+def test_identify_answers_in_words_or_in_json(run):
+    out, _ = run("identify", "3o$bo!")
+    assert out.startswith("settles at generation 9 with 12 cells")
+    assert "4  blinker  xp2_7" in out
+    assert json.loads(run("identify", GLIDER, "--json")[0])["apgcode"] == "xq4_153"
+
+
+@pytest.mark.parametrize("command", ["evolve", "identify"])
+def test_a_bad_file_is_an_error_that_names_it(run, command, tmp_path):
+    with pytest.raises(CommandError, match=r"^standard input: Line 1, column 1: Unexpected 'h'"):
+        run(command, "hello")
+    with pytest.raises(CommandError, match=r"missing\.rle: No such file"):
+        call_command(command, str(tmp_path / "missing.rle"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_a_progress_bar_and_the_output_does_not(tmp_path):
+    file = tmp_path / "glider.rle.gz"
+    file.write_bytes(gzip.compress(GLIDER.replace("S23", "S23:T8,8").encode()))
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "lifeserver", "evolve", file, "--generations", "32"]
+    environment = {**os.environ, "TERM": "xterm", "LIFESERVER_DATA_DIR": str(tmp_path)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=environment) as process:
+        os.close(terminal)
+        shown = b""
+        while b"Evolving" not in shown:
+            shown += os.read(screen, 4096)  # raises once the command has ended without showing it
+        out, _ = process.communicate()
+    os.close(screen)
+    assert out.decode() == "#CXRLE Pos=-1,-1 Gen=32\n" + GLIDER.replace("S23", "S23:T8,8")
