@@ -115,4 +115,4 @@ async def ask(room_id: int, question: Question, result: type[T]) -> T:
     reply = await switchboard().ask(room_id, question)
     if reply.refusal:
         raise Refusal(reply.refusal["code"], reply.refusal["detail"])
-    return msgspec.convert(reply.result, result, builtin_types=[bytes])
+    return msgspec.convert(reply.result, result)

@@ -43,8 +43,9 @@ def hubs_group(room_id: int) -> str:
 
 
 async def publish(group: str, message: Message) -> None:
+    """As JSON, since a population can pass the 64 bits that MessagePack holds."""
     try:
-        await get_channel_layer().group_send(group, {"data": msgspec.msgpack.encode(message)})
+        await get_channel_layer().group_send(group, {"data": msgspec.json.encode(message)})
     except (RedisError, OSError) as error:
         logger.debug("Lost a message to %s: %s", group, error)
 
@@ -54,7 +55,7 @@ class Subscription(Generic[T]):
 
     def __init__(self, group: str, kinds: Any, handle: Callable[[T], None]) -> None:
         self.group, self.handle = group, handle
-        self.decoder: msgspec.msgpack.Decoder[T] = msgspec.msgpack.Decoder(kinds)
+        self.decoder: msgspec.json.Decoder[T] = msgspec.json.Decoder(kinds)
         self.ready = asyncio.Event()
         self.reader = spawn(self._read())
 

@@ -8,6 +8,7 @@ from django.db import connection, transaction
 from django.db.models import Q
 
 from engine import Pattern, Rule, Universe
+from engine.evolution import universe_for
 from engine.rule import LIFE
 from engine.universe import Topology
 from rooms import limits
@@ -42,8 +43,6 @@ def opening_board(
     if pattern is None:
         return centred(Pattern.from_cells([]), Shape(rule or LIFE, topology or "torus", width, height))
     if pattern.grid and not (rule or topology or width or height):
-        from engine.evolution import universe_for
-
         board = universe_for(pattern)
         board.generation = 0
         return board

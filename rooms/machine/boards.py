@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-import engine
-from engine import Box, Grid, Pattern, Rule, Universe
+from engine import Box, Grid, InfinitePlane, Pattern, Rule, Universe
 from engine.errors import DoesNotFit
 from engine.geometry import Cells
 from engine.limits import MAX_GRID_SIDE
@@ -32,7 +31,7 @@ class Shape(NamedTuple):
 
     def empty_board(self) -> Universe:
         if self.topology == "infinite":
-            return engine.InfinitePlane(self.rule)
+            return InfinitePlane(self.rule)
         return Grid(self.width or DEFAULT_SIDE, self.height or DEFAULT_SIDE, self.rule, self.topology)
 
 

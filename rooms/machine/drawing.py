@@ -89,7 +89,7 @@ def _replace(board: Universe, boxes: list[Box], pattern: Pattern, x: int, y: int
 
 
 def _cells_at(pattern: Pattern, x: int, y: int) -> Cells:
-    return pattern.cells() + np.array((x, y))
+    return pattern.cells() + as_cells((x, y))
 
 
 def _live_cells(extracted: Pattern) -> Cells:

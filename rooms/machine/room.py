@@ -87,11 +87,11 @@ class Room:
         """Let time pass. A room that cannot go on pauses and says why."""
         try:
             done = self.board.advance(min(generations, limits.MAX_GENERATION - self.board.generation), seconds=seconds)
-        except OutOfMemory:
-            self.running, self.notice = False, "Paused: this pattern has outgrown the memory that a room may use."
+        except LifeError as error:
+            self.running, self.notice = False, f"Paused. {error.detail}"
             return 0
         if self.board.generation >= limits.MAX_GENERATION:
-            self.running, self.notice = False, "Paused: this is the last generation that a room can count to."
+            self.running, self.notice = False, "Paused. This is the last generation that a room can count to."
         return done
 
     def _attempt(self, order: Order, before: Moment) -> tuple[str, ...]:

@@ -26,7 +26,7 @@ class KeptKey(NamedTuple):
 
 
 class Feed:
-    def __init__(self, viewers: Collection[Viewer], fetch: Callable[[View], None]) -> None:
+    def __init__(self, viewers: Collection[Viewer], fetch: Callable[[View], object]) -> None:
         """`fetch` starts getting a key frame, which ends in a call of `on_key`."""
         self.viewers, self.fetch = viewers, fetch
         self.latest = Position(0, 0)
@@ -61,7 +61,7 @@ class Feed:
             self.is_finite = key.is_finite
             in_use = {self.view_of(viewer) for viewer in self.viewers}
             self.keys = {kept: frame for kept, frame in self.keys.items() if kept in in_use}
-            fresh = self.keys[view] = KeptKey(key, [packet(data) for data in (*key.texts, *key.parts)])
+            fresh = self.keys[view] = KeptKey(key, [*map(packet, key.texts), *map(packet, key.parts)])
             now = time.monotonic()
             for viewer in self.viewers:
                 # However far the room has moved on meanwhile, this is the best that a waiting viewer can have.

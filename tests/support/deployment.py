@@ -11,18 +11,19 @@ import httpx
 from tests.support.services import Postgres, Redis, eventually, free_port
 
 STARTUP_SECONDS = 180  # the first start compiles the engine
+SERVE = ("lifeserver", "serve")
 INHERITED_SETTINGS = ("DJANGO_", "LIFESERVER_", "REDIS_URL", "DATABASE_URL")
 
 
 class Process:
-    """One `lifeserver` command, logging to a file."""
+    """One `python -m` command, logging to a file."""
 
     def __init__(self, arguments, environment, log):
         self.arguments, self.environment, self.log = arguments, environment, log
 
     def start(self):
         with self.log.open("ab") as log:
-            command = [sys.executable, "-m", "lifeserver", *self.arguments]
+            command = [sys.executable, "-m", *self.arguments]
             self.popen = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
             self.log_start = log.tell()
         eventually(self.has_started, STARTUP_SECONDS)
@@ -49,9 +50,9 @@ class Process:
 
 
 class WebProcess(Process):
-    def __init__(self, environment, log):
+    def __init__(self, environment, log, command=SERVE):
         port = free_port()
-        super().__init__(["serve", "--port", str(port)], environment, log)
+        super().__init__([*command, "--port", str(port)], environment, log)
         self.url = f"http://127.0.0.1:{port}"
 
     def is_ready(self):
@@ -95,12 +96,12 @@ class Deployment(ExitStack):
         self.callback(self.postgres.remove)
         self.environment.update(REDIS_URL=self.redis.url, DATABASE_URL=self.postgres.create_database("lifeserver"))
 
-    def add_web(self):
-        return self.launch(self.webs, WebProcess(self.environment, self.folder / f"web-{len(self.webs)}.log"))
+    def add_web(self, command=SERVE):
+        return self.launch(self.webs, WebProcess(self.environment, self.folder / f"web-{len(self.webs)}.log", command))
 
     def add_worker(self):
         log = self.folder / f"worker-{len(self.workers)}.log"
-        return self.launch(self.workers, Process(["worker"], self.environment, log))
+        return self.launch(self.workers, Process(["lifeserver", "worker"], self.environment, log))
 
     def launch(self, processes, process):
         processes.append(process)

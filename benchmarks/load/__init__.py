@@ -1,0 +1,1 @@
+"""Rooms under load, on real processes over Redis and PostgreSQL."""

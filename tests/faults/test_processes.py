@@ -1,0 +1,96 @@
+"""Processes and services that die, freeze and restart while people edit. benchmarks/load times the recoveries."""
+
+import re
+import signal
+
+import psycopg
+
+from tests.support.clients import Person
+from tests.support.deployment import Deployment
+from tests.support.services import eventually
+
+
+def host_of(fleet, room):
+    """The worker that took the room over last."""
+    with psycopg.connect(fleet.environment["DATABASE_URL"]) as connection:
+        row = connection.execute("SELECT id, epoch FROM rooms_room WHERE slug = %s", [room]).fetchone()
+    [worker] = [w for w in fleet.workers if "Hosting room {} in epoch {}\n".format(*row) in w.log.read_text()]
+    return worker
+
+
+def test_rooms_spread_over_the_workers(fleet):
+    ada = Person(fleet.url)
+    rooms = [ada.new_room() for _ in range(8)]
+    for room in rooms:
+        ada.do(room, "step")
+    assert {host_of(fleet, room) for room in rooms} == set(fleet.workers)
+
+
+def test_a_killed_workers_rooms_run_again(fleet, editing):
+    with editing(fleet) as crowd:
+        worker = host_of(fleet, crowd.room)
+        worker.kill()
+    worker.start()
+
+
+def test_a_terminated_worker_hands_its_rooms_over(fleet, editing):
+    with editing(fleet) as crowd:
+        worker = host_of(fleet, crowd.room)
+        room_id = re.findall(r"Hosting room (\d+)", worker.log.read_text())[-1]
+        worker.stop()
+    assert worker.popen.returncode == 0
+    assert f"Released room {room_id}\n" in worker.log.read_text()
+    worker.start()
+
+
+def test_a_worker_that_wakes_after_its_lease_changes_nothing(fleet, editing):
+    with editing(fleet) as crowd:
+        frozen = host_of(fleet, crowd.room)
+        frozen.popen.send_signal(signal.SIGSTOP)
+        try:
+            crowd.wait_for_progress()
+        finally:
+            frozen.popen.send_signal(signal.SIGCONT)
+        for _ in range(5):
+            crowd.wait_for_progress()
+    assert host_of(fleet, crowd.room) is not frozen
+
+
+def test_people_carry_on_when_a_web_process_is_killed(fleet, editing):
+    with editing(fleet):
+        fleet.webs[1].kill()
+    fleet.webs[1].start()
+
+
+def check_the_outage_shows(crowd):
+    response = crowd.owner.send(crowd.room, "play")
+    assert (response.status_code, response.json()["code"]) == (503, "unavailable")
+    eventually(lambda: crowd.all(lambda editor: editor.statuses[-1:] == [False]))
+    return response.json()
+
+
+def test_redis_can_restart_empty(fleet, editing):
+    with editing(fleet) as crowd:
+        fleet.redis.stop()
+        try:
+            assert check_the_outage_shows(crowd)["id"]
+        finally:
+            fleet.redis.start()
+        eventually(lambda: crowd.all(lambda editor: editor.statuses[-1]))
+    newcomer = Person(fleet.url)
+    newcomer.do(newcomer.new_room(), "step")
+
+
+def test_postgres_can_restart(fleet, editing):
+    with editing(fleet) as crowd:
+        fleet.postgres.stop()
+        try:
+            check_the_outage_shows(crowd)
+        finally:
+            fleet.postgres.start()
+
+
+def test_every_acknowledged_edit_survives_killing_the_embedded_server(tmp_path, editing):
+    with Deployment(tmp_path) as deployment, editing(deployment):
+        deployment.webs[0].kill()
+        deployment.webs[0].start()
