@@ -20,7 +20,8 @@ export class Pacer {
     const credit = this.#credit + seconds * (rate + Math.max(backlog - cushion, 0) * CATCH_UP_PER_SECOND);
     // Rounding keeps a rate of one a frame at exactly one, although frames differ a little in length.
     const allowed = Math.min(Math.max(Math.round(credit), rate ? 0 : 1), backlog);
-    this.#credit = Math.max(Math.min(credit - allowed, 0.49), -0.5);
+    // Out of generations: the next is due at once, with the credit left half a frame away from where it rounds.
+    this.#credit = allowed === backlog ? Math.max(0.5 - rate / 120, 0) : Math.max(credit - allowed, -0.5);
     return allowed;
   }
 }

@@ -1,0 +1,123 @@
+"""The browser's replica, run by Node, against the Python engine on the server's own key frames."""
+
+import base64
+import json
+import subprocess
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from engine import Box, Grid, InfinitePlane, read_pattern
+from rooms.hosting import frames
+from rooms.machine.history import History
+from rooms.machine.room import Room, first_entry
+from rooms.messages import Position, Window
+from tests.support.naive import live_cells
+from tests.support.services import program
+
+HERE = Path(__file__).parent
+LIFE_LIKE = ["B3/S23", "B36/S23", "B2/S", "B3678/S34678", "B1357/S1357", "B0123478/S01234678", "B45678/S2345", "B8/S08"]
+ISOTROPIC = ["B2-a/S12", "B3/S2-i34q", "B2ce3ai4w/S1e23-k8", "B01c2n/S3-q7e"]
+SIZES = [(3, 3), (31, 5), (32, 7), (33, 9), (64, 64), (97, 40), (4, 130)]
+
+
+def node(*arguments, **options):
+    return subprocess.run([program("node"), *arguments], capture_output=True, text=True, cwd=HERE, **options)
+
+
+def replayed(cases):
+    result = node("replay.js", input=json.dumps(cases))
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def key_parts(board, view=None):
+    room = Room(History([first_entry(board)]), {}, np.random.default_rng(0))
+    return [base64.b64encode(part).decode() for part in frames.key(room, Position(1, 0), view).parts]
+
+
+def step_frame(board, **fields):
+    return {"type": "step", "epoch": 1, "frame": 1, "generation": board.generation, "population": 0, **fields}
+
+
+def run_with_edits(grid, rng, rounds):
+    """A key frame, step frames with a patch in the middle of each, and what the engine holds after each."""
+    case, expected = {"parts": key_parts(grid), "steps": []}, []
+    for _ in range(rounds):
+        grid.advance(int(rng.integers(3)))
+        cells = np.unique(rng.integers((grid.width, grid.height), size=(6, 2)), axis=0)
+        alive = rng.random(len(cells)) < 0.7
+        grid.set_cells(cells, alive)
+        on, off = cells[alive].ravel().tolist(), cells[~alive].ravel().tolist()
+        patch = {"generation": grid.generation, "by": 1, "on": on, "off": off}
+        grid.advance(int(rng.integers(4)))
+        checksum = zlib.crc32(grid.bitmap(Box(0, 0, grid.width, grid.height)))
+        case["steps"].append(step_frame(grid, patches=[patch], checksum=checksum))
+        expected.append((grid.generation, grid.population, checksum, False))
+    return case, expected
+
+
+def figures(reports):
+    return [(report["generation"], report["population"], report["checksum"], report["isWrong"]) for report in reports]
+
+
+def soup(width, height, rng, rule="B3/S23", topology="torus", density=0.4):
+    grid = Grid(width, height, rule, topology)
+    grid.randomize(density, rng)
+    return grid
+
+
+@pytest.mark.parametrize("rule", LIFE_LIKE + ISOTROPIC)
+def test_the_replica_has_the_engines_checksum_after_every_frame(rule):
+    rng = np.random.default_rng(2)
+    runs = [
+        run_with_edits(soup(*size, rng, rule, topology, density), rng, rounds=12)
+        for size in SIZES
+        for topology in ("torus", "bounded")
+        for density in (0.02, 0.4, 0.9)
+    ]
+    for reports, (_, expected) in zip(replayed([case for case, _ in runs]), runs, strict=True):
+        assert figures(reports) == expected
+
+
+def test_a_key_frame_in_many_parts_is_joined():
+    rng = np.random.default_rng(3)
+    case, expected = run_with_edits(soup(2048, 2048, rng), rng, rounds=2)
+    assert len(case["parts"]) > 1
+    assert figures(replayed([case])[0]) == expected
+
+
+def test_a_lost_patch_is_caught_by_the_checksum():
+    rng = np.random.default_rng(4)
+    case, _ = run_with_edits(soup(64, 64, rng), rng, rounds=2)
+    del case["steps"][1]["patches"]
+    assert [report["isWrong"] for report in replayed([case])[0]] == [False, True]
+
+
+def test_a_replayed_window_equals_the_plane_also_when_a_glider_flies_in_from_outside():
+    plane, view = InfinitePlane(), Box(-1024, 2048, 64, 64)
+    plane.paste(read_pattern("bo$2bo$3o!"), view.x - 20, view.y - 20)
+    for x in range(view.x - frames.MARGIN - 40, view.x - frames.MARGIN + 40, 4):
+        plane.paste(read_pattern("b2o$2o$bo!"), x, view.y + 200 - abs(x) % 7)  # chaos across the window's edge
+    case, expected = {"parts": key_parts(plane, Window(view, 0)), "steps": [], "lists": True}, []
+    assert plane.extract(view).population == 0
+    while plane.generation < frames.MARGIN:
+        plane.advance(8)
+        case["steps"].append(step_frame(plane))
+        expected.append(live_cells(plane.extract()))
+
+    reports = replayed([case])[0]
+    for report, cells in zip(reports, expected, strict=True):
+        exact = Box(**report["exact"])
+        inside = {(x, y) for x, y in cells if exact.x <= x < exact.right and exact.y <= y < exact.bottom}
+        assert set(map(tuple, report["cells"])) == inside
+    assert Box(**reports[-1]["exact"]) == view
+    assert len(reports[-1]["cells"]) == 5
+
+
+@pytest.mark.parametrize("suite", sorted(path.name for path in HERE.glob("*.test.js")))
+def test_the_modules_that_need_no_browser(suite):
+    result = node("--test", suite)
+    assert result.returncode == 0, result.stdout
