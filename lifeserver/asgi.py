@@ -1,33 +1,60 @@
 """The ASGI application. `lifeserver serve` runs it on Daphne; any server that sends lifespan events will do."""
 
+import asyncio
 import os
+from contextlib import suppress
 from typing import Any
 
 from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lifeserver.settings")
-http = get_asgi_application()  # sets Django up, which the imports below need
+pages_and_api: Any = get_asgi_application()  # sets Django up, which the imports below need
 
-from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
-from django.urls import path, re_path  # noqa: E402
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.urls import path, re_path
 
-from lifeserver.accounts.sockets import authenticated  # noqa: E402
-from lifeserver.working import beside_web  # noqa: E402
-from rooms.access import no_such_room  # noqa: E402
-from rooms.sockets.consumer import Receive, Send, room_socket, turn_away  # noqa: E402
+from lifeserver import expiry, startup
+from lifeserver.accounts.sockets import authenticated
+from lifeserver.metrics import serve_metrics
+from lifeserver.serving import Receive, Scope, Send
+from lifeserver.serving.bodies import with_body_limit
+from lifeserver.serving.proxies import behind_proxies
+from lifeserver.serving.traffic import recorded
+from lifeserver.working import beside_web
+from rooms.access import no_such_room
+from rooms.sockets.consumer import room_socket, turn_away
+from rooms.sockets.queries import database
 
 
-async def lifespan(scope: dict[str, Any], receive: Receive, send: Send) -> None:
+async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
+    """What `serve` does around Daphne, for another server."""
     await receive()
+    try:
+        startup.raise_open_file_limit()
+        serve_metrics(settings.METRICS_ADDRESS)
+        await asyncio.to_thread(startup.prepare_database)
+        await asyncio.to_thread(startup.load_engine)
+    except Exception as error:  # were it raised, the server would take it that there is no lifespan, and go on
+        return await send({"type": "lifespan.startup.failed", "message": str(error)})
     async with beside_web():
         await send({"type": "lifespan.startup.complete"})
         await receive()
-    await send({"type": "lifespan.shutdown.complete"})
+    return await send({"type": "lifespan.shutdown.complete"})
 
 
-async def nowhere(scope: dict[str, Any], receive: Receive, send: Send) -> None:
+async def room(scope: Scope, receive: Receive, send: Send) -> None:
+    if expiry.is_new_visit(scope["user"]):
+        with suppress(DatabaseError):  # the room tells the client of an outage
+            await database.run(expiry.note_visit, scope["user"])
+    await room_socket(scope, receive, send)
+
+
+async def nowhere(scope: Scope, receive: Receive, send: Send) -> None:
     await turn_away(no_such_room(), receive, send)
 
 
-sockets = URLRouter([path("ws/rooms/<slug:slug>/", authenticated(room_socket)), re_path("", nowhere)])  # type: ignore[arg-type]
+http = behind_proxies(recorded(with_body_limit(pages_and_api)), settings.TRUSTED_PROXIES)
+sockets = URLRouter([path("ws/rooms/<slug:slug>/", authenticated(room)), re_path("", nowhere)])  # type: ignore[arg-type]
 application = ProtocolTypeRouter({"http": http, "websocket": sockets, "lifespan": lifespan})

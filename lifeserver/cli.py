@@ -3,8 +3,6 @@
 import os
 import sys
 
-from django.core.management import execute_from_command_line
-
 USAGE = """\
 usage: lifeserver COMMAND [options]
 
@@ -13,6 +11,7 @@ usage: lifeserver COMMAND [options]
   evolve           Run a pattern file and print the result as RLE
   identify         Say what a pattern is
   import_patterns  Load a folder or zip of pattern files into the library
+  backup           Copy the SQLite data folder, even while serving
 
 `lifeserver COMMAND --help` describes one. `lifeserver help` lists Django's commands too.\
 """
@@ -23,4 +22,9 @@ def main() -> None:
         print(USAGE)
         return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lifeserver.settings")
-    execute_from_command_line(["lifeserver", *sys.argv[1:]])
+    try:
+        from django.core.management import execute_from_command_line
+
+        execute_from_command_line(["lifeserver", *sys.argv[1:]])
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -5,9 +5,11 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+KEY_FILE = "secret_key"
+
 
 def stored_secret_key(data_dir: Path) -> str:
-    path = data_dir / "secret_key"
+    path = data_dir / KEY_FILE
     if not path.exists():
         # Linking a finished file lets processes that start together agree on one key.
         with tempfile.NamedTemporaryFile("w", dir=data_dir) as draft, suppress(FileExistsError):

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 import platformdirs
 from csp.constants import NONCE, NONE, SELF
+from django.http.request import split_domain_port
 
 import frontend
 from lifeserver.secret import stored_secret_key
@@ -13,15 +15,35 @@ from lifeserver.secret import stored_secret_key
 env = environ.Env()
 
 DATA_DIR = Path(env.str("LIFESERVER_DATA_DIR", "") or platformdirs.user_data_dir("lifeserver")).expanduser().resolve()
-DATA_DIR.mkdir(parents=True, exist_ok=True)
+DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 FRONTEND_DIR = Path(frontend.__file__).parent
 
 SECRET_KEY = env.str("LIFESERVER_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
 DEBUG = False
-ALLOWED_HOSTS = env.list("LIFESERVER_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
-PUBLIC_URL = env.str("LIFESERVER_PUBLIC_URL", "").rstrip("/")  # where others reach the server, for invitations
 REDIS_URL = env.str("REDIS_URL", "")
 RATE_LIMITS = env.bool("LIFESERVER_RATE_LIMITS", True)
+METRICS_ADDRESS = env.str("LIFESERVER_METRICS", "")
+
+# The public address. It goes into invitations, and if it is https, a proxy in front is taken to end TLS.
+
+PUBLIC_URL = env.str("LIFESERVER_PUBLIC_URL", "").strip().rstrip("/").lower()
+_public = urlsplit(PUBLIC_URL)
+if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
+    raise SystemExit("LIFESERVER_PUBLIC_URL must be like https://life.example.org, with a scheme and no path.")
+_is_behind_tls = _public.scheme == "https"
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *map(str.strip, env.list("LIFESERVER_ALLOWED_HOSTS", default=[]))]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(split_domain_port(_public.netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+TRUSTED_PROXIES = env.list("LIFESERVER_TRUSTED_PROXIES", default=["127.0.0.1", "::1"] if _is_behind_tls else [])
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _is_behind_tls
+if _is_behind_tls:
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+# Apps
 
 INSTALLED_APPS = [
     "lifeserver",
@@ -46,6 +68,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "lifeserver.health.ProbeMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "corsheaders.middleware.CorsMiddleware",
@@ -55,6 +78,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "lifeserver.accounts.guests.GuestMiddleware",
+    "lifeserver.expiry.VisitMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -66,9 +90,10 @@ TIME_ZONE = "UTC"
 
 # Storage and messages
 
+SQLITE_FILE = "lifeserver.sqlite3"
 DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", "") or "sqlite://:memory:")}
 if not env.str("DATABASE_URL", ""):
-    DATABASES["default"]["NAME"] = DATA_DIR / "lifeserver.sqlite3"
+    DATABASES["default"]["NAME"] = DATA_DIR / SQLITE_FILE
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # Without WAL and IMMEDIATE, transactions that read and then write fail whenever they overlap.
     DATABASES["default"]["OPTIONS"] = {
@@ -209,13 +234,19 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+# Logs
+
+_level = env.str("LIFESERVER_LOG_LEVEL", "INFO").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {"explain_host": {"()": "lifeserver.serving.traffic.ExplainHost"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        name: {"level": env.str("LIFESERVER_LOG_LEVEL", "INFO")} for name in ("lifeserver", "patterns", "rooms")
+        **{name: {"level": _level} for name in ("lifeserver", "patterns", "rooms")},
+        "django.request": {"level": "ERROR"},  # lifeserver.serving.traffic logs the refusals
+        "django.security.DisallowedHost": {"filters": ["explain_host"]},
     },
 }

@@ -2,7 +2,6 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 from django.views.generic import TemplateView
 
-from lifeserver import health
 from patterns.api.errors import no_such_route
 
 api = [
@@ -21,5 +20,4 @@ urlpatterns = [
     path("", include("lifeserver.accounts.urls")),
     path("", include("lifeserver.pages")),
     path("admin/", admin.site.urls),
-    path("healthz", health.alive),
 ]

@@ -1,16 +1,28 @@
 """The worker's duties: in a process of their own, or inside `serve` when there is no Redis."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from importlib import import_module
+from typing import Any
 
 from django.conf import settings
 from taskiq.receiver import Receiver
 
 from lifeserver.broker import RedisBroker
+from lifeserver.expiry import keep_expiring
 from patterns.jobs import run_jobs
+from rooms import bus
 from rooms.hosting.worker import worker
+
+
+@contextmanager
+def in_background(duty: Coroutine[Any, Any, None]) -> Iterator[None]:
+    task = bus.spawn(duty)
+    try:
+        yield
+    finally:
+        task.cancel()
 
 
 @asynccontextmanager
@@ -19,7 +31,8 @@ async def working() -> AsyncIterator[None]:
     for app in ("rooms", "patterns"):
         import_module(f"{app}.tasks")
     async with run_jobs(), worker.open():
-        yield
+        with in_background(keep_expiring()):
+            yield
 
 
 def beside_web() -> AbstractAsyncContextManager[None]:

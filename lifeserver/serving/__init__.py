@@ -1,1 +1,14 @@
-"""`lifeserver serve`: Daphne, and what it lacks."""
+"""The edge of a web process.
+
+`server`, `channel` and `sockets` subclass Daphne to add what it lacks. `bodies`, `proxies` and `traffic` wrap the ASGI
+application, so they hold under any server. `network` knows this machine's addresses.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+Scope = dict[str, Any]
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Application = Callable[[Scope, Receive, Send], Awaitable[None]]

@@ -1,30 +1,38 @@
 import asyncio
 import logging
-import signal
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand, CommandError, CommandParser
 
-from engine.warm import warm_up
-from lifeserver.working import take_tasks, working
+from lifeserver import health, startup
+from lifeserver.metrics import add_metrics_option, serve_metrics
+from lifeserver.working import in_background, take_tasks, working
 
 logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
     help = "Host rooms and run jobs for the web processes that share REDIS_URL and DATABASE_URL."
+    requires_system_checks = ()
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_metrics_option(parser)
+
+    def handle(self, *args: Any, metrics: str, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise CommandError("Set REDIS_URL. Without Redis there is no need of a worker: `serve` does it all.")
-        warm_up()
-        asyncio.run(self.work())
+        with startup.lifetime():
+            serve_metrics(metrics)
+            startup.prepare_database()
+            startup.load_engine()
+            asyncio.new_event_loop().run_until_complete(self.work())  # `asyncio.run` would wait for every thread
 
     async def work(self) -> None:
-        stopping, loop = asyncio.Event(), asyncio.get_running_loop()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
+        stopping = startup.stop_signal()
         async with working():
+            health.beat()
             logger.info("Worker is ready")
-            await take_tasks(until=stopping)
+            with in_background(health.keep_beating()):
+                await take_tasks(until=stopping)
+            logger.info("Stopping")

@@ -1,0 +1,68 @@
+"""Daphne's HTTP connection, made to refuse a large body. Twisted takes in all of one before the application starts."""
+
+from typing import Any
+from urllib.parse import unquote
+
+from daphne.http_protocol import HTTPFactory, WebRequest
+from twisted.web.http import HTTPChannel
+
+from lifeserver.serving import bodies, traffic
+
+LINGER_SECONDS = 30
+
+
+class Request(WebRequest):  # type: ignore[misc]
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args, parsePOSTFormSubmission=False)  # Twisted would parse uploads in memory, for nobody
+
+    def handleContentChunk(self, data: bytes) -> None:
+        if self.content.tell() + len(data) > self.channel.limit:
+            self.channel.refuse()
+        else:
+            self.content.write(data)
+
+    def process(self) -> Any:
+        self.requestHeaders.removeHeader(b"daphne-root-path")  # it would let a client move the whole site
+        return super().process()
+
+
+class Channel(HTTPChannel):
+    requestFactory = Request
+    transport: Any
+    is_refused = False
+
+    def allHeadersReceived(self) -> None:
+        self.route = unquote(self._path.partition(b"?")[0])
+        self.limit = bodies.limit_for(self.route)
+        if (self.length or 0) > self.limit:
+            self.refuse()
+        else:
+            super().allHeadersReceived()  # type: ignore[no-untyped-call]
+
+    def allContentReceived(self) -> None:
+        if not self.is_refused:
+            super().allContentReceived()  # type: ignore[no-untyped-call]
+
+    def rawDataReceived(self, data: bytes) -> None:
+        if not self.is_refused:
+            super().rawDataReceived(data)
+
+    def refuse(self) -> None:
+        if self.is_refused:
+            return
+        self.is_refused = True
+        traffic.record(self.transport.getPeer().host, self._command.decode(), self.route, 413, 0)
+        headers, body = bodies.too_large(self.limit)
+        self.writeHeaders(b"HTTP/1.1", b"413", b"Content Too Large", [*headers, (b"connection", b"close")])  # type: ignore[no-untyped-call]
+        self.transport.write(body)
+        # Most clients read nothing until they have sent everything, and a reset would cost them the answer.
+        # So what else comes is thrown away, for a while.
+        self.transport.loseWriteConnection()
+        self.callLater(LINGER_SECONDS, self.transport.abortConnection)  # type: ignore[no-untyped-call]
+
+
+class ChannelFactory(HTTPFactory):  # type: ignore[misc]
+    def buildProtocol(self, addr: Any) -> Channel:
+        channel = Channel()  # type: ignore[no-untyped-call]
+        channel.factory, channel.timeOut = self, self.timeOut
+        return channel

@@ -1,0 +1,107 @@
+"""What `serve` and `worker` both do as they start and end."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.core.files import locks
+from django.core.management import CommandError, call_command
+from django.db import OperationalError, connection
+from numba.core import event
+
+from engine.warm import warm_up
+from patterns.presets import load_presets
+
+logger = logging.getLogger(__name__)
+
+MIGRATION_LOCK = 0x4C494645  # any number, so long as all processes use the same
+OPEN_FILES = 65_536 if sys.platform == "linux" else 10_240
+EXIT_SECONDS = 2
+
+
+@contextmanager
+def lifetime() -> Iterator[None]:
+    """Around all that a long-running command does."""
+    # Until there is something to save, Ctrl+C ends the process at once. The compiler would swallow a KeyboardInterrupt.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    raise_open_file_limit()
+    yield
+    # All is stored by now, but Python would wait for any thread that is in the middle of a request or a long step.
+    deadline = threading.Timer(EXIT_SECONDS, os._exit, [0])
+    deadline.daemon = True
+    deadline.start()
+
+
+def stop_signal() -> asyncio.Event:
+    """Set by Ctrl+C or SIGTERM."""
+    stopping, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stopping.set))
+    return stopping
+
+
+def raise_open_file_limit() -> None:
+    """Every viewer is an open file, and the usual limit is 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if soft != resource.RLIM_INFINITY and soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def prepare_database() -> None:
+    """Migrate and load the presets. Processes that start together take turns."""
+    try:
+        with _turn_at_database():
+            call_command("migrate", verbosity=0)
+            load_presets()
+    except OperationalError as error:
+        raise CommandError(f"Cannot use the database: {' '.join(str(error).split())}") from None
+    finally:
+        connection.close()
+
+
+@contextmanager
+def _turn_at_database() -> Iterator[None]:
+    if connection.vendor == "postgresql":
+        # A connection from outside the pool: closing it frees the lock, and it says why if it cannot be made.
+        with connection.wrap_database_errors:
+            holder = connection.Database.connect(**connection.get_connection_params(), autocommit=True)  # type: ignore[attr-defined]
+        with holder:
+            holder.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+            yield
+    else:
+        with (settings.DATA_DIR / "migration.lock").open("a") as file:
+            locks.lock(file, locks.LOCK_EX)
+            yield
+
+
+class CompilerNotice(event.Listener):  # type: ignore[misc]
+    """Numba reports a compilation only when its cache on disk does not have the kernel."""
+
+    has_spoken = False
+
+    def on_start(self, event: Any) -> None:
+        if not self.has_spoken:
+            self.has_spoken = True
+            logger.info("Compiling the engine for this machine. This takes a minute or so, and happens only once.")
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+def load_engine() -> None:
+    with event.install_listener("numba:compile", CompilerNotice()):
+        warm_up()
+    # What is loaded by now stays for good. A full collection that walked it would stall every room for 0.1 s or more.
+    gc.freeze()
