@@ -104,6 +104,7 @@ class SavedPattern(models.Model):
     width = models.BigIntegerField()
     height = models.BigIntegerField()
     population = models.BigIntegerField()
+    grid = models.JSONField(null=True, blank=True)  # the finite one that it names, and its place there
     shape = models.CharField(max_length=64, db_index=True)  # the same in any position and orientation
 
     # What analysis finds; `kind` is blank until then

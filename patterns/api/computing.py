@@ -17,7 +17,7 @@ from rest_framework.views import APIView
 from patterns import downloads, limits
 from patterns.api import files
 from patterns.api.errors import ErrorSerializer
-from patterns.api.serializers import IdentitySerializer
+from patterns.api.serializers import GridSerializer, IdentitySerializer
 from patterns.api.throttles import asker_of
 from patterns.computing import work
 from patterns.jobs import queue
@@ -46,14 +46,6 @@ class RenderQuerySerializer(WaitSerializer):
     width = serializers.IntegerField(
         min_value=64, max_value=2048, required=False, help_text="Pixels; 1,440 for a PNG and 720 for a GIF by default."
     )
-
-
-class GridSerializer(serializers.Serializer[Any]):
-    topology = serializers.CharField(help_text="torus or bounded; or a shape that can be read but not run.")
-    width = serializers.IntegerField()
-    height = serializers.IntegerField()
-    x = serializers.IntegerField(help_text="Where the RLE's corner lies on the grid.")
-    y = serializers.IntegerField()
 
 
 GLIDER_MOVED = {**work.evolve(files.GLIDER.encode(), work.unwatched, 0), "x": 1, "y": 1, "generation": 4}

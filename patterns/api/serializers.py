@@ -88,6 +88,14 @@ class IdentitySerializer(serializers.Serializer[Any]):
     fingerprint = serializers.CharField(allow_null=True, help_text="Ignores position, orientation and phase.")
 
 
+class GridSerializer(serializers.Serializer[Any]):
+    topology = serializers.CharField(help_text="torus or bounded; or a shape that can be read but not run.")
+    width = serializers.IntegerField()
+    height = serializers.IntegerField()
+    x = serializers.IntegerField(help_text="Where the RLE's corner lies on the grid.")
+    y = serializers.IntegerField()
+
+
 class PatternOwnerSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     username = serializers.CharField(allow_null=True, help_text="Null for a guest.")
@@ -151,6 +159,7 @@ DETAIL_EXAMPLE = {
     **EXAMPLE,
     "parent": None,
     "identity": None,
+    "grid": None,
     "rle": GLIDER,
     "table": work.rule_table(Rule.parse("Life")),
 }
@@ -204,6 +213,7 @@ class PatternSerializer(serializers.Serializer[SavedPattern]):
 @extend_schema_serializer(examples=[OpenApiExample("The glider", DETAIL_EXAMPLE, response_only=True)])
 class PatternDetailSerializer(PatternSerializer):
     parent = serializers.SerializerMethodField(help_text="What it was forked from.")  # type: ignore[assignment]
+    grid = GridSerializer(allow_null=True, help_text="The finite grid that its file names.")
     identity = serializers.SerializerMethodField(help_text="The whole analysis, once there is one.")
     rle = serializers.SerializerMethodField(help_text="Null for a large pattern: download /p/{slug}.rle.")
     table = serializers.SerializerMethodField(help_text="The rule as 512 bytes in base64, as in a room's key frame.")

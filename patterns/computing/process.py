@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 PROGRESS_SECONDS = 0.25
+LONG_SECONDS, LONG_NICENESS = 1, 10
 
 if sys.platform == "win32":
     context = multiprocessing.get_context("spawn")
@@ -66,7 +67,7 @@ class JobProcess:
 
 def _main(pipe: "Connection", work: str, source: bytes, arguments: dict[str, Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which puts the job back in the queue
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_keep_watch, daemon=True).start()
     if sys.platform == "linux":
         import resource
 
@@ -87,7 +88,11 @@ def _main(pipe: "Connection", work: str, source: bytes, arguments: dict[str, Any
         pipe.send(OutOfMemory(f"This needs more than the {limits.JOB_BYTES // 2**30} GB of memory that a job may use."))
 
 
-def _end_with_parent() -> None:
+def _keep_watch() -> None:
+    """Give way to rooms once the job proves long, and end it if the parent does."""
     if parent := multiprocessing.parent_process():
+        parent.join(LONG_SECONDS)
+        if sys.platform != "win32":  # by process id, since on Linux os.nice would move this thread alone
+            os.setpriority(os.PRIO_PROCESS, os.getpid(), max(LONG_NICENESS, os.nice(0)))
         parent.join()  # waits on a pipe, which closes even after kill -9
         os._exit(0)

@@ -4,11 +4,10 @@ import os
 import signal
 from importlib import import_module
 
-NICENESS = 10
+NICENESS = 3  # slight, or short jobs would starve on a busy machine; long ones give way further
 
 
 def warm_up() -> None:
-    os.nice(NICENESS)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads' buffers would count against a job's memory
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -21,6 +20,7 @@ def warm_up() -> None:
         import_module("patterns.computing.work").rehearse()
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
+        os.nice(NICENESS)
 
 
 warm_up()

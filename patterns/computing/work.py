@@ -1,7 +1,6 @@
 """The kinds of work: each takes a pattern file, and gives JSON or the bytes of another file."""
 
 import base64
-import hashlib
 import json
 import re
 import time
@@ -11,9 +10,10 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import engine
-from engine import analysis, evolution
+from engine.analysis import fingerprint
 from engine.errors import LifeError, PatternTooLarge
-from engine.limits import MAX_BYTES, MAX_CELLS, MAX_COORDINATE
+from engine.evolution import universe_for
+from engine.limits import MAX_BYTES, MAX_CELLS
 from patterns import limits, pictures, text
 
 Outcome = dict[str, Any] | bytes
@@ -21,7 +21,6 @@ Progress = Callable[[float], None]
 
 LIGHT_BYTES = 2**17
 LIGHT_CELLS = 200_000
-MOST_CELLS_TURNED = 2_000_000
 GRAPH_POINTS = 500
 GRAPH_SECONDS = 4
 
@@ -64,13 +63,6 @@ def grid_of(pattern: engine.Pattern) -> dict[str, Any] | None:
     return {"width": grid.width, "height": grid.height, "topology": grid.shape, **place}
 
 
-def shape_of(pattern: engine.Pattern, source: bytes) -> str:
-    """Turning millions of cells eight ways takes too long, so such a pattern matches only the same file."""
-    if pattern.population > MOST_CELLS_TURNED or max(pattern.width, pattern.height) > MAX_COORDINATE:
-        return hashlib.sha256(source).hexdigest()
-    return analysis.fingerprint(pattern)
-
-
 def describe(source: bytes, progress: Progress = unwatched) -> dict[str, Any]:
     """What the library needs to know of a file before it saves it."""
     pattern = engine.read_pattern(source)
@@ -84,15 +76,15 @@ def describe(source: bytes, progress: Progress = unwatched) -> dict[str, Any]:
         "width": pattern.width,
         "height": pattern.height,
         "population": pattern.population,
-        "shape": shape_of(pattern, source),
+        "grid": grid_of(pattern),
+        "shape": fingerprint(pattern),
         "notices": list(pattern.notices),
     }
 
 
 def evolve(source: bytes, progress: Progress, generations: int) -> dict[str, Any]:
-    start = end = engine.read_pattern(source)
-    if generations:
-        end = evolution.evolve(start, generations, seconds=limits.JOB_SECONDS, progress=progress)
+    start = engine.read_pattern(source)
+    end = engine.evolve(start, generations, seconds=limits.JOB_SECONDS, progress=progress)
     rle = clean_rle(end)
     return {
         "rle": rle,
@@ -112,7 +104,7 @@ def evolve(source: bytes, progress: Progress, generations: int) -> dict[str, Any
 
 def identify(source: bytes, progress: Progress, seconds: float = 5) -> dict[str, Any]:
     pattern = engine.read_pattern(source)
-    identity = analysis.identify(pattern, seconds=seconds, progress=progress)
+    identity = engine.identify(pattern, seconds=seconds, progress=progress)
     return {**asdict(identity), "rule": str(pattern.rule), "notices": list(pattern.notices)}
 
 
@@ -120,8 +112,8 @@ def recognise(source: bytes, progress: Progress) -> dict[str, Any]:
     """The keys by which the library finds the same object."""
     pattern, any_phase = engine.read_pattern(source), ""
     with suppress(LifeError):
-        any_phase = analysis.identify(pattern, seconds=1).fingerprint or ""
-    return {"rule": str(pattern.rule), "shape": shape_of(pattern, source), "fingerprint": any_phase}
+        any_phase = engine.identify(pattern, seconds=1).fingerprint or ""
+    return {"rule": str(pattern.rule), "shape": fingerprint(pattern), "fingerprint": any_phase}
 
 
 def convert(source: bytes, progress: Progress, format: str, name: str, discoverer: str, description: str) -> bytes:
@@ -134,7 +126,7 @@ def convert(source: bytes, progress: Progress, format: str, name: str, discovere
 def behaviour_of(pattern: engine.Pattern, known: dict[str, Any] | None) -> pictures.Behaviour:
     if not known:
         with suppress(LifeError):
-            known = asdict(analysis.identify(pattern, seconds=1))
+            known = asdict(engine.identify(pattern, seconds=1))
     return pictures.Behaviour(*((known or {}).get(field) for field in pictures.Behaviour._fields))
 
 
@@ -155,7 +147,7 @@ def population(source: bytes, progress: Progress, identity: Any = None) -> bytes
     span = max(20, (ending or 0) * 9 // 8, 4 * (period or 0)) if period or ending else GRAPH_POINTS
     step, counts, deadline = -(-span // GRAPH_POINTS), [pattern.population], time.monotonic() + GRAPH_SECONDS
     with suppress(LifeError):
-        universe = evolution.universe_for(pattern)
+        universe = universe_for(pattern)
         while len(counts) <= span // step and (left := deadline - time.monotonic()) > 0:
             if universe.advance(step, seconds=left) < step:
                 break

@@ -61,6 +61,7 @@ class Migration(migrations.Migration):
                 ("width", models.BigIntegerField()),
                 ("height", models.BigIntegerField()),
                 ("population", models.BigIntegerField()),
+                ("grid", models.JSONField(blank=True, null=True)),
                 ("shape", models.CharField(db_index=True, max_length=64)),
                 (
                     "kind",

@@ -23,7 +23,7 @@ PALETTE = bytes(GROUND + LINE) + b"".join(
 
 FEWEST_ROWS = 9  # a block should not fill the picture
 MARGIN = Fraction(5, 4)
-GAPS_FROM, LINES_FROM = 4, 10  # pixels to a cell
+GAPS_FROM, LINES_FROM = 4, 6  # pixels to a cell
 
 
 class Camera(NamedTuple):

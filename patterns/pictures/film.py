@@ -8,10 +8,9 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from engine import Box, LifeError, Pattern, Universe
+from engine import Box, InfinitePlane, LifeError, Pattern, Universe
 from engine.errors import OutOfTime
 from engine.evolution import universe_for
-from engine.hashlife import InfinitePlane
 from patterns.pictures.canvas import Camera, Shot
 
 MOST_FRAMES = 150

@@ -7,13 +7,12 @@ test holds it to the engine and to each preset's `claims`.
 
 import json
 import tomllib
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 
 from patterns.computing import work
 from patterns.jobs.results import classify
@@ -75,7 +74,7 @@ def load_presets() -> None:
     # In reverse, since lists show the newest first.
     missing = [preset for preset in reversed(all_presets()) if preset.slug not in present]
     facts = json.loads(FACTS.read_bytes())
-    with suppress(IntegrityError), transaction.atomic():  # another process that starts now may get there first
+    with transaction.atomic():
         patterns = SavedPattern.objects.bulk_create(preset.as_pattern(facts[preset.slug]) for preset in missing)
         Term.objects.bulk_create(term for pattern in patterns for term in pattern.search_terms())
         PatternFile.objects.bulk_create(

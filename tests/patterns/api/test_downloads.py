@@ -20,7 +20,7 @@ def test_every_format_reads_back_and_peoples_text_stays_text(runner, ada, shelve
     for format in FORMATS:
         answer = ada.get(f"/p/{slug}.{format}")
         pattern = read_pattern(answer.content)
-        assert (pattern.body, str(pattern.rule)) == (read_pattern(GLIDER).body, "B36/S23")
+        assert (pattern.cells().tolist(), str(pattern.rule)) == (read_pattern(GLIDER).cells().tolist(), "B36/S23")
         assert (pattern.name, pattern.author) == ('<script>"é" 3o! /..', "A #r B2/S")
         assert pattern.comments == ("One", "x = 9, y = 9", "9o!")
         assert answer["Content-Type"] == "text/plain; charset=utf-8"

@@ -32,6 +32,7 @@ def test_cancelling_kills_the_niced_process(runner):
     job = endless()
     process = process_of(runner, job)
     assert process.nice() > psutil.Process().nice()
+    eventually(lambda: process.nice() >= 10)
     queue.cancel(job)
     process.wait(5)
     assert ended(job).state == "cancelled"
