@@ -8,6 +8,7 @@ import "./actions/tools.js";
 import "./actions/board.js";
 import "./actions/view.js";
 import "./actions/selection.js";
+import "./company/index.js";
 import { render } from "preact";
 import { html } from "../shared/ui.js";
 import { canvas } from "./board/view.js";

@@ -1,0 +1,69 @@
+/** Following someone's view, by choice or because the owner asks. Panning or zooming ends it. */
+
+/** @import { Signal } from "@preact/signals" */
+import { computed, effect, signal } from "@preact/signals";
+import { camera, onNavigate, stage } from "../board/view.js";
+import { preview } from "../editing/state.js";
+import { sheet } from "../replica/mirror.js";
+import { on, send } from "../session/socket.js";
+import { Glide } from "./glide.js";
+import { isMe, onPeople } from "./people.js";
+import { others } from "./whereabouts.js";
+
+/** Whom we follow. @type {Signal<number | null>} */
+export const leader = signal(null);
+/** Who asks everyone to follow. @type {Signal<number | null>} */
+export const summoner = signal(null);
+export const isLeading = computed(() => isMe(summoner.value));
+
+const glide = new Glide(160);
+const leadersView = computed(() => (leader.value === null ? undefined : others.view.value.get(leader.value)));
+const windowSize = computed(() => `${camera.value.width} ${camera.value.height}`);
+const isPointerDown = signal(false);
+const isMidGesture = computed(() => isPointerDown.value || preview.value !== null);
+const hasBoard = computed(() => sheet.value !== null);
+
+/** @param {number | null} id */
+export function follow(id) {
+  leader.value = id;
+  if (id !== null && isLeading.value) toggleSummons();
+}
+
+export function toggleSummons() {
+  send({ type: "summon", follow: !isLeading.value });
+}
+
+function endSummons() {
+  if (leader.value === summoner.value) leader.value = null;
+  summoner.value = null;
+}
+
+on("summon", ({ by, follow: isAsked }) => {
+  if (!isAsked) return endSummons();
+  summoner.value = by;
+  leader.value = isMe(by) ? null : by;
+});
+
+// The server forgets an owner's request when their socket drops, and repeats a standing one to everybody else.
+on("open", () => (isLeading.value ? send({ type: "summon", follow: true }) : endSummons()));
+
+onPeople("left", ({ id }) => id === leader.value && follow(null));
+
+for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+  stage.canvas.addEventListener(type, () => {
+    isPointerDown.value = type === "pointerdown";
+  });
+}
+
+// The page fits itself to the first board that it gets, which is not the person's own doing.
+hasBoard.subscribe((has) => has && queueMicrotask(() => onNavigate(() => follow(null))));
+
+effect(() => {
+  const view = leadersView.value;
+  // A camera that moved under someone's hand would bend their stroke.
+  if (!view || !hasBoard.value || !windowSize.value || isMidGesture.value) return;
+  const [from, to] = [stage.camera, stage.camera.fitted(view)].map(({ x, y, scale }) => [x, y, Math.log(scale)]);
+  if (from.every((number, index) => Math.abs(number - to[index]) < 1e-9)) return;
+  glide.start(from, to, ([x, y, zoom]) => stage.moveTo(stage.camera.with({ x, y, scale: Math.exp(zoom) })));
+  return () => glide.stop();
+});
