@@ -22,10 +22,14 @@ _GAP_LENGTHS = np.array([len(gap) for gap in _GAPS])
 
 def apgcode(stepper: Stepper, keys: Keys, period: int, *, moves: bool) -> str | None:
     """None for an object so large that its code would be of no use."""
-    if len(keys) * period > MAX_CELLS or np.ptp(to_cells(keys), axis=0).max() >= MAX_SIDE:
-        return None
-    phases = stepper.phases(keys, period)
+    phases, total = [], 0
+    for phase in stepper.phases(keys, period):
+        phases.append(phase)
+        if (total := total + len(phase)) > MAX_CELLS:
+            return None
     cells, sizes = to_cells(np.concatenate(phases)), np.array([len(phase) for phase in phases])
+    if np.ptp(cells, axis=0).max() >= MAX_SIDE:
+        return None
     spellings = [_shortest_spelling(orient(cells, orientation), sizes) for orientation in ORIENTATIONS]
     prefix = f"xq{period}" if moves else f"xp{period}" if period > 1 else f"xs{len(keys)}"
     return f"{prefix}_{min(spellings, key=lambda spelling: (len(spelling), spelling))}"

@@ -17,6 +17,7 @@ from engine.pattern import Pattern
 _SHORT_SPAN, _LONG_SPAN = 16, 200  # enough to tell common objects from the machine, and Corderships, of period 96
 _MULTIPLES = (1, 2, 3, 4)  # mirrored phases have equal populations, so the cells may repeat less often than those do
 _MARGIN = 8
+_PLANE_BYTES = 128 * 2**20
 _CROSSINGS = 32  # how many times light could cross the pattern before its growth is believed
 
 
@@ -96,7 +97,7 @@ def _grows_for_ever(stepper: Stepper, keys: Keys, lag: int, gain: int) -> bool:
     with stepper.clock_stopped():
         load_plane_kernels()
     pattern = Pattern.from_cells(to_cells(keys), stepper.rule)
-    plane = InfinitePlane(stepper.rule)
+    plane = InfinitePlane(stepper.rule, max_bytes=_PLANE_BYTES)
     plane.paste(pattern)
     rounds = 1 << (_CROSSINGS * max(pattern.width, pattern.height) // lag + 1).bit_length()
     while plane.generation < rounds * lag:

@@ -121,7 +121,8 @@ def _periodic(cycle: Cycle, history: Records) -> Identity:
     kind: Kind = "spaceship" if cycle.drift else "oscillator" if cycle.period > 1 else "still life"
     name = NAMES.get(cycle.apgcode or "")
     identity = _moving(Identity(kind=kind, apgcode=cycle.apgcode, name=name, summary=""), cycle.period, cycle.drift)
-    identity, census = replace(identity, fingerprint=cycle_fingerprint(cycle, history[:, 0])), None
+    with cycle.stepper.clock_stopped():
+        identity, census = replace(identity, fingerprint=cycle_fingerprint(cycle, history[:, 0])), None
     if cycle.apgcode:
         with suppress(OutOfTime):
             parts = split(cycle.stepper, cycle.keys, 2 * cycle.period)

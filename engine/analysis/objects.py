@@ -39,11 +39,10 @@ class Cycle:
     @cached_property
     def envelope(self) -> NDArray[np.float64]:
         """The least and the greatest x, y that the cells reach, seen by someone who moves along with them."""
-        keys, velocity, corners = self.keys, np.array(self.velocity, dtype=np.float64), []
-        for generation in range(self.period):
+        velocity, corners = np.array(self.velocity, dtype=np.float64), []
+        for generation, keys in enumerate(self.stepper.phases(self.keys, self.period)):
             cells = to_cells(keys) - velocity * generation
             corners += [cells.min(axis=0), cells.max(axis=0)]
-            keys, _ = self.stepper.run(keys, 1)
         return np.array([np.min(corners, axis=0), np.max(corners, axis=0)])
 
     @cached_property

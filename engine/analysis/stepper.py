@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ Records = NDArray[np.int64]
 
 NO_CELLS = np.empty(0, dtype=np.int64)
 MAX_SIDE = 1 << 30  # leaves a pattern room to grow before its keys could overflow
-MAX_POPULATION = 1 << 22
+MAX_POPULATION = 1 << 20
 
 _EFFORT = 1 << 20  # cells stepped between looks at the clock
 _ANY_NEIGHBOUR = (np.arange(512) > 0).astype(np.uint8)
@@ -54,10 +55,12 @@ class Stepper:
 
     @contextmanager
     def clock_stopped(self) -> Iterator[None]:
-        """For compiling kernels, which must not change the answer."""
-        start = time.monotonic()
-        yield
-        self._deadline += time.monotonic() - start
+        """For work that must not change the answer: compiling kernels, or describing what has been found."""
+        left, self._deadline = self._deadline - time.monotonic(), inf
+        try:
+            yield
+        finally:
+            self._deadline = time.monotonic() + left
 
     def run(self, keys: Keys, generations: int, *, until: Keys = NO_CELLS) -> tuple[Keys, Records]:
         """Advance, stopping early if the cells die or take on the shape of `until`."""
@@ -74,12 +77,11 @@ class Stepper:
                 break
         return keys.copy(), np.concatenate(parts)
 
-    def phases(self, keys: Keys, count: int) -> list[Keys]:
+    def phases(self, keys: Keys, count: int) -> Iterator[Keys]:
         """These cells and the generations after them, `count` in all. Off the clock: the caller has run them once."""
-        phases = [keys]
-        for _ in range(count - 1):
-            phases.append(kernels.step(phases[-1], self._table).copy())
-        return phases
+        for _ in range(count):
+            yield keys
+            keys = kernels.step(keys, self._table).copy()
 
     def groups(self, keys: Keys, generations: int) -> list[Keys]:
         """The cells after some generations, split into the groups that did not affect one another on the way."""

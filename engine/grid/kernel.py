@@ -11,7 +11,8 @@ neighbours came out the same as two generations ago, that buffer is right alread
 The rule is data (see programs.py), so that no rule needs a compilation of its own.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 from numba import njit
@@ -26,11 +27,20 @@ DEAD, ALIVE, FIRST_CELL, FIRST_NODE = 0, 1, 2, 11  # the rows of a diagram's scr
 
 _ONE = np.uint64(1)
 _FULL = np.uint64(2**64 - 1)
-_inlined = njit(forceinline=True, _nrt=False)
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def _compiled(**options: Any) -> Callable[[_Function], _Function]:
+    """Nothing here allocates, so Numba is told not to count references to arrays."""
+    decorate: Callable[[_Function], _Function] = njit(**{"_nrt": False, **options})
+    return decorate
+
+
+_inlined = _compiled(forceinline=True)
 
 
 @_inlined
-def _at(words: Words, index: int) -> Word:
+def _at(words: Words, index: Word) -> Word:
     return words[np.uint64(index)]  # unsigned, or the check for a negative index would stop vectorisation
 
 
@@ -112,7 +122,7 @@ def _step_totalistic(old: Words, new: Words, start: int, rows: int, sides: Any, 
     return changes
 
 
-@njit(_nrt=False)
+@_compiled()
 def _step_diagram(
     old: Words, new: Words, start: int, rows: int, sides: Any, mask: Word, program: Words, scratch: Words
 ) -> Word:
@@ -147,7 +157,7 @@ def _spread(heat: NDArray[np.uint8], due: NDArray[np.uint8]) -> None:
             due[strip, tile] = heat[west, tile] | heat[strip, tile] | heat[east, tile]
 
 
-@njit(nogil=True, cache=True, _nrt=False)
+@_compiled(nogil=True, cache=True)
 def run(
     old: Words,
     new: Words,

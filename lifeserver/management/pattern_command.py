@@ -20,9 +20,9 @@ class PatternCommand(BaseCommand):
     """Reads FILE, and prints what `answer` makes of it. It needs no database."""
 
     requires_system_checks = ()
-    suppressed_base_arguments = frozenset(
-        ["--force-color", "--no-color", "--pythonpath", "--settings", "--traceback", "--verbosity", "--version"]
-    )
+    suppressed_base_arguments = {
+        *("--force-color", "--no-color", "--pythonpath", "--settings", "--traceback", "--verbosity", "--version")
+    }
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(

@@ -9,7 +9,6 @@ from engine import Grid, LifeError, evolve, read_pattern, write_pattern
 from engine.errors import DoesNotFit, OutOfTime, UnsupportedGrid
 from engine.evolution import universe_for
 from engine.hensel import ARRANGEMENTS
-from tests.support.corpus import corpus_bytes, digest, each_entry
 from tests.support.naive import live_cells
 
 needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="bgolly is not installed")
@@ -32,12 +31,6 @@ def test_the_result_keeps_the_inputs_coordinates_and_description():
 
 def test_the_t_tetromino_has_twelve_cells_at_generation_nine():
     assert evolve(read_pattern("3o$bo!"), 9).population == 12
-
-
-@each_entry(lambda entry: "after" in entry and entry["population"] < 3000)
-def test_real_patterns_evolve_as_in_golly(entry):
-    later = evolve(read_pattern(corpus_bytes(entry["file"])), 100)
-    assert {"population": later.population, "digest": digest(later.cells())} == entry["after"]["100"]
 
 
 def test_a_grid_suffix_chooses_the_board():

@@ -191,6 +191,11 @@ def test_real_guns_and_puffers_are_recognised(file, summary):
     assert identity_of(read_pattern(corpus_bytes(file))).summary == summary
 
 
+def test_an_object_too_large_for_an_apgcode_still_has_its_period():
+    identity = identity_of(read_pattern(corpus_bytes("m10-spiky-medium.rle")))
+    assert (identity.kind, identity.period, identity.apgcode) == ("oscillator", 3066, None)
+
+
 def test_a_pattern_is_analysed_under_its_own_rule():
     assert identity_of("x = 4, y = 2, rule = Seeds\nb2o$o2bo!").summary == "spaceship, c orthogonal, period 1"
     with pytest.raises(UnsupportedRule, match="B0"):
