@@ -114,5 +114,5 @@ def switchboard() -> Switchboard:
 async def ask(room_id: int, question: Question, result: type[T]) -> T:
     reply = await switchboard().ask(room_id, question)
     if reply.refusal:
-        raise Refusal(reply.refusal["code"], reply.refusal["detail"])
+        raise Refusal(*reply.refusal)
     return msgspec.convert(reply.result, result)

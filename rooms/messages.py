@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from engine import Box
 from rooms.commands import Order
-from rooms.refusal import Answer
 
 
 class Position(NamedTuple):
@@ -112,7 +111,7 @@ ToHost = Request | Watching
 class Reply(Message, frozen=True):
     id: str
     result: Any = None
-    refusal: Answer | None = None
+    refusal: tuple[str, str] | None = None  # code and detail
 
 
 class Working(Message, frozen=True):

@@ -7,21 +7,21 @@ import asyncio
 import logging
 import math
 import time
-from typing import TYPE_CHECKING, Any, assert_never
+from typing import TYPE_CHECKING
 
 import numpy as np
 from django.conf import settings
 
-from engine import Grid, LifeError
-from rooms import bus, messages, metrics
-from rooms.commands import Order
-from rooms.hosting import frames, journal, reports
+from engine import Grid
+from rooms import bus, metrics
+from rooms.hosting import journal, reports
 from rooms.hosting.broadcast import Broadcast
-from rooms.hosting.journal import Receipt, Row
+from rooms.hosting.commanding import TURN_SECONDS, Work, carry_out
+from rooms.hosting.journal import Row
 from rooms.hosting.pace import Pace, edit_interval, tick_interval
-from rooms.machine.room import Outcome, Room
+from rooms.hosting.questions import answer
+from rooms.machine.room import Room
 from rooms.messages import Carry, Reply, Request, Summary, ToHost, Watching, Working
-from rooms.refusal import Refusal
 
 if TYPE_CHECKING:
     from rooms.hosting.worker import Worker
@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 INLINE_CELLS, INLINE_SECONDS = 1024 * 1024, 0.001  # less than a hop to a thread costs under load
 SLICE_SECONDS = 0.04
-TURN_SECONDS = 0.25  # of commands, after which the rest wait for the next turn
+LONGEST_REST_SECONDS = 1.0
 CHECKPOINT_SECONDS = 2.0  # of computing, so that no replay takes much longer
 CATCH_UP_SECONDS = 1.0
 TOO_HEAVY = "This pattern is too heavy for that speed, so the room runs as fast as it can."
@@ -47,7 +47,8 @@ class Host:
         self.stirred = asyncio.Event()
         self.wanted_at = time.monotonic()
         self.leased_until = 0.0
-        self.is_stopping = False
+        self.is_stopping = self.is_mid_batch = False
+        self.rests_until = 0.0
         self.computed = 0.0  # seconds, since the last stored board
         self.pictured = (0.0, "")  # when the thumbnail was drawn, and of which version
 
@@ -105,11 +106,12 @@ class Host:
     def _next_turn(self) -> float:
         """When commands or generations are next due."""
         viewers, framed_at = self.broadcast.viewers, self.broadcast.framed_at
-        if any(isinstance(request.question, Carry) for request in self.requests.values()):
-            return framed_at + edit_interval(viewers)
-        if self.pace:
-            return max(self.pace.next_due, framed_at + tick_interval(viewers, len(self.worker.running)))
-        return math.inf
+        times = [math.inf]
+        if self._waiting_commands():
+            times.append(max(self.rests_until, framed_at + edit_interval(viewers)))
+        if self.pace and not self.is_mid_batch:
+            times.append(max(self.pace.next_due, framed_at + tick_interval(viewers, len(self.worker.running))))
+        return min(times)
 
     async def _wait(self) -> None:
         now = time.monotonic()
@@ -122,29 +124,25 @@ class Host:
         if time.monotonic() >= self._next_turn():
             await self._change()
         for request in [request for request in self.requests.values() if not isinstance(request.question, Carry)]:
-            await self._reply(request, await self.worker.compute(self._answer, request))
+            await self._reply(request, await self.worker.compute(answer, self.room, self.broadcast.position, request))
         self._follow_room()
         await self._draw_thumbnail(at_most_every=10)
 
     async def _change(self) -> None:
-        was_running = self.room.running
-        if self.pace:
+        rows = []
+        if self.pace and not self.is_mid_batch:
             await self._tick(self.pace)
-        rows = [Row(self.room.mark("pause"))] if was_running and not self.room.running else []
-        waiting = [request for request in self.requests.values() if isinstance(request.question, Carry)]
-        carried = await self.worker.compute(self._carry_out, waiting) if waiting else []
-        events = []
-        for order, (entries, answer) in (done for _, batch in carried for done in batch):
-            rows += [Row(entry, Receipt(order.author, answer) if entry is entries[-1] else None) for entry in entries]
-            if entries and entries[0].action not in ("paint", "refusal"):
-                events.append(frames.event(order, entries[0]))
+            if not self.room.running:
+                rows.append(Row(self.room.mark("pause")))
+        work = await self._carry_out()
+        rows += work.rows
         if self.computed >= CHECKPOINT_SECONDS or (rows and self.room.history.needs_checkpoint):
             rows.append(Row(await self.worker.compute(self.room.mark, "checkpoint")))
         if rows:
             await self._commit(rows)
-        await self.broadcast.frame(self.room, [row.entry for row in rows], events)
-        for request, batch in carried:
-            await self._reply(request, Reply(request.id, [outcome.answer for _, outcome in batch]))
+        await self.broadcast.frame(self.room, [row.entry for row in rows], work.events)
+        for request, answers in work.finished:
+            await self._reply(request, Reply(request.id, answers))
 
     async def _tick(self, pace: Pace) -> None:
         board, started = self.room.board, time.monotonic()
@@ -164,16 +162,20 @@ class Host:
         if self.room.running and (pace.is_behind or done == due):
             self.room.notice = TOO_HEAVY if pace.is_behind else None
 
-    def _carry_out(self, requests: list[Request]) -> list[tuple[Request, list[tuple[Order, Outcome]]]]:
-        carried, started = [], time.monotonic()
-        for request in requests:
-            assert isinstance(request.question, Carry)
-            orders = request.question.orders
-            carried.append((request, [(o, self.room.apply(o, *self.broadcast.next_position)) for o in orders]))
-            if time.monotonic() - started > TURN_SECONDS:
-                break
-        self.computed += time.monotonic() - started
-        return carried
+    async def _carry_out(self) -> Work:
+        waiting, started = self._waiting_commands(), time.monotonic()
+        if not waiting or started < self.rests_until:
+            return Work()
+        work = await self.worker.compute(carry_out, self.room, waiting, self.broadcast.next_position)
+        spent = time.monotonic() - started
+        self.computed += spent
+        self.is_mid_batch = work.is_mid_batch
+        if spent > TURN_SECONDS:  # heavy commands, too, get no more than their share
+            self.rests_until = started + spent + min(spent, LONGEST_REST_SECONDS)
+        return work
+
+    def _waiting_commands(self) -> list[Request]:
+        return [request for request in self.requests.values() if isinstance(request.question, Carry)]
 
     async def _commit(self, rows: list[Row]) -> None:
         await self.worker.database.run(journal.append, self.room_id, rows)
@@ -183,29 +185,6 @@ class Host:
             history.forget_oldest()
             if history.first is not first:
                 await self.worker.database.run(journal.forget, self.room_id, history.first.seq, history.last.seq)
-
-    def _answer(self, request: Request) -> Reply:
-        try:
-            return Reply(request.id, self._report(request.question))
-        except (Refusal, LifeError) as error:
-            return Reply(request.id, refusal={"code": error.code, "detail": error.detail})
-
-    def _report(self, question: messages.Question) -> Any:
-        match question:
-            case messages.Look(view):
-                return frames.key(self.room, self.broadcast.position, view)
-            case messages.Export("json", box):
-                return reports.board_as_json(self.room, box)
-            case messages.Export(file_format, box):
-                return reports.board_as_file(self.room.board, box, file_format)
-            case messages.Copy():
-                return messages.BoardCopy(self.room.board.to_bytes(), reports.summary(self.room.board))
-            case messages.Recall():
-                return reports.timeline(self.room)
-            case Carry():
-                raise TypeError("Commands are carried out, not reported on.")
-            case _:
-                assert_never(question)
 
     async def _reply(self, request: Request, reply: Reply) -> None:
         await bus.publish(request.reply_to, reply)

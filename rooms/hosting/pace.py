@@ -43,7 +43,7 @@ class Pace:
 def can_replay(generations: int, cells: int, seconds: float) -> bool:
     """Whether viewers can keep up with that many generations in a frame that covers that long."""
     per_second = min(REPLAY_GENERATIONS_PER_SECOND, REPLAY_CELLS_PER_SECOND / cells)
-    return generations <= per_second * min(max(seconds, 0.25), 1.0)
+    return 0 <= generations <= per_second * min(max(seconds, 0.25), 1.0)
 
 
 def edit_interval(viewers: int) -> float:

@@ -90,6 +90,11 @@ class Room:
         except LifeError as error:
             self.running, self.notice = False, f"Paused. {error.detail}"
             return 0
+        except Exception:  # left running, the room would fail again under every host
+            logger.exception("A room could not advance")
+            self.board = self.history.board_at(Moment(self.history.last.seq, self.history.last.generation))
+            self.running, self.notice = False, "Paused. The server could not work out the next generation."
+            return 0
         if self.board.generation >= limits.MAX_GENERATION:
             self.running, self.notice = False, "Paused. This is the last generation that a room can count to."
         return done

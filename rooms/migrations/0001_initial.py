@@ -9,7 +9,6 @@ import rooms.models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
@@ -18,84 +17,171 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='Room',
+            name="Room",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('slug', models.SlugField(default=rooms.models.new_slug, unique=True)),
-                ('name', models.CharField(max_length=80)),
-                ('created', models.DateTimeField(auto_now_add=True)),
-                ('visibility', models.CharField(choices=[('public', 'Public'), ('unlisted', 'Unlisted'), ('private', 'Private')], default='unlisted', max_length=8)),
-                ('default_role', models.CharField(choices=[('editor', 'Editor'), ('viewer', 'Viewer')], default='editor', max_length=6)),
-                ('reserved', models.JSONField(blank=True, default=list)),
-                ('locked', models.BooleanField(default=False)),
-                ('editor_key', models.CharField(default=rooms.models.new_key, max_length=22, unique=True)),
-                ('viewer_key', models.CharField(default=rooms.models.new_key, max_length=22, unique=True)),
-                ('epoch', models.PositiveIntegerField(default=0)),
-                ('holder', models.CharField(blank=True, max_length=32)),
-                ('leased_until', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ('summary', models.JSONField(help_text='A rooms.messages.Summary, saved with each renewal of the lease.')),
-                ('owner', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rooms', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("slug", models.SlugField(default=rooms.models.new_slug, unique=True)),
+                ("name", models.CharField(max_length=80)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "visibility",
+                    models.CharField(
+                        choices=[("public", "Public"), ("unlisted", "Unlisted"), ("private", "Private")],
+                        default="unlisted",
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "default_role",
+                    models.CharField(
+                        choices=[("editor", "Editor"), ("viewer", "Viewer")], default="editor", max_length=6
+                    ),
+                ),
+                ("reserved", models.JSONField(blank=True, default=list)),
+                ("locked", models.BooleanField(default=False)),
+                ("editor_key", models.CharField(default=rooms.models.new_key, max_length=22, unique=True)),
+                ("viewer_key", models.CharField(default=rooms.models.new_key, max_length=22, unique=True)),
+                ("epoch", models.PositiveIntegerField(default=0)),
+                ("holder", models.CharField(blank=True, max_length=32)),
+                ("leased_until", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                (
+                    "summary",
+                    models.JSONField(help_text="A rooms.messages.Summary, saved with each renewal of the lease."),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="rooms", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Thumbnail',
+            name="Thumbnail",
             fields=[
-                ('room', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='rooms.room')),
-                ('png', models.BinaryField()),
+                (
+                    "room",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to="rooms.room"
+                    ),
+                ),
+                ("png", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
-            name='ChatMessage',
+            name="ChatMessage",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('text', models.CharField(max_length=500)),
-                ('created', models.DateTimeField(auto_now_add=True)),
-                ('author', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('room', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='chat', to='rooms.room')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.CharField(max_length=500)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "room",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="chat", to="rooms.room"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Snapshot',
+            name="Snapshot",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=80)),
-                ('generation', models.BigIntegerField()),
-                ('population', models.BigIntegerField()),
-                ('board', models.BinaryField()),
-                ('created', models.DateTimeField(auto_now_add=True)),
-                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('room', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='snapshots', to='rooms.room')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=80)),
+                ("generation", models.BigIntegerField()),
+                ("population", models.BigIntegerField()),
+                ("board", models.BinaryField()),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "room",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="snapshots", to="rooms.room"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Member',
+            name="Member",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('assigned', models.CharField(blank=True, choices=[('editor', 'Editor'), ('viewer', 'Viewer')], help_text='By the owner.', max_length=6)),
-                ('invited', models.CharField(blank=True, choices=[('editor', 'Editor'), ('viewer', 'Viewer')], help_text='By a link.', max_length=6)),
-                ('muted', models.BooleanField(default=False)),
-                ('removed', models.BooleanField(default=False)),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to=settings.AUTH_USER_MODEL)),
-                ('room', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='rooms.room')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "assigned",
+                    models.CharField(
+                        blank=True,
+                        choices=[("editor", "Editor"), ("viewer", "Viewer")],
+                        help_text="By the owner.",
+                        max_length=6,
+                    ),
+                ),
+                (
+                    "invited",
+                    models.CharField(
+                        blank=True,
+                        choices=[("editor", "Editor"), ("viewer", "Viewer")],
+                        help_text="By a link.",
+                        max_length=6,
+                    ),
+                ),
+                ("muted", models.BooleanField(default=False)),
+                ("removed", models.BooleanField(default=False)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "room",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="members", to="rooms.room"
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('room', 'user'), name='one_membership_a_room')],
+                "constraints": [models.UniqueConstraint(fields=("room", "user"), name="one_membership_a_room")],
             },
         ),
         migrations.CreateModel(
-            name='JournalEntry',
+            name="JournalEntry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('seq', models.BigIntegerField()),
-                ('version', models.PositiveSmallIntegerField()),
-                ('data', models.BinaryField(null=True)),
-                ('author', models.BigIntegerField(help_text='Not a foreign key: history outlives an account.', null=True)),
-                ('command_id', models.CharField(blank=True, max_length=128)),
-                ('answer', models.BinaryField(null=True)),
-                ('room', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='journal', to='rooms.room')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("seq", models.BigIntegerField()),
+                ("version", models.PositiveSmallIntegerField()),
+                ("data", models.BinaryField(null=True)),
+                (
+                    "author",
+                    models.BigIntegerField(help_text="Not a foreign key: history outlives an account.", null=True),
+                ),
+                ("command_id", models.CharField(blank=True, max_length=128)),
+                ("answer", models.BinaryField(null=True)),
+                (
+                    "room",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="journal",
+                        to="rooms.room",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('room', 'seq'), name='one_entry_a_seq')],
+                "constraints": [models.UniqueConstraint(fields=("room", "seq"), name="one_entry_a_seq")],
             },
         ),
     ]

@@ -26,6 +26,7 @@ WATCH_SECONDS = 2.0
 SILENCE_SECONDS = 2.0  # after which the host is taken to have gone
 HEARTBEAT_SECONDS = 2.0
 REVIEW_SECONDS = 20.0  # in case the news of a change of access was lost
+JOINING_SECONDS = 1.0
 HEARTBEAT = packet({"type": "heartbeat"})
 
 _hubs: dict[int, "Hub"] = {}
@@ -55,6 +56,7 @@ class Hub:
         self.company = Company(self.name, self.viewers, self.publish)
         self.is_live = True
         self.heard_at = self.beat_at = self.reviewed_at = time.monotonic()
+        self.changed_at = self.heard_at  # for all we know: nobody here was listening
         self.reviewing = asyncio.Lock()
         self.next_review = Soon(lambda: bus.spawn(self._review()))
         self.next_watch = Soon(self._say_watching)
@@ -72,6 +74,8 @@ class Hub:
             if not self.is_live:
                 viewer.send(packet({"type": "status", "live": False}))
         self.company.greet(viewer)
+        if time.monotonic() - self.changed_at < JOINING_SECONDS:
+            self._review_soon()  # it may have been let in just before the change
         self.next_watch.request(at_most_every=TICK_SECONDS)
         self.feed.serve(viewer, time.monotonic())
 
@@ -108,7 +112,8 @@ class Hub:
                 self.heard_at = min(self.heard_at, time.monotonic() - SILENCE_SECONDS)
                 self._seek_host()
             case messages.AccessChanged():
-                self.next_review.request(at_most_every=0.05 + len(self.viewers) / 1000)
+                self.changed_at = time.monotonic()
+                self._review_soon()
             case messages.Roster():
                 self.company.on_roster(message)
             case messages.Relay():
@@ -147,7 +152,7 @@ class Hub:
                 self.company.tell(HEARTBEAT, fleeting=True)
             if now - self.reviewed_at > REVIEW_SECONDS:
                 self.reviewed_at = now
-                self.next_review.request(at_most_every=0)
+                self._review_soon()
             self.company.tick()
 
     async def _fetch(self, view: View) -> None:
@@ -169,7 +174,11 @@ class Hub:
         finally:
             self.feed.on_key(view, key)
 
+    def _review_soon(self) -> None:
+        self.next_review.request(at_most_every=0.05 + len(self.viewers) / 500)
+
     async def _review(self) -> None:
+        await self.subscription.ready.wait()
         async with self.reviewing:
             viewers = list(self.viewers)
             try:

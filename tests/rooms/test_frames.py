@@ -139,3 +139,26 @@ def test_zoomed_out_a_viewer_gets_pictures(ada):
         assert (picture["population"], socket.replica.grid.shape) == (ack["population"], (256, 256))
         assert socket.replica.grid.diagonal()[:240].all()
         assert not socket.replica.grid[100, 200]
+
+
+def test_a_batch_too_heavy_for_one_turn_still_has_no_generation_within_it(ada):
+    room = ada.new_room(width=4096, height=4096)
+    ada.do(room, "play")
+    with ada.connect(room, "?frames=rle") as socket:
+        socket.websocket.send(json.dumps([{"id": str(n), "type": "randomize"} for n in range(8)] + [{"type": "pause"}]))
+        acks = [socket.until("ack") for _ in range(9)]
+    assert len({ack["frame"] for ack in acks}) > 1
+    assert len({ack["generation"] for ack in acks}) == 1
+
+
+def test_a_room_too_heavy_for_its_speed_says_so_while_another_keeps_running(ada, room):
+    heavy = ada.new_room(width=4096, height=4096, rule="B34/S34")
+    ada.do(heavy, "randomize")
+    ada.do(heavy, "speed", generations_per_second=10**6)
+    ada.do(heavy, "play")
+    with ada.connect(heavy) as slow, ada.connect(room) as light:
+        slow.until("key", where=lambda key: "too heavy" in (key["state"]["notice"] or ""))
+        light.do("play")
+        assert light.until("step", where=lambda step: step["generation"] >= 15)
+    ada.do(heavy, "pause")
+    assert light.replica.state["notice"] is None

@@ -1,6 +1,6 @@
 import pytest
 
-from engine import Grid
+from engine import Grid, InfinitePlane
 from rooms import limits
 from rooms.commands import parse_command
 from rooms.machine import drawing
@@ -212,3 +212,25 @@ def test_a_malformed_command_is_invalid(data):
     with pytest.raises(Refusal) as caught:
         parse_command(data)
     assert caught.value.code == "invalid"
+
+
+def test_a_room_whose_engine_fails_pauses_at_its_last_entry(table, monkeypatch):
+    table.do("stamp", rle=GLIDER)
+    table.do("play")
+    monkeypatch.setattr(table.room.board, "advance", lambda *_, **__: 1 / 0)
+    assert table.room.advance(1, seconds=1) == 0
+    assert (table.cells, table.room.running) == (GLIDER_CELLS, False)
+    assert table.room.notice.startswith("Paused")
+
+
+def test_a_plane_that_outgrows_its_memory_pauses_and_says_why(new_table):
+    table = new_table(InfinitePlane())
+    table.room.board = InfinitePlane("B2/S", max_bytes=2**20)
+    table.do("randomize")
+    table.do("play")
+    for _ in range(100):
+        if table.room.running:
+            table.room.advance(64, seconds=1)
+    assert not table.room.running
+    assert "memory" in table.room.notice
+    assert table.room.board.population > 0
