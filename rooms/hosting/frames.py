@@ -65,6 +65,7 @@ def event(order: Order, entry: Entry) -> dict[str, Any]:
         "action": entry.action,
         "generation": entry.generation,
         "before": entry.before._asdict(),
+        "box": getattr(order.command, "box", None),
     }
 
 
