@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import path
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django.views.generic import RedirectView, TemplateView
 
@@ -22,6 +23,7 @@ def picks() -> list[SavedPattern]:
 
 
 @require_safe
+@never_cache  # so that going back from a new room shows it
 def front(request: HttpRequest) -> HttpResponse:
     return render(request, "front.html", {"patterns": picks()})
 

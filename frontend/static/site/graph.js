@@ -31,7 +31,7 @@ export function drawPopulation(element, { step, populations }) {
       cursor: { y: false, drag: { x: false } },
       legend: { markers: { show: false } },
       series: [
-        { label: "Generation" },
+        { label: "Gen." },
         {
           label: "Cells",
           stroke: () => themeColor("--accent"),

@@ -1,0 +1,193 @@
+import re
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+from playwright.sync_api import expect
+
+from engine import read_pattern
+from tests.support.browsing import picture_of, sign_up
+from tests.support.people import MARKUP
+
+PATTERN = re.compile(r"/p/\w{12}$")
+GLIDER_TURNED = "3o$o$bo!"
+
+
+def upload(page, source, **fields):
+    page.goto("/gallery/upload")
+    page.get_by_label("Paste a pattern").fill(source)
+    for label, value in fields.items():
+        page.get_by_label(label.capitalize()).fill(value)
+    page.get_by_role("button", name="Save pattern").click()
+    page.wait_for_url(PATTERN)
+
+
+@pytest.fixture
+def other_site(tmp_path):
+    """Serves `tmp_path` from an origin of its own."""
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
+        threading.Thread(target=site.serve_forever).start()
+        yield f"http://127.0.0.1:{site.server_port}/"
+        site.shutdown()
+
+
+def test_searching_and_filtering_on_a_phone_lead_to_a_pattern(new_page):
+    page = new_page("/gallery", phone=True)
+    page.get_by_role("link", name="Oscillators").click()
+    page.wait_for_url(re.compile("kind=oscillator"))
+    page.get_by_role("button", name="Filters").click()
+    page.get_by_label("Period").fill("3")
+    page.get_by_role("button", name="Apply").click()
+    page.wait_for_url(re.compile("period=3"))
+    page.get_by_role("link", name="Most liked").click()
+    page.wait_for_url(re.compile("likes"))
+    assert set(page.locator(".caption > :nth-child(2)").all_inner_texts()) == {"Oscillator · period 3"}
+    page.get_by_role("searchbox").fill("puls")
+    page.keyboard.press("Enter")
+    page.wait_for_url(re.compile("q=puls.*kind=oscillator"))
+    page.locator(".card").first.click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Pulsar")
+
+
+def test_a_card_moves_while_it_is_pointed_at(new_page):
+    page = new_page("/gallery?q=pulsar")
+    picture = page.locator(".card img").first
+    picture.hover()
+    expect(picture).to_have_attribute("src", re.compile(r"\.gif$"), timeout=30_000)
+    page.mouse.move(0, 0)
+    expect(picture).to_have_attribute("src", re.compile(r"\.png$"))
+
+
+def test_pasting_a_pattern_finds_it_in_another_orientation(new_page):
+    page = new_page("/gallery", permissions=["clipboard-read", "clipboard-write"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", GLIDER_TURNED)
+    page.get_by_role("searchbox").press("Control+v")
+    page.wait_for_url(re.compile("matches"))
+    expect(page.locator(".card strong").last).to_have_text("Glider")
+
+    page.get_by_role("button", name="Find another").click()
+    page.get_by_label("Paste a pattern").fill("x = 3, y = 3, rule = B9\n3o!")
+    page.get_by_role("button", name="Find", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("B9")
+
+
+def test_a_pattern_plays_in_a_worker_steps_and_zooms_beside_its_facts(new_page):
+    page = new_page("/p/gosper-glider-gun")
+    expect(page.locator(".generation")).to_have_text(re.compile("^[1-9]"))
+    assert len(page.workers) == 1
+    for button in ("Pause", "Restart", *["Step"] * 3):
+        page.get_by_role("button", name=button).click()
+    expect(page.locator(".counters")).to_have_text(re.compile(r"Generation 3\s*Cells 48"))
+    canvas = page.locator(".screen canvas")
+    before = picture_of(canvas)
+    page.get_by_role("button", name="Zoom in").click()
+    picture_of(canvas, unlike=before)
+    expect(page.locator("#facts")).to_contain_text(re.compile(r"Period\s*30"))
+    expect(page.get_by_role("img", name="Between 36 and")).to_be_visible(timeout=30_000)
+
+
+def test_the_player_follows_the_patterns_rule_and_grid(new_page):
+    page = new_page(reduced_motion="reduce")
+    upload(page, "x = 2, y = 1, rule = B2/S:P4,3\n2o!")
+    for _ in range(2):
+        page.get_by_role("button", name="Step").click()
+    expect(page.locator(".counters")).to_have_text(re.compile(r"Generation 2\s*Cells 2$"))  # 6 on the open plane
+
+
+def test_a_spaceship_stays_in_sight(new_page):
+    page = new_page("/p/glider/embed")
+    page.get_by_label("Generations a second").select_option("300")
+    expect(page.locator(".generation")).to_have_text(re.compile(r"\d{3}"), timeout=15_000)
+    page.get_by_role("button", name="Pause").click()
+    expect(page.locator(".population")).to_have_text("5")
+    darkest = """canvas => {
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        return data.reduce((least, value) => Math.min(least, value));
+    }"""
+    assert page.locator("canvas").evaluate(darkest) < 50  # the light theme's cells; its ground is nearly white
+
+
+def test_a_pattern_too_large_to_play_says_so(new_page):
+    page = new_page()
+    upload(page, "x = 9002, y = 2\n2o8998b2o$2o8998b2o!")
+    expect(page.locator(".screen")).to_contain_text("too large to play here")
+    page.get_by_role("button", name="Open in a room").click()
+    page.wait_for_url(re.compile("/r/"))
+    assert page.request.get(f"/api/v1/rooms/{page.url.split('/r/')[1][:12]}/board/").json()["population"] == 8
+
+
+def test_a_visitor_likes_copies_downloads_reports_and_forks(new_page):
+    page = new_page("/p/blinker", permissions=["clipboard-read", "clipboard-write"])
+    page.get_by_role("button", name="Report").click()
+    page.get_by_label("What is wrong").fill("It blinks")
+    page.get_by_role("button", name="Send report").click()
+    expect(page.locator(".toast")).to_contain_text("Thank you")
+
+    like = page.get_by_role("button", name="Like")
+    like.click()
+    expect(like).to_have_text("Like1")
+    page.reload()
+    like.click()
+    expect(like).to_have_text("Like")
+
+    page.get_by_role("button", name="Copy RLE").click()
+    expect(page.locator(".toast")).to_contain_text("clipboard")
+    assert read_pattern(page.evaluate("navigator.clipboard.readText()")).population == 3
+    with page.expect_download() as download:
+        page.get_by_role("link", name=".cells").click()
+    assert read_pattern(download.value.path().read_bytes()).population == 3
+
+    page.get_by_role("button", name="Fork").click()
+    page.wait_for_url(PATTERN)
+    expect(page.locator(".heading").first).to_contain_text("forked from Blinker")
+
+
+def test_an_upload_is_previewed_and_a_bad_one_loses_nothing(new_page):
+    page = new_page("/gallery/upload")
+    page.get_by_label("Name").fill("Kept")
+    page.get_by_label("Paste a pattern").fill("x = 3, y = 3, rule = B9\n3o!")
+    page.get_by_role("button", name="Save pattern").click()
+    expect(page.get_by_role("alert")).to_contain_text("B9")
+
+    file = {"name": "mine.rle", "mimeType": "text/plain", "buffer": f"#O Someone\r\n{GLIDER_TURNED}\r\n".encode()}
+    page.get_by_label("Or choose a file").set_input_files(file)
+    expect(page.locator("#preview")).to_contain_text(re.compile("5 cells.*already here.*Glider", re.S), timeout=30_000)
+    page.get_by_role("button", name="Save pattern").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Kept", timeout=30_000)
+    expect(page.locator("#facts")).to_contain_text(re.compile("c/4 diagonal.*Someone", re.S))
+    expect(page.locator("#duplicates").get_by_role("link").first).to_have_text("Glider")
+
+
+def test_a_guest_saves_then_signs_up_lists_renames_and_deletes(new_page):
+    page = new_page()
+    upload(page, "7o$o5bo!", name=MARKUP, description=f"one\n{MARKUP}\0", tags="Odd, <i>")
+    address = page.url
+    expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
+    assert page.locator(".description").inner_text() == f"one\n{MARKUP}"
+    page.get_by_role("button", name="Edit details").click()
+    expect(page.get_by_label("Everyone, in the gallery")).to_be_disabled()
+
+    username = sign_up(page)
+    page.goto(address)
+    page.get_by_role("button", name="Edit details").click()
+    page.get_by_role("textbox", name="Name").fill("Staple")
+    page.get_by_label("Everyone, in the gallery").check()
+    page.get_by_role("button", name="Save changes").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Staple")
+    visitor = new_page(address)
+    visitor.get_by_role("link", name="<i>").click()
+    expect(visitor.locator(".card")).to_contain_text(re.compile(f"Staple.*{username}", re.S))
+
+    page.get_by_role("button", name="Delete", exact=True).click()
+    page.get_by_role("button", name="Delete for good").click()
+    page.wait_for_url("/gallery/mine")
+    assert visitor.goto(address).status == 404
+
+
+def test_the_snippet_plays_on_another_site(new_page, other_site, tmp_path):
+    page = new_page("/p/glider")
+    page.get_by_role("button", name="Share").click()
+    (tmp_path / "index.html").write_text(page.get_by_label("Embed in a page").input_value())
+    page.goto(other_site)
+    expect(page.frame_locator("iframe").locator(".generation")).to_have_text(re.compile("^[1-9]"))
