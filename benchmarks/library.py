@@ -39,6 +39,8 @@ QUERIES = [
     "tag=eater&kind=gun&ordering=-likes",
     "owner=person7",
     "rule=B3/S23&ordering=-likes",
+    "rule=B3/S23&apgcode=xq4_153",
+    "rule=B3/S23&q=eater&ordering=name",
     "rule=HighLife&kind=spaceship",
     "kind=oscillator&ordering=name",
     "kind=oscillator&period=2",

@@ -87,6 +87,7 @@ MIDDLEWARE = [
 ROOT_URLCONF = "lifeserver.urls"
 ASGI_APPLICATION = "lifeserver.asgi.application"
 TIME_ZONE = "UTC"
+DATA_UPLOAD_MAX_MEMORY_SIZE = None  # lifeserver.serving.bodies has a limit for each route, and applies it sooner
 
 # Storage and messages
 
@@ -97,7 +98,7 @@ if not env.str("DATABASE_URL", ""):
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # Without WAL and IMMEDIATE, transactions that read and then write fail whenever they overlap.
     DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA mmap_size=1073741824",
         "transaction_mode": "IMMEDIATE",
         "timeout": 10,
     }

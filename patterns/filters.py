@@ -5,7 +5,7 @@ from typing import Any
 import django_filters as filters
 from django import forms
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from engine.errors import LifeError
 from engine.rule import Rule
@@ -16,6 +16,7 @@ from patterns.models import Category, Kind, SavedPattern, Term, Visibility, owne
 Patterns = QuerySet[SavedPattern]
 
 MOST_WORDS = 8
+COMMON = 6000  # patterns with a term
 SIZES = {"tiny": (0, 16), "small": (17, 64), "medium": (65, 512), "large": (513, MAX_FIGURE)}  # by the longer side
 SIZE_CHOICES = [
     ("tiny", "Up to 16 cells across"),
@@ -60,8 +61,14 @@ def starting_with(word: str) -> Q:
     return Q(text__startswith=word)
 
 
-def having_term(patterns: Patterns, condition: Q) -> Patterns:
-    return patterns.filter(pk__in=Term.objects.filter(condition).values("pattern"))
+def having_terms(patterns: Patterns, conditions: list[Q]) -> Patterns:
+    """Start from the rarest term if it is rare. If all are common, going down the list soon fills a page."""
+    terms = [Term.objects.filter(condition) for condition in conditions]
+    if connection.vendor == "sqlite":  # PostgreSQL has the statistics to choose for itself
+        counts = [each[:COMMON].count() for each in terms]
+        if min(counts) < COMMON:
+            patterns = patterns.filter(pk__in=terms.pop(counts.index(min(counts))).values("pattern"))
+    return patterns.filter(*(Exists(each.filter(pattern=OuterRef("pk"))) for each in terms))
 
 
 class PatternFilter(filters.FilterSet):  # type: ignore[misc]
@@ -93,12 +100,10 @@ class PatternFilter(filters.FilterSet):  # type: ignore[misc]
 
     def search(self, patterns: Patterns, _: str, query: str) -> Patterns:
         words = text.words(query)[:MOST_WORDS]
-        for word in words:
-            patterns = having_term(patterns, starting_with(word))
-        return patterns if words else patterns.none()
+        return having_terms(patterns, [starting_with(word) for word in words]) if words else patterns.none()
 
     def tagged(self, patterns: Patterns, _: str, tag: str) -> Patterns:
-        return having_term(patterns, Q(text=Term.for_tag(text.tag(tag))))
+        return having_terms(patterns, [Q(text=Term.for_tag(text.tag(tag)))])
 
     def owned(self, patterns: Patterns, _: str, mine: bool) -> Patterns:
         return patterns.filter(owned_by(self.request.user)) if mine and self.request else patterns

@@ -56,6 +56,8 @@ class Kind(models.TextChoices):
     UNDETERMINED = "undetermined"
 
 
+ORDERS = ("like_count", "name", "population")
+BROAD_FILTERS = ("rule", "kind", "period")
 LISTED = Q(visibility=Visibility.PUBLIC, hidden=False)
 
 
@@ -77,9 +79,10 @@ class PatternQuerySet(models.QuerySet["SavedPattern"]):
         shared = ~Q(visibility=Visibility.PRIVATE)
         return self.filter(owned_by(user) | (shared if getattr(user, "is_staff", False) else shared & Q(hidden=False)))
 
-    def same_object(self, *, rule: str, shape: str, fingerprint: str) -> Self:
-        """Those that differ from an object only in position, orientation or phase."""
-        return self.filter(Q(shape=shape) | Q(fingerprint=fingerprint or shape), rule=rule)
+    def same_object(self, *, shape: str, fingerprint: str, phases: Any) -> Self:
+        """Those that differ from an object only in position, orientation or phase. Each key includes the rule."""
+        in_step = Phase.objects.filter(shape__in=phases).values("pattern")
+        return self.filter(Q(shape=shape) | Q(fingerprint=fingerprint or shape) | Q(pk__in=in_step))
 
 
 class SavedPattern(models.Model):
@@ -123,9 +126,12 @@ class SavedPattern(models.Model):
     class Meta:
         verbose_name = "pattern"
         ordering = ("-id",)
+        # Every order, alone and under every broad filter, so that no page needs a sort.
         indexes = [
-            models.Index(fields=[field, "id"], name=f"pattern_by_{field}")
-            for field in ("like_count", "name", "population", "rule", "kind", "period", "apgcode", "is_preset")
+            *(models.Index(fields=[order, "id", "width", "height"]) for order in ORDERS),
+            *(models.Index(fields=[broad, order, "id"]) for broad in BROAD_FILTERS for order in ORDERS),
+            *(models.Index(fields=[field, "id"]) for field in (*BROAD_FILTERS, "apgcode")),
+            models.Index(fields=["id"], condition=Q(is_preset=True), name="presets"),
         ]
 
     def __str__(self) -> str:
@@ -204,13 +210,14 @@ class Term(models.Model):
 
     MOST_WORDS = 200
 
-    pattern = models.ForeignKey(SavedPattern, models.CASCADE, related_name="terms")
+    pattern = models.ForeignKey(SavedPattern, models.CASCADE, related_name="terms", db_index=False)
     text = models.CharField(max_length=limits.MAX_TAG + 1)
 
     class Meta:
         # The operator class lets PostgreSQL search by prefix in any locale.
         indexes = [
-            models.Index(fields=["text", "pattern"], name="term_by_text", opclasses=["varchar_pattern_ops", "int8_ops"])
+            models.Index(fields=["text", "pattern"], name="term_by_text", opclasses=["text_pattern_ops", "int8_ops"]),
+            models.Index(fields=["pattern", "text"], name="term_of", opclasses=["int8_ops", "text_pattern_ops"]),
         ]
 
     def __str__(self) -> str:
@@ -219,6 +226,16 @@ class Term(models.Model):
     @staticmethod
     def for_tag(tag: str) -> str:
         return f"#{tag}"
+
+
+class Phase(models.Model):
+    """A gun or a puffer never returns to a shape, so it is known by each of those in its first period."""
+
+    pattern = models.ForeignKey(SavedPattern, models.CASCADE, related_name="phases")
+    shape = models.CharField(max_length=64, db_index=True)
+
+    def __str__(self) -> str:
+        return self.shape
 
 
 class Like(models.Model):

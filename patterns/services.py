@@ -11,7 +11,7 @@ from patterns import limits
 from patterns.api.errors import ApiError
 from patterns.computing import work
 from patterns.jobs import queue
-from patterns.models import Job, Like, PatternFile, Report, SavedPattern, Viewer, Visibility
+from patterns.models import Job, Like, PatternFile, Phase, Report, SavedPattern, Viewer, Visibility
 
 UNTITLED = "Untitled pattern"
 
@@ -83,6 +83,7 @@ def fork_pattern(parent: SavedPattern, *, owner: Any, **fields: Any) -> SavedPat
     fork = SavedPattern(**{**inherited, "visibility": visibility, **fields, "name": name}, owner=owner, parent=parent)
     fork.save()
     PatternFile.objects.bulk_create(PatternFile(pattern=fork, role=f.role, data=f.data) for f in parent.files.all())
+    Phase.objects.bulk_create(Phase(pattern=fork, shape=phase.shape) for phase in parent.phases.all())
     if not fork.kind:
         queue.queue_analysis(fork)
     return fork
@@ -91,7 +92,9 @@ def fork_pattern(parent: SavedPattern, *, owner: Any, **fields: Any) -> SavedPat
 def duplicates_of(pattern: SavedPattern, user: Viewer) -> QuerySet[SavedPattern]:
     """The same object in another position, orientation or phase, among what this person could find anyway."""
     findable = SavedPattern.objects.findable_by(user).exclude(pk=pattern.pk).order_by("id")
-    return findable.same_object(rule=pattern.rule, shape=pattern.shape, fingerprint=pattern.fingerprint)
+    return findable.same_object(
+        shape=pattern.shape, fingerprint=pattern.fingerprint, phases=pattern.phases.values("shape")
+    )
 
 
 @transaction.atomic

@@ -34,6 +34,14 @@ MOST_DUPLICATES = 5
 SCOPES = {"create": "saves", "fork": "saves", "report": "reports", "search": "computing"}
 
 
+class UsedFilters(PatternFilter):
+    """Builds only the filters that a request names. Copying all of them takes longer than the query."""
+
+    def __init__(self, data: Any, **options: Any) -> None:
+        self.base_filters = {name: each for name, each in PatternFilter.base_filters.items() if name in data}
+        super().__init__(data, **options)
+
+
 class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
     queryset = SavedPattern.objects.none()
     serializer_class = forms.PatternSerializer
@@ -41,7 +49,7 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
     lookup_value_regex = r"[\w-]+"
     permission_classes = (IsAuthenticatedOrReadOnly,)
     filter_backends = (DjangoFilterBackend,)
-    filterset_class = PatternFilter
+    filterset_class = UsedFilters
 
     @property
     def throttle_scope(self) -> str | None:
@@ -65,10 +73,10 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
         likes = (
             Like.objects.filter(person=person, pattern__in=patterns).values_list("pattern", flat=True) if person else ()
         )
-        return {"request": self.request, "origin": self.request.build_absolute_uri("/")[:-1], "liked": set(likes)}
+        return {"viewer": self.request.user, "origin": self.request.build_absolute_uri("/")[:-1], "liked": set(likes)}
 
     def page(self, patterns: QuerySet[SavedPattern]) -> Response:
-        rows = self.paginate_queryset(patterns.prefetch_related("owner")) or []
+        rows = self.paginate_queryset(patterns.select_related("owner")) or []
         return self.get_paginated_response(
             forms.PatternSerializer(rows, many=True, context=self.context_for(rows)).data
         )
@@ -98,7 +106,7 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
         else:
             facts = queue.result_of("describe", source, asker=asker_of(request), owner_id=request.user.pk)
         pattern = services.save_pattern(source, owner=request.user, facts=facts, **fields)
-        for job in pattern.jobs.filter(work="identify"):
+        for job in pattern.jobs.filter(work="study"):
             queue.wait(job, seconds=QUEUE_SECONDS, running_seconds=ANALYSIS_SECONDS)
         pattern.refresh_from_db()
         same = list(services.duplicates_of(pattern, request.user).select_related("owner")[:MOST_DUPLICATES])

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from drf_spectacular.utils import OpenApiExample, extend_schema_field, extend_schema_serializer
+from drf_spectacular.utils import OpenApiExample, extend_schema_serializer
 from rest_framework import serializers
 
-from engine import Rule
+from engine import Rule, read_pattern
 from patterns import downloads, limits, text
 from patterns.api.files import GLIDER, TextFileSerializer, UploadedFileSerializer
 from patterns.computing import work
@@ -112,20 +112,18 @@ def owner_of(pattern: SavedPattern) -> dict[str, Any] | None:
     return {"name": str(owner), "username": None if owner.is_guest else owner.username} if owner else None
 
 
-class OptionalText(serializers.CharField):
-    def to_representation(self, value: Any) -> Any:
-        return value or None
+def credit_of(pattern: SavedPattern, viewer: Viewer) -> dict[str, Any] | None:
+    if not (parent := pattern.credited_parent(viewer)):
+        return None
+    slug = parent.slug if pattern.linked_parent(viewer) else None
+    return {"slug": slug, "name": parent.name, "owner": owner_of(parent)}
 
 
-class OptionalChoice(serializers.ChoiceField):
-    def to_representation(self, value: Any) -> Any:
-        return value or None
-
-
-class AddressField(serializers.URLField):
-    def to_representation(self, path: Any) -> str:
-        return f"{self.context['origin']}{path}"
-
+AS_STORED = (
+    *("name", "description", "discoverer", "tags", "visibility", "hidden", "created"),
+    *("rule", "width", "height", "population", "period"),
+)
+NULL_IF_BLANK = ("kind", "speed", "apgcode", "summary", "category")
 
 EXAMPLE = {
     "slug": "glider",
@@ -168,73 +166,68 @@ DETAIL_EXAMPLE = {
 @extend_schema_serializer(examples=[OpenApiExample("The glider", EXAMPLE, response_only=True)])
 class PatternSerializer(serializers.Serializer[SavedPattern]):
     slug = serializers.CharField()
-    url = AddressField(source="get_absolute_url")
+    url = serializers.URLField()
     name = serializers.CharField()
     description = serializers.CharField()
     discoverer = serializers.CharField()
     tags = serializers.ListField(child=serializers.CharField())
     visibility = serializers.ChoiceField(Visibility.choices)
-    owner = serializers.SerializerMethodField()
-    preset = serializers.BooleanField(source="is_preset")
-    category = OptionalChoice(Category.choices, allow_null=True)
+    owner = PatternOwnerSerializer(allow_null=True)
+    preset = serializers.BooleanField()
+    category = serializers.ChoiceField(Category.choices, allow_null=True)
     rule = serializers.CharField()
     width = serializers.IntegerField()
     height = serializers.IntegerField()
     population = serializers.IntegerField()
-    kind = OptionalChoice(Kind.choices, allow_null=True, help_text="Null until the pattern has been analysed.")
+    kind = serializers.ChoiceField(Kind.choices, allow_null=True, help_text="Null until it has been analysed.")
     period = serializers.IntegerField(allow_null=True)
-    speed = OptionalText(allow_null=True)
-    apgcode = OptionalText(allow_null=True)
-    summary = OptionalText(allow_null=True)
-    likes = serializers.IntegerField(source="like_count")
-    liked = serializers.SerializerMethodField()
-    mine = serializers.SerializerMethodField()
+    speed = serializers.CharField(allow_null=True)
+    apgcode = serializers.CharField(allow_null=True)
+    summary = serializers.CharField(allow_null=True)
+    likes = serializers.IntegerField()
+    liked = serializers.BooleanField()
+    mine = serializers.BooleanField()
     hidden = serializers.BooleanField(help_text="By staff, from all but its owner.")
-    thumbnail = AddressField(source="thumbnail_url")
-    animation = AddressField(source="animation_url")
+    thumbnail = serializers.URLField()
+    animation = serializers.URLField()
     created = serializers.DateTimeField()
 
-    @property
-    def viewer(self) -> Viewer:
-        viewer: Viewer = self.context["request"].user
-        return viewer
-
-    @extend_schema_field(PatternOwnerSerializer(allow_null=True))
-    def get_owner(self, pattern: SavedPattern) -> dict[str, Any] | None:
-        return owner_of(pattern)
-
-    def get_liked(self, pattern: SavedPattern) -> bool:
-        return pattern.pk in self.context["liked"]
-
-    def get_mine(self, pattern: SavedPattern) -> bool:
-        return pattern.is_owned_by(self.viewer)
+    def to_representation(self, pattern: SavedPattern) -> dict[str, Any]:
+        """By hand, since going through the fields would take a third of a page's time."""
+        context, origin = self.context, self.context["origin"]
+        return {
+            "slug": pattern.slug,
+            "url": origin + pattern.get_absolute_url(),
+            **{name: getattr(pattern, name) for name in AS_STORED},
+            **{name: getattr(pattern, name) or None for name in NULL_IF_BLANK},
+            "owner": owner_of(pattern),
+            "preset": pattern.is_preset,
+            "likes": pattern.like_count,
+            "liked": pattern.pk in context["liked"],
+            "mine": pattern.is_owned_by(context["viewer"]),
+            "thumbnail": origin + pattern.thumbnail_url,
+            "animation": origin + pattern.animation_url,
+        }
 
 
 @extend_schema_serializer(examples=[OpenApiExample("The glider", DETAIL_EXAMPLE, response_only=True)])
 class PatternDetailSerializer(PatternSerializer):
-    parent = serializers.SerializerMethodField(help_text="What it was forked from.")  # type: ignore[assignment]
+    parent = ParentSerializer(allow_null=True, help_text="What it was forked from.")
     grid = GridSerializer(allow_null=True, help_text="The finite grid that its file names.")
-    identity = serializers.SerializerMethodField(help_text="The whole analysis, once there is one.")
-    rle = serializers.SerializerMethodField(help_text="Null for a large pattern: download /p/{slug}.rle.")
-    table = serializers.SerializerMethodField(help_text="The rule as 512 bytes in base64, as in a room's key frame.")
+    identity = IdentitySerializer(allow_null=True, help_text="The whole analysis, once there is one.")
+    rle = serializers.CharField(allow_null=True, help_text="Null for a large pattern: download /p/{slug}.rle.")
+    table = serializers.CharField(help_text="The rule as 512 bytes in base64, as in a room's key frame.")
 
-    @extend_schema_field(ParentSerializer(allow_null=True))
-    def get_parent(self, pattern: SavedPattern) -> dict[str, Any] | None:
-        if not (parent := pattern.credited_parent(self.viewer)):
-            return None
-        slug = parent.slug if pattern.linked_parent(self.viewer) else None
-        return {"slug": slug, "name": parent.name, "owner": owner_of(parent)}
-
-    @extend_schema_field(IdentitySerializer(allow_null=True))
-    def get_identity(self, pattern: SavedPattern) -> dict[str, Any] | None:
-        return IdentitySerializer(pattern.identity).data if pattern.identity else None
-
-    def get_rle(self, pattern: SavedPattern) -> str | None:
+    def to_representation(self, pattern: SavedPattern) -> dict[str, Any]:
         source = downloads.light_source(pattern)
-        return work.evolve(source, work.unwatched, 0)["rle"] if source else None
-
-    def get_table(self, pattern: SavedPattern) -> str:
-        return work.rule_table(Rule.parse(pattern.rule))
+        return {
+            **super().to_representation(pattern),
+            "parent": credit_of(pattern, self.context["viewer"]),
+            "grid": pattern.grid,
+            "identity": IdentitySerializer(pattern.identity).data if pattern.identity else None,
+            "rle": work.clean_rle(read_pattern(source)) if source else None,
+            "table": work.rule_table(Rule.parse(pattern.rule)),
+        }
 
 
 @extend_schema_serializer(

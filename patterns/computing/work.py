@@ -21,6 +21,7 @@ Progress = Callable[[float], None]
 
 LIGHT_BYTES = 2**17
 LIGHT_CELLS = 200_000
+MOST_PHASES, MOST_CELLS_IN_PHASE = 300, 2000
 GRAPH_POINTS = 500
 GRAPH_SECONDS = 4
 
@@ -108,12 +109,33 @@ def identify(source: bytes, progress: Progress, seconds: float = 5) -> dict[str,
     return {**asdict(identity), "rule": str(pattern.rule), "notices": list(pattern.notices)}
 
 
+def phases_of(pattern: engine.Pattern, identity: dict[str, Any]) -> list[str]:
+    """The shapes that a gun or puffer of modest size goes through in its first period."""
+    is_source = identity["kind"] in ("gun", "puffer")
+    if not is_source or identity["period"] > MOST_PHASES or pattern.population > MOST_CELLS_IN_PHASE:
+        return []
+    plane, shapes = engine.InfinitePlane(pattern.rule), []
+    plane.paste(pattern)
+    for _ in range(identity["period"] + 1):
+        shapes.append(fingerprint(plane.extract()))
+        plane.advance(1)
+    return shapes
+
+
+def study(source: bytes, progress: Progress, seconds: float = 5) -> dict[str, Any]:
+    """What the library keeps of an analysis."""
+    pattern = engine.read_pattern(source)
+    identity = asdict(engine.identify(pattern, seconds=seconds, progress=progress))
+    return {"identity": identity, "phases": phases_of(pattern, identity)}
+
+
 def recognise(source: bytes, progress: Progress) -> dict[str, Any]:
     """The keys by which the library finds the same object."""
-    pattern, any_phase = engine.read_pattern(source), ""
+    keys = {"shape": fingerprint(engine.read_pattern(source)), "fingerprint": "", "phases": []}
     with suppress(LifeError):
-        any_phase = engine.identify(pattern, seconds=1).fingerprint or ""
-    return {"rule": str(pattern.rule), "shape": fingerprint(pattern), "fingerprint": any_phase}
+        found = study(source, progress, seconds=1)
+        keys.update(fingerprint=found["identity"]["fingerprint"], phases=found["phases"])
+    return keys
 
 
 def convert(source: bytes, progress: Progress, format: str, name: str, discoverer: str, description: str) -> bytes:
@@ -156,7 +178,7 @@ def population(source: bytes, progress: Progress, identity: Any = None) -> bytes
 
 
 WORK: dict[str, Callable[..., Outcome]] = {
-    work.__name__: work for work in (describe, evolve, identify, recognise, convert, png, gif, population)
+    work.__name__: work for work in (describe, evolve, identify, study, recognise, convert, png, gif, population)
 }
 
 

@@ -44,10 +44,10 @@ def submit(work: str, source: bytes, *, asker: str, owner_id: int | None = None,
 def queue_analysis(pattern: SavedPattern, *, in_bulk: bool = False) -> Job:
     """Call this in the transaction that saves the pattern, so that no crash can leave one without the other."""
     if in_bulk:  # nobody waits for these
-        return Job.objects.create(work="identify", pattern=pattern, asker="import", priority=Job.Priority.BULK)
+        return Job.objects.create(work="study", pattern=pattern, asker="import", priority=Job.Priority.BULK)
     transaction.on_commit(announce)
     asker = f"uploads:{pattern.owner_id}"
-    return Job.objects.create(work="identify", pattern=pattern, asker=asker, priority=Job.Priority.BACKGROUND)
+    return Job.objects.create(work="study", pattern=pattern, asker=asker, priority=Job.Priority.BACKGROUND)
 
 
 def file_arguments(pattern: SavedPattern) -> dict[str, Any]:

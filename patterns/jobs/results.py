@@ -10,7 +10,7 @@ from engine import LifeError
 from patterns.api.errors import describe
 from patterns.computing.work import Outcome
 from patterns.jobs.queue import file_arguments
-from patterns.models import Job, Kind, PatternFile, SavedPattern
+from patterns.models import Job, Kind, PatternFile, Phase, SavedPattern
 
 KEPT_FILES = ("png", "gif", "population")
 
@@ -35,22 +35,26 @@ def finish(job: Job, outcome: Outcome | LifeError) -> None:
             ending = {"state": Job.State.DONE, "progress": 1, "result": outcome}
     if not still_held(job).update(**ending, source=None, touched=Now()) or pattern is None:
         return
-    if job.work == "identify":
-        classify(
-            pattern, outcome if isinstance(outcome, dict) else {"kind": Kind.UNDETERMINED, "summary": str(outcome)}
-        )
-        pattern.save()
+    if job.work == "study":
+        refusal = {"identity": {"kind": Kind.UNDETERMINED, "summary": str(outcome)}, "phases": []}
+        keep_study(pattern, outcome if isinstance(outcome, dict) else refusal)
         queue_pictures(pattern, in_bulk=job.priority == Job.Priority.BULK)
     elif job.work in KEPT_FILES and isinstance(outcome, bytes):
         PatternFile.objects.get_or_create(pattern=pattern, role=job.work, defaults={"data": outcome})
 
 
 def classify(pattern: SavedPattern, identity: dict[str, Any]) -> None:
-    pattern.identity = {key: value for key, value in identity.items() if key not in ("rule", "notices")}
+    pattern.identity = identity
     pattern.period = identity.get("period")
     for name in ("kind", "speed", "apgcode", "fingerprint"):
         value = identity.get(name) or ""
         setattr(pattern, name, value if len(value) <= SavedPattern._meta.get_field(name).max_length else "")  # type: ignore[union-attr, operator]
+
+
+def keep_study(pattern: SavedPattern, study: dict[str, Any]) -> None:
+    classify(pattern, study["identity"])
+    pattern.save()
+    Phase.objects.bulk_create(Phase(pattern=pattern, shape=shape) for shape in study["phases"])
 
 
 def queue_pictures(pattern: SavedPattern, *, in_bulk: bool) -> None:

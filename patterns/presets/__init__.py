@@ -16,7 +16,7 @@ from django.db import transaction
 
 from patterns.computing import work
 from patterns.jobs.results import classify
-from patterns.models import Category, PatternFile, SavedPattern, Term, Visibility
+from patterns.models import Category, PatternFile, Phase, SavedPattern, Term, Visibility
 from patterns.services import unsaved_pattern
 
 FOLDER = Path(__file__).parent
@@ -42,7 +42,7 @@ class Preset:
         facts = work.describe(self.source)
         return {
             "file": {key: facts[key] for key in ("rule", "width", "height", "population", "shape")},
-            "identity": work.identify(self.source, work.unwatched, SURVEY_SECONDS),
+            **work.study(self.source, work.unwatched, SURVEY_SECONDS),
         }
 
     def as_pattern(self, facts: dict[str, Any]) -> SavedPattern:
@@ -77,6 +77,9 @@ def load_presets() -> None:
     with transaction.atomic():
         patterns = SavedPattern.objects.bulk_create(preset.as_pattern(facts[preset.slug]) for preset in missing)
         Term.objects.bulk_create(term for pattern in patterns for term in pattern.search_terms())
+        Phase.objects.bulk_create(
+            Phase(pattern=pattern, shape=shape) for pattern in patterns for shape in facts[pattern.slug]["phases"]
+        )
         PatternFile.objects.bulk_create(
             PatternFile(pattern=pattern, role=PatternFile.SOURCE, data=preset.source)
             for preset, pattern in zip(missing, patterns, strict=True)

@@ -4,7 +4,7 @@ from rest_framework.test import APIClient
 
 from patterns import services
 from patterns.computing import work
-from patterns.jobs.results import classify
+from patterns.jobs.results import keep_study
 from patterns.jobs.runner import Runner
 from tests.support.library import GLIDER
 from tests.support.services import eventually
@@ -55,8 +55,7 @@ def shelve(db):
     def save(client, source=GLIDER, visibility="public", **fields):
         pattern = services.save_pattern(source.encode(), owner=client.user, visibility=visibility, **fields)
         pattern.jobs.all().delete()
-        classify(pattern, work.identify(pattern.source, work.unwatched))
-        pattern.save()
+        keep_study(pattern, work.study(pattern.source, work.unwatched))
         return pattern
 
     return save

@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from engine import evolve, read_pattern, write_pattern
 from patterns.filters import ORDERINGS
 from patterns.models import SavedPattern
 from tests.support.library import BLINKER, BLOCK, GLIDER_TURNED_AND_LATER, GOSPER_GUN
@@ -73,6 +74,15 @@ def test_search_by_a_file_finds_any_phase(runner, ada, visitor, shelve):
     shelve(ada, BLINKER, name="Blinker")
     assert names(visitor.send("patterns/search/", GLIDER_TURNED_AND_LATER)) == ["Glider"]
     assert visitor.send("patterns/search/", "hello").json()["code"] == "unreadable_pattern"
+
+
+def test_a_gun_is_found_in_another_phase(runner, ada, visitor, shelve):
+    gun = shelve(ada, GOSPER_GUN, name="Gun")
+    later = write_pattern(evolve(read_pattern(GOSPER_GUN), 7).oriented(5))
+    assert names(visitor.send("patterns/search/", later)) == ["Gun"]
+    assert names(visitor.send("patterns/search/", GOSPER_GUN.replace("!", "9$2o$2o!"))) == []  # with a block beside it
+    assert names(visitor.get(f"patterns/{shelve(ada, later, name='Later').slug}/duplicates/")) == ["Gun"]
+    assert names(visitor.get(f"patterns/{gun.slug}/duplicates/")) == ["Later"]
 
 
 @pytest.mark.parametrize("ordering", ORDERINGS)
