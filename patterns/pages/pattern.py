@@ -34,8 +34,11 @@ def embed_snippet(request: HttpRequest, pattern: SavedPattern) -> str:
 def pattern(request: HttpRequest, slug: str) -> HttpResponse:
     person = request.user
     shown = get_object_or_404(SavedPattern.objects.visible_to(person).select_related("owner", "parent"), slug=slug)
+    headline, _, census = shown.summary.partition(": ")
     context = {
         "pattern": shown,
+        "headline": headline,
+        "census": census,
         "is_owner": shown.is_owned_by(person),
         "is_liked": person.is_authenticated and shown.likes.filter(person=person).exists(),
         "parent": shown.credited_parent(person),
@@ -52,7 +55,7 @@ def pattern(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 @xframe_options_exempt
-@csp_replace({"frame-ancestors": ["*"]})  # type: ignore[untyped-decorator]
+@csp_replace({"frame-ancestors": ["*"]})  # type: ignore[arg-type]
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
     """The same for everyone and without a button that acts for anyone, which makes it safe to frame."""
     shown = get_object_or_404(SavedPattern.objects.visible_to(AnonymousUser()), slug=slug)

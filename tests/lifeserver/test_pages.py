@@ -57,6 +57,10 @@ def test_errors_have_pages_of_their_own(client, monkeypatch):
         assert (response.status_code, words in response.text) == (status, True)
 
 
+def test_a_trailing_slash_is_forgiven(client):
+    assert client.get("/gallery/?q=gun").url == "/gallery?q=gun"
+
+
 def test_browsers_that_ask_for_the_old_favicon_are_sent_to_the_new(client):
     assert client.get("/favicon.ico", follow=True)["Content-Type"].startswith("image/svg+xml")
 

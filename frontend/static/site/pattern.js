@@ -57,10 +57,18 @@ async function awaitAnalysis() {
   }
 }
 
+/** Tell the owner of those that were here first. @param {HTMLElement} notice */
+async function showDuplicates(notice) {
+  /** @type {{results: {created: string}[]}} */
+  const { results } = await api("GET", `${path}duplicates/`);
+  const earlier = results.filter(({ created }) => Date.parse(created) < Date.parse(notice.dataset.before ?? ""));
+  render(html`<${Duplicates} patterns=${earlier} />`, notice);
+}
+
 async function showAnalysis() {
   await awaitAnalysis();
-  const notice = document.querySelector("#duplicates");
-  if (notice) render(html`<${Duplicates} patterns=${(await api("GET", `${path}duplicates/`)).results} />`, notice);
+  const notice = document.getElementById("duplicates");
+  if (notice) await showDuplicates(notice);
   drawPopulation(find("#graph", HTMLElement), await api("GET", `${path}population/`));
 }
 

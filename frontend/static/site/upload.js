@@ -44,7 +44,9 @@ async function showPreview() {
     const reading = await api("POST", "evolve/", { body, query: { generations: 0 }, signal });
     find("[name=name]", HTMLInputElement, form).placeholder = reading.name ?? "";
     render(html`<${Preview} reading=${reading} />`, preview);
-    const { results } = await api("POST", "patterns/search/", { body, signal });
+    // If this fails, the saved pattern's page names its duplicates anyway.
+    const { results } = await api("POST", "patterns/search/", { body, signal }).catch(() => ({ results: [] }));
+    signal.throwIfAborted();
     render(html`<${Preview} reading=${reading} /><${Duplicates} patterns=${results} />`, preview);
   } catch (error) {
     if (!signal.aborted) render(html`<p class="notice warning">${reasonOf(error)}</p>`, preview);
