@@ -5,6 +5,7 @@
 /** @import { Deed } from "./types.js" */
 import { signal } from "@preact/signals";
 import { on } from "../session/socket.js";
+import { status } from "../session/state.js";
 import { nameOf, onPeople } from "./people.js";
 
 /** @typedef {Deed & {key: number, at: number, times: number}} Entry */
@@ -17,6 +18,7 @@ const EXPLANATION_MILLISECONDS = 200;
 export const feed = signal([]);
 
 let entryCount = 0;
+let isCatchingUp = true;
 /** Authors of patches that no command has accounted for yet. @type {Set<number>} */
 const unexplained = new Set();
 
@@ -38,8 +40,19 @@ on("activity", (/** @type {{events: Deed[]}} */ { events }) => {
   }
 });
 
+// Whoever connects gets a key frame and, in the same breath, steps from before they came. Those are no news.
+on("open", () => {
+  isCatchingUp = true;
+});
+for (const type of ["people", "presence", "heartbeat"]) {
+  on(type, () => {
+    isCatchingUp &&= status.value !== "live";
+  });
+}
+
 // The server reports every command but `paint`, just after its frame. A patch with no such report was drawn by hand.
 on("step", (/** @type {StepFrame} */ { patches = [] }) => {
+  if (isCatchingUp) return;
   for (const { by, on: born, off: killed } of patches) {
     const [x, y] = born.length ? born : killed;
     if (x === undefined || unexplained.has(by)) continue;

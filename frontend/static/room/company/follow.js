@@ -1,6 +1,7 @@
 /** Following someone's view, by choice or because the owner asks. Panning or zooming ends it. */
 
 /** @import { Signal } from "@preact/signals" */
+/** @import { Box } from "../../life/geometry.js" */
 import { computed, effect, signal } from "@preact/signals";
 import { camera, onNavigate, stage } from "../board/view.js";
 import { preview } from "../editing/state.js";
@@ -9,6 +10,8 @@ import { on, send } from "../session/socket.js";
 import { Glide } from "./glide.js";
 import { isMe, onPeople } from "./people.js";
 import { others } from "./whereabouts.js";
+
+const MIDDLE_OF_VIEW = 0.8;
 
 /** Whom we follow. @type {Signal<number | null>} */
 export const leader = signal(null);
@@ -31,6 +34,14 @@ export function follow(id) {
 
 export function toggleSummons() {
   send({ type: "summon", follow: !isLeading.value });
+}
+
+/** An upright phone would show a wide view very small, so it gives up the sides, where the leader has their bars.
+ * @param {Box} view */
+function cameraFor(view) {
+  const { width, height } = stage.camera;
+  const covering = Math.max(width / view.width, height / view.height);
+  return stage.camera.fitted(view, { fill: 1 / MIDDLE_OF_VIEW, maxScale: covering });
 }
 
 function endSummons() {
@@ -62,7 +73,7 @@ effect(() => {
   const view = leadersView.value;
   // A camera that moved under someone's hand would bend their stroke.
   if (!view || !hasBoard.value || !windowSize.value || isMidGesture.value) return;
-  const [from, to] = [stage.camera, stage.camera.fitted(view)].map(({ x, y, scale }) => [x, y, Math.log(scale)]);
+  const [from, to] = [stage.camera, cameraFor(view)].map(({ x, y, scale }) => [x, y, Math.log(scale)]);
   if (from.every((number, index) => Math.abs(number - to[index]) < 1e-9)) return;
   glide.start(from, to, ([x, y, zoom]) => stage.moveTo(stage.camera.with({ x, y, scale: Math.exp(zoom) })));
   return () => glide.stop();

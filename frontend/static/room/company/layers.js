@@ -41,20 +41,20 @@ addLayer((pen, now) => {
 });
 
 addLayer((pen) => {
-  for (const [id, box] of others.selection.value) drawFrame(pen, id, box, { dashed: false });
+  for (const [id, box] of others.selection.value) drawFrame(pen, id, box, { dashed: false, named: true });
   for (const [id, cells] of others.draft.value) pen.fillCells(paired(cells), colourOf(id, pen.palette), { alpha: 0.6 });
   for (const [id, stamp] of others.stamp.value) {
-    drawFrame(pen, id, stamp, { dashed: true });
+    drawFrame(pen, id, stamp, { dashed: true, named: !others.cursor.peek().has(id) });
     pen.fillCells(paired(stamp.cells ?? []), colourOf(id, pen.palette), { alpha: 0.7, dx: stamp.x, dy: stamp.y });
   }
 });
 
-/** It carries the name, since someone on a phone has no cursor. @param {Pen} pen @param {number} id @param {Box} box
- * @param {{dashed: boolean}} line */
-function drawFrame(pen, id, box, { dashed }) {
+/** @param {Pen} pen @param {number} id @param {Box} box @param {{dashed: boolean, named: boolean}} look */
+function drawFrame(pen, id, box, { dashed, named }) {
   const colour = colourOf(id, pen.palette);
   pen.fillBox(box, colour, 0.08);
   pen.strokeBox(box, colour, { dashed, width: 1.5 });
+  if (!named) return;
   const [left, top] = pen.camera.toScreen(box.x, box.y);
   Object.assign(pen.context, { fillStyle: colour, font: `600 11px ${pen.palette.colour("--font")}` });
   pen.context.fillText(nameOf(id, ""), left, top - 5);

@@ -49,6 +49,10 @@ function Invitation({ large }) {
         </div>
       </div>
       <div class="stack about-link">
+        ${
+          THIS_COMPUTER.test(new URL(link.url).hostname) &&
+          html`<p class="notice warning">This link works only on this computer. To let phones in, start the server with <code>lifeserver serve --lan</code>.</p>`
+        }
         <${CopyField} label=${name} value=${link.url} />
         ${
           role.value === "viewer" &&
@@ -57,10 +61,6 @@ function Invitation({ large }) {
           <p class="hint">The room’s own address still lets new people draw.${" "}
             <button type="button" class="link" onClick=${() => work.run(() => changeRoom({ default_role: "viewer" }))}>Make it view-only too</button>
           </p>`
-        }
-        ${
-          THIS_COMPUTER.test(new URL(link.url).hostname) &&
-          html`<p class="notice warning">This link works only on this computer. To let phones in, start the server with <code>lifeserver serve --lan</code>.</p>`
         }
         <${Outcome} work=${work} />
       </div>

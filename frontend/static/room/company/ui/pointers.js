@@ -7,14 +7,15 @@ import { clamp } from "../../../life/geometry.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { camera } from "../../board/view.js";
 import { keepFocus } from "../../ui/controls.js";
-import { leader } from "../follow.js";
+import { leader, summoner } from "../follow.js";
 import { Glide } from "../glide.js";
 import { nameOf, people } from "../people.js";
 import { lookAt, pings } from "../pings.js";
 import { others } from "../whereabouts.js";
 import { tint } from "./parts.js";
 
-const [CLEAR_OF_SIDES, CLEAR_OF_BARS] = [150, 190]; // pixels
+const [CLEAR_OF_SIDES, CLEAR_OF_BARS] = [150, 240]; // pixels
+const REST_MILLISECONDS = 6000; // after which a cursor's name stops covering the board
 
 /** @param {number} left @param {number} top */
 const at = (left, top) => ({ translate: `${left}px ${top}px` });
@@ -33,18 +34,22 @@ function Label({ id }) {
  * @param {{id: number, place: [number, number]}} props */
 function Cursor({ id, place }) {
   const shown = useSignal(/** @type {number[]} */ (place));
+  const restsAt = useSignal(/** @type {unknown} */ (null));
   const glide = useMemo(() => new Glide(110), []);
   useEffect(() => {
     glide.start(shown.value, place, (between) => {
       shown.value = between;
     });
-    return () => glide.stop();
+    const timer = setTimeout(() => {
+      restsAt.value = place;
+    }, REST_MILLISECONDS);
+    return () => [glide.stop(), clearTimeout(timer)];
   }, [place]);
   const [left, top] = camera.value.toScreen(shown.value[0], shown.value[1]);
   return (
     isOnScreen(left, top) &&
     html`
-    <div class="cursor tinted" aria-hidden="true" style=${{ ...tint(id), ...at(left, top) }}>
+    <div class="cursor tinted ${restsAt.value === place ? "resting" : ""}" aria-hidden="true" style=${{ ...tint(id), ...at(left, top) }}>
       <${Icon} name="mouse-pointer-2" /><${Label} id=${id} />
     </div>`
   );
@@ -67,11 +72,17 @@ function PingMark({ ping }) {
     </button>`;
 }
 
+/** While the owner presents, thirty onlookers' cursors would hide the board. @param {number} id */
+function isOnlooker(id) {
+  return summoner.value !== null && people.value.get(id)?.role === "viewer";
+}
+
 export function Pointers() {
+  const cursors = [...others.cursor.value].filter(([id]) => !isOnlooker(id));
   return html`
     <div class="pointers">
       ${leader.value !== null && html`<div class="followed tinted" style=${tint(leader.value)} />`}
-      ${[...others.cursor.value].map(([id, place]) => html`<${Cursor} key=${id} id=${id} place=${place} />`)}
+      ${cursors.map(([id, place]) => html`<${Cursor} key=${id} id=${id} place=${place} />`)}
       ${pings.value.map((ping) => html`<${PingMark} key=${ping} ping=${ping} />`)}
     </div>`;
 }

@@ -90,7 +90,8 @@ function Chat() {
   useLayoutEffect(() => {
     // A phone's keyboard would cover the messages, and someone who is moving along the tabs stays on them.
     const isOnTabs = document.activeElement?.matches("[role=tab]");
-    if (!isOnTabs && matchMedia("(pointer: fine)").matches) field.current?.focus();
+    // The panel moves the focus as it opens, so this waits for that.
+    if (!isOnTabs && matchMedia("(pointer: fine)").matches) queueMicrotask(() => field.current?.focus());
     isReading.value = true;
     return () => {
       isReading.value = false;
