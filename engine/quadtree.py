@@ -12,9 +12,8 @@ from engine.geometry import MIRROR_LEFT_RIGHT, MIRROR_TOP_BOTTOM, SWAP_AXES, Box
 LEAF_LEVEL = 4  # a node of level k is a square of side 2^k
 LEAF_SIDE = 2**LEAF_LEVEL
 MAX_LEVEL = 1024
-MAX_NODES = (
-    2**22
-)  # that moving a tree may make: a hostile one has far more ways to straddle its nodes than it has nodes
+# A tree that is moved off its grid has a few times as many nodes, but a hostile one could have a million times.
+_SPARE_NODES, _NODES_PER_NODE, _MOST_NODES = 2**19, 16, 2**22
 
 Ids = NDArray[np.uint32]
 Leaves = NDArray[np.uint16]
@@ -95,7 +94,7 @@ class Quadtree(NamedTuple):
             if len(ids) > 64:
                 ids = np.unique(ids)
         lines = np.flatnonzero(unpacked(np.bitwise_or.reduce(self.leaves[ids])).any(axis=axis))
-        return position * LEAF_SIDE + int(lines[-side])
+        return int(lines[-side]) + int(position * LEAF_SIDE)
 
     def cells(self, x: int, y: int) -> Cells:
         """The live cells, in no order, measured from x, y. The sums wrap at 64 bits, so the results must fit."""
@@ -133,9 +132,8 @@ class Quadtree(NamedTuple):
             return found
         ids, x, y = np.array([[self.root]], np.uint32), 0, 0
         for below in reversed(range(depth)):
-            height, width = ids.shape
-            ids = self.layers[level - LEAF_LEVEL + below][ids].reshape(height, width, 2, 2)
-            ids = ids.swapaxes(1, 2).reshape(2 * height, 2 * width)
+            pairs = self.layers[level - LEAF_LEVEL + below].view(np.uint64)  # the upper two quarters, and the lower
+            ids = np.hstack((pairs[:, 0][ids], pairs[:, 1][ids])).view(np.uint32).reshape(2 * len(ids), -1)
             left, top = (inside.x >> below) - 2 * x, (inside.y >> below) - 2 * y
             right, bottom = (inside.right - 1 >> below) - 2 * x, (inside.bottom - 1 >> below) - 2 * y
             ids, x, y = ids[top : bottom + 1, left : right + 1], inside.x >> below, inside.y >> below
@@ -160,6 +158,7 @@ class Quadtree(NamedTuple):
         fours = np.zeros((2, 2, 2), np.uint32)
         fours[1] = source.blocks(Box(x >> level, y >> level, 2, 2), level)
         layers, made = [], 0
+        limit = min(_SPARE_NODES + _NODES_PER_NODE * (len(self.leaves) + sum(map(len, self.layers))), _MOST_NODES)
         for below in reversed(range(LEAF_LEVEL, level)):
             sixteens = source.layers[below - LEAF_LEVEL][fours].reshape(-1, 2, 2, 2, 2).swapaxes(2, 3).reshape(-1, 4, 4)
             left, top = x >> below & 1, y >> below & 1
@@ -170,8 +169,8 @@ class Quadtree(NamedTuple):
             fours, children = distinct(parts.reshape(-1, 4))
             fours = fours.reshape(-1, 2, 2)
             layers.append(children.reshape(-1, 4))
-            if (made := made + len(fours)) > MAX_NODES:
-                raise PatternTooLarge(f"At this position the pattern needs more than {MAX_NODES:,} quadtree nodes.")
+            if (made := made + len(fours)) > limit:
+                raise PatternTooLarge(f"At this position the pattern needs more than {limit:,} quadtree nodes.")
         rows = (source.leaves[fours[..., 1]].astype(np.uint32) << LEAF_SIDE) | source.leaves[fours[..., 0]]
         leaves = rows.reshape(-1, 2 * LEAF_SIDE)[:, y % LEAF_SIDE :][:, :LEAF_SIDE] >> x % LEAF_SIDE
         return Quadtree(leaves.astype(np.uint16), layers[::-1], 1).merged()
@@ -193,7 +192,7 @@ def check_level(level: int) -> None:
 
 
 def distinct(rows: NDArray[Any]) -> tuple[NDArray[Any], Ids]:
-    """np.unique(rows, axis=0, return_inverse=True), several times faster, in an order that puts a row of zeros first."""
+    """np.unique(rows, axis=0, return_inverse=True), but faster, in an order that puts a row of zeros first."""
     keys = np.ascontiguousarray(rows).view(np.uint64).T
     order = np.lexsort(keys)
     is_new = np.zeros(len(rows), np.bool_)

@@ -38,7 +38,7 @@ class Tree:
 
     def _canonical(self) -> list[bytes]:
         nodes = self.square(0, 0, (max(self.width, self.height, LEAF_SIDE) - 1).bit_length())
-        return [array.tobytes() for array in (nodes.leaves, *nodes.layers)]
+        return [nodes.leaves.tobytes(), *(layer.tobytes() for layer in nodes.layers)]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tree) and hash(self) == hash(other) and self._canonical() == other._canonical()

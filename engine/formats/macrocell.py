@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.errors import PatternTooLarge, UnsupportedRule
+from engine.errors import LifeError, PatternTooLarge, UnsupportedRule
 from engine.formats.metadata import Metadata, description_lines, rule_field
 from engine.formats.source import BLANK, error_at, place
 from engine.geometry import Box, as_cells
@@ -18,11 +18,13 @@ MAX_LINES = 2_000_000  # more than a real file holds within the limit on bytes
 
 _TILE_LEVEL = 3  # the file's leaves, here called tiles, are 8x8: four make one of ours
 _CENTRE_Y = 1  # Golly puts the middle of the root at 0,1
+_LONGEST_LINE = 2400  # characters of up to four bytes: Golly cannot read a line of 10,000 bytes
 _NUMBER = r"([0-9]{1,18}+)"
 _LINE = re.compile(
     rf"^{BLANK}*+(?:{f'{BLANK}++'.join([_NUMBER] * 5)}{BLANK}*+$|(?:#|\[M2\]).*+|([.*$]++){BLANK}*+$|(.++))",
     re.MULTILINE,
 )
+_MARKED = re.compile(r"\S?(?!\S)|R[BbSs]?[0-9/]|G[0-9]")  # as against text that follows the # at once
 _TILE = re.compile(r"(?:[.*]{0,8}+\$){0,7}+[.*]{0,8}+\$*+")
 _ROWS = [f"{bits:08b}"[::-1].replace("0", ".").replace("1", "*").rstrip(".") for bits in range(256)]
 _ROW_BITS = {row.ljust(width, "."): bits for bits, row in enumerate(_ROWS) for width in range(9)}
@@ -41,7 +43,7 @@ def read_macrocell(text: str) -> Pattern:
 def _read_comments(text: str) -> Metadata:
     metadata = Metadata(text)
     for position, line in metadata.comment_lines("#"):
-        mark, rest = ("", line) if line[1:2].strip() else (line[:1], line[1:])
+        mark, rest = (line[:1], line[1:]) if _MARKED.match(line) else ("", line)
         if mark == "R":
             metadata.set_rule(rest, position)
         elif mark == "G":
@@ -105,7 +107,7 @@ class _Reader:
         self.levels.append(level)
         self.rows.append(len(layer) // 4 - 1)
 
-    def _bad_level(self, level: int, position: int) -> Exception:
+    def _bad_level(self, level: int, position: int) -> LifeError:
         line, column = place(self.text, position)
         if level == 1:
             detail = "This macrocell file is written for more than two states. Save it under a two-state rule."
@@ -119,7 +121,9 @@ class _Reader:
 def write_macrocell(pattern: Pattern) -> str:
     lines = ["[M2] (Lifeserver)", f"#R {rule_field(pattern)}"]
     lines += [f"#G {pattern.generation}"] * bool(pattern.generation)
-    lines += description_lines(pattern, name="#N", author="#O", comment="#C")
+    for line in description_lines(pattern, name="#N", author="#O", comment="#C"):
+        first, *more = (line[start : start + _LONGEST_LINE] for start in range(0, len(line), _LONGEST_LINE))
+        lines += [first, *(f"#C {piece}" for piece in more)]
     if pattern.population:
         tree = pattern.body if isinstance(pattern.body, Tree) else Tree.from_cells(pattern.cells())
         box = Box(pattern.x, pattern.y - _CENTRE_Y, pattern.width, pattern.height)

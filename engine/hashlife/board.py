@@ -100,7 +100,7 @@ class Board:
         self._set_root(self.derive(level, operation), level)
 
     def derive(self, level: int, operation: Callable[[int], int]) -> int:
-        """What an operation makes of the root, padded to that level. It holds ids, so after a collection it restarts."""
+        """What an operation makes of the root, padded to that level. After a collection it starts again."""
 
         def attempt() -> int:
             self.table.reserve(5 * (level - self.level))

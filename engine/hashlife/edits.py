@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from engine.geometry import Box, Cells
 from engine.hashlife.records import NE, NW, SE, SW, WORDS, Arrays, inlined, join, keep_leaf, kernel
-from engine.hashlife.table import Table
+from engine.hashlife.table import Table, TableFull
 from engine.quadtree import LEAF_LEVEL, LEAF_SIDE, Ids, Leaves, distinct
 
 Flags = NDArray[np.bool_]
@@ -127,11 +127,14 @@ def _rebuilt(
     `split` gives the pairs' quarters, the notes on those, and which of them need more work; the rest stand as they are.
     """
     pairs, layers = np.array([(root, note)], np.uint32), []
+    opened = 0
     while len(pairs) and level > LEAF_LEVEL:
         level -= 1
         quarters, notes, is_open = split(pairs[:, 0], pairs[:, 1], level)
         pairs, owners = distinct(np.column_stack((quarters[is_open], notes[is_open])))
         layers.append((quarters, is_open, owners))
+        if (opened := opened + len(pairs)) > table.most_records:  # two small trees can meet in very many ways
+            raise TableFull
     ids = table.add(LEAF_LEVEL, make_leaves(pairs[:, 0], pairs[:, 1]))
     for quarters, is_open, owners in reversed(layers):
         level += 1

@@ -28,19 +28,20 @@ QUESTION_LEVEL = 0
 UNKNOWN = 2**32 - 1  # as a result; no id
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+# Kernels allocate nothing, so Numba need not count references to arrays.
+_BARE: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
 _LEAF_MARK = 2**31  # in a slot
 _FACTORS = np.array([pow(0x9E3779B97F4A7C15, 7 * word + 3, 2**64) for word in range(WORDS + 1)], np.uint64)
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile for calls from Python. Kernels allocate nothing, so Numba need not count references to arrays."""
-    return cast(_Function, njit(cache=True, nogil=True, _nrt=False, no_cfunc_wrapper=True)(function))
+    """Compile for calls from Python."""
+    return cast(_Function, njit(cache=True, nogil=True, **_BARE)(function))
 
 
 def inlined(function: _Function) -> _Function:
     """Compile for calls from kernels."""
-    options = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
-    return cast(_Function, njit(**options)(function))
+    return cast(_Function, njit(forceinline=True, **_BARE | {"no_cpython_wrapper": True})(function))
 
 
 @inlined
@@ -55,7 +56,7 @@ def _node_hash(nw: Word, ne: Word, sw: Word, se: Word) -> int:
 
 
 @inlined
-def _leaf_hash(records: Ids, leaf: int) -> int:
+def _leaf_hash(records: Ids, leaf: Word) -> int:
     total = np.uint64(0)
     for word in range(WORDS):
         total += records[leaf, word] * _FACTORS[word]
@@ -63,7 +64,7 @@ def _leaf_hash(records: Ids, leaf: int) -> int:
 
 
 @inlined
-def join(table: Arrays, level: int, nw: Word, ne: Word, sw: Word, se: Word) -> Word:
+def join(table: Arrays, level: Word, nw: Word, ne: Word, sw: Word, se: Word) -> Word:
     """The id of the node with these quarters. The caller sees to it that there is room for one more record."""
     if nw | ne | sw | se == 0:
         return np.uint32(0)

@@ -28,7 +28,7 @@ class TableFull(Exception):
 
 class Table:
     def __init__(self, max_bytes: int) -> None:
-        self._most = min(max(max_bytes // BYTES_PER_RECORD, FIRST_CAPACITY), _MOST_RECORDS)
+        self.most_records = min(max(max_bytes // BYTES_PER_RECORD, FIRST_CAPACITY), _MOST_RECORDS)
         self._used = np.ones(1, np.int64)
         self._path = np.zeros(MAX_LEVEL + 1, np.uint32)
         self._allocate(FIRST_CAPACITY)
@@ -93,12 +93,12 @@ class Table:
 
     def _grow(self) -> None:
         capacity, used = len(self.records), self._used.item()
-        if capacity == self._most:
+        if capacity == self.most_records:
             raise TableFull
         capacity *= 4 if capacity < 2**20 else 2
         records, levels = self.records[:used], self._levels[:used]
         # The old and the new are both in memory for a moment, so the last growth starts from no more than half.
-        self._allocate(self._most if capacity * 2 > self._most else capacity)
+        self._allocate(self.most_records if capacity * 2 > self.most_records else capacity)
         self.records[:used], self._levels[:used] = records, levels
         del records, levels
         index_records(self.arrays)

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba import extending, types
 
 Square = Any  # inside a kernel
+
+_numba: Any = extending  # its annotations do not describe how an intrinsic is called
 
 SIDE = 32
 _LANE = ir.IntType(32)
@@ -29,17 +30,22 @@ class _SquareType(types.Type):
 
 
 _SQUARE = _SquareType()
-register_model(_SquareType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+_numba.register_model(_SquareType)(lambda manager, kind: _numba.models.PrimitiveModel(manager, kind, _VECTOR))
 
 
 def _define_operator(symbol: Callable[[Any, Any], Any], instruction: str) -> None:
-    type_callable(symbol)(lambda _: lambda left, right: _SQUARE if left == right == _SQUARE else None)
-    lower_builtin(symbol, _SQUARE, _SQUARE)(lambda _, builder, __, values: getattr(builder, instruction)(*values))
+    _numba.type_callable(symbol)(lambda _: lambda left, right: _SQUARE if left == right == _SQUARE else None)
+    lower = _numba.lower_builtin(symbol, _SQUARE, _SQUARE)
+    lower(lambda _, builder, __, values: getattr(builder, instruction)(*values))
 
 
 _define_operator(operator.and_, "and_")
 _define_operator(operator.or_, "or_")
 _define_operator(operator.xor, "xor")
+
+
+def _intrinsic(definition: Callable[..., Any]) -> Any:
+    return _numba.intrinsic(definition)
 
 
 def _shuffle(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
@@ -54,7 +60,7 @@ def _row_address(context: Any, builder: Any, signature: Any, values: Any, row: i
 
 
 def _neighbour(move: Callable[[Any, Any], Any]) -> Any:
-    return intrinsic(lambda _, square: (_SQUARE(square), lambda _, builder, __, values: move(builder, values[0])))
+    return _intrinsic(lambda _, square: (_SQUARE(square), lambda _, builder, __, values: move(builder, *values)))
 
 
 # For each cell, its neighbour on that side. Along the edge that it comes from, the answer means nothing.
@@ -64,7 +70,7 @@ north = _neighbour(lambda builder, rows: _shuffle(builder, rows, rows, [_LANE_OF
 south = _neighbour(lambda builder, rows: _shuffle(builder, rows, rows, [_LANE_OF_ROW[y - 31] for y in _ROW_IN_LANE]))
 
 
-@intrinsic
+@_intrinsic
 def filled(_: Any, row: Any) -> Any:
     """The square whose every row is the low 32 bits of a number."""
 
@@ -75,20 +81,20 @@ def filled(_: Any, row: Any) -> Any:
     return _SQUARE(row), generate
 
 
-@intrinsic
+@_intrinsic
 def from_leaves(_: Any, records: Any, nw: Any, ne: Any, sw: Any, se: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         addresses = [_row_address(context, builder, signature, values, row, _LEAF) for row in range(1, 5)]
         leaves = [builder.load(address, align=4) for address in addresses]
         side_by_side = [half + y for y in range(16) for half in (0, 16)]
-        halves = [_shuffle(builder, *pair, side_by_side) for pair in (leaves[:2], leaves[2:])]
+        halves = [_shuffle(builder, left, right, side_by_side) for left, right in (leaves[:2], leaves[2:])]
         upper, lower = (builder.bitcast(half, ir.VectorType(_LANE, 16)) for half in halves)
         return _shuffle(builder, upper, lower, _ROW_IN_LANE)
 
     return _SQUARE(records, nw, ne, sw, se), generate
 
 
-@intrinsic
+@_intrinsic
 def store_centre(_: Any, records: Any, row: Any, square: Any) -> Any:
     """Write the middle 16x16 cells as a leaf."""
 
@@ -99,7 +105,7 @@ def store_centre(_: Any, records: Any, row: Any, square: Any) -> Any:
     return types.void(records, row, square), generate
 
 
-@intrinsic
+@_intrinsic
 def load(_: Any, scratch: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_row_address(context, builder, signature, values, 1, _VECTOR), align=4)
@@ -107,7 +113,7 @@ def load(_: Any, scratch: Any, row: Any) -> Any:
     return _SQUARE(scratch, row), generate
 
 
-@intrinsic
+@_intrinsic
 def store(_: Any, scratch: Any, row: Any, square: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _row_address(context, builder, signature, values, 1, _VECTOR), align=4)

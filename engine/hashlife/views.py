@@ -19,7 +19,7 @@ def bitmap(table: Table, root: int, level: int, box: Box) -> bytes:
     rows = np.ascontiguousarray(leaves.swapaxes(1, 2)).view(np.uint32).reshape(-1, words + 1)[y : y + box.height]
     window = rows[:, :-1] >> x | rows[:, 1:] << 32 - x
     window[:, -1] &= (2**32 - 1) >> -box.width % 32
-    return window.astype("<u4", copy=False).tobytes()
+    return bytes(window.astype("<u4", order="C").data)
 
 
 def picture(table: Table, root: int, level: int, box: Box, shift: int) -> NDArray[np.uint8]:

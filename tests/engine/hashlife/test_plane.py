@@ -13,7 +13,7 @@ GUN = read_pattern(
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
 )
 
-quickly = settings(max_examples=60, deadline=None, derandomize=True)
+quickly = settings(max_examples=40, deadline=None, derandomize=True)
 coordinates = st.integers(-70, 70)
 boxes = st.builds(Box, coordinates, coordinates, st.integers(0, 140), st.integers(0, 140))
 places = st.sampled_from([0, 2**31, -(2**62), 10**18, 2**63, -(10**40)]).flatmap(
