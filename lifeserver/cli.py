@@ -16,15 +16,24 @@ usage: lifeserver COMMAND [options]
 `lifeserver COMMAND --help` describes one. `lifeserver help` lists Django's commands too.\
 """
 
+STANDALONE = ("evolve", "identify")  # these need no settings, and start in half the time without them
+
 
 def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"]):
         print(USAGE)
         return
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lifeserver.settings")
     try:
-        from django.core.management import execute_from_command_line
-
-        execute_from_command_line(["lifeserver", *sys.argv[1:]])
+        run(["lifeserver", *sys.argv[1:]])
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def run(argv: list[str]) -> None:
+    from django.core.management import execute_from_command_line, load_command_class
+
+    if argv[1] in STANDALONE:
+        load_command_class("lifeserver", argv[1]).run_from_argv(argv)
+    else:
+        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lifeserver.settings")
+        execute_from_command_line(argv)

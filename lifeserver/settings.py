@@ -98,7 +98,7 @@ if not env.str("DATABASE_URL", ""):
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # Without WAL and IMMEDIATE, transactions that read and then write fail whenever they overlap.
     DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA mmap_size=1073741824",
+        "init_command": "PRAGMA journal_mode=WAL",
         "transaction_mode": "IMMEDIATE",
         "timeout": 10,
     }
@@ -242,12 +242,12 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "filters": {"explain_host": {"()": "lifeserver.serving.traffic.ExplainHost"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"host": {"()": "lifeserver.logs.ExplainHost"}, "outages": {"()": "lifeserver.logs.BriefOutages"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outages"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         **{name: {"level": _level} for name in ("lifeserver", "patterns", "rooms")},
         "django.request": {"level": "ERROR"},  # lifeserver.serving.traffic logs the refusals
-        "django.security.DisallowedHost": {"filters": ["explain_host"]},
+        "django.security.DisallowedHost": {"filters": ["host"]},
     },
 }

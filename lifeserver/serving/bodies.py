@@ -8,6 +8,7 @@ from lifeserver.serving import Application, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 256 * 2**10
 MAX_UPLOAD_BYTES = MAX_BYTES * 5 // 4  # a pattern file, with room for JSON's escapes
+MAX_JSON_VALUES = 500_000  # parsed, three bytes of JSON can take seventy
 TAKES_A_PATTERN = re.compile(r"/api/v1/(patterns|patterns/search|evolve|identify|render|rooms/[\w-]+/commands)/")
 
 
@@ -15,36 +16,49 @@ def limit_for(path: str) -> int:
     return MAX_UPLOAD_BYTES if TAKES_A_PATTERN.fullmatch(path) else MAX_BODY_BYTES
 
 
-def too_large(limit: int) -> tuple[list[tuple[bytes, bytes]], bytes]:
-    """The headers and body of the 413."""
+def too_large(limit: int) -> str:
     if limit == MAX_UPLOAD_BYTES:
-        detail = f"A pattern file may have {MAX_BYTES // 2**20} MB. Gzip it, or use macrocell."
-    else:
-        detail = f"A request to this address may have {limit // 2**10} kB."
+        return f"A pattern file may have {MAX_BYTES // 2**20} MB. Gzip it, or use macrocell."
+    return f"A request to this address may have {limit // 2**10} kB."
+
+
+def refusal(detail: str) -> tuple[list[tuple[bytes, bytes]], bytes]:
+    """The headers and body of the answer to something too large."""
     body = json.dumps({"code": "too_large", "detail": detail}).encode()
     return [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))], body
 
 
 def with_body_limit(application: Application) -> Application:
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
-        limit, received = limit_for(scope["path"]), 0
+        scope, headers, limit = dict(scope), dict(scope["headers"]), limit_for(scope["path"])
+        is_json = b"json" in headers.get(b"content-type", b"").lower()
+        size = values = 0
 
-        async def refuse() -> None:
-            headers, body = too_large(limit)
+        async def refuse(detail: str) -> Message:
+            headers, body = refusal(detail)
             await send({"type": "http.response.start", "status": 413, "headers": headers})
             await send({"type": "http.response.body", "body": body})
-
-        async def receive_within_limit() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received <= limit:
-                return message
-            await refuse()
             return {"type": "http.disconnect"}  # on which Django drops the request
 
-        if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
-            return await refuse()
-        return await application(scope, receive_within_limit, send)
+        async def receive_within_limits() -> Message:
+            nonlocal size, values
+            message = await receive()
+            if message["type"] != "http.request":
+                return message
+            size += len(part := message.get("body", b""))
+            values += sum(map(part.count, b",[{")) if is_json else 0
+            if size > limit:
+                return await refuse(too_large(limit))
+            if values > MAX_JSON_VALUES:
+                return await refuse(f"JSON may hold {MAX_JSON_VALUES:,} values.")
+            if size and not message.get("more_body") and b"content-length" not in headers:
+                # Django reads the headers after the body, and would take a chunked one to be empty.
+                scope["headers"] = [*scope["headers"], (b"content-length", b"%d" % size)]
+            return message
+
+        if int(headers.get(b"content-length", 0)) > limit:
+            await refuse(too_large(limit))
+        else:
+            await application(scope, receive_within_limits, send)
 
     return guard

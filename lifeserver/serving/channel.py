@@ -1,5 +1,6 @@
 """Daphne's HTTP connection, made to refuse a large body. Twisted takes in all of one before the application starts."""
 
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import unquote
 
@@ -17,7 +18,7 @@ class Request(WebRequest):  # type: ignore[misc]
 
     def handleContentChunk(self, data: bytes) -> None:
         if self.content.tell() + len(data) > self.channel.limit:
-            self.channel.refuse()
+            self.channel.refuse_body()
         else:
             self.content.write(data)
 
@@ -31,29 +32,50 @@ class Channel(HTTPChannel):
     transport: Any
     is_refused = False
 
+    def dataReceived(self, data: bytes) -> None:
+        if not self.is_refused:
+            super().dataReceived(data)  # type: ignore[no-untyped-call]
+
+    def lineReceived(self, line: bytes) -> None:
+        if self._receivedHeaderSize + len(line) > self.totalHeadersSize:
+            self.lineLengthExceeded(line)
+        elif not self.is_refused:
+            super().lineReceived(line)  # type: ignore[no-untyped-call]
+
+    def lineLengthExceeded(self, line: bytes) -> None:
+        """Twisted would hang up without a word."""
+        status = HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE if self.requests else HTTPStatus.REQUEST_URI_TOO_LONG
+        self.refuse(status, f"The address and headers may have {self.totalHeadersSize // 2**10} kB together.")
+
     def allHeadersReceived(self) -> None:
         self.route = unquote(self._path.partition(b"?")[0])
         self.limit = bodies.limit_for(self.route)
         if (self.length or 0) > self.limit:
-            self.refuse()
+            self.refuse_body()
         else:
             super().allHeadersReceived()  # type: ignore[no-untyped-call]
-
-    def allContentReceived(self) -> None:
-        if not self.is_refused:
-            super().allContentReceived()  # type: ignore[no-untyped-call]
 
     def rawDataReceived(self, data: bytes) -> None:
         if not self.is_refused:
             super().rawDataReceived(data)
 
-    def refuse(self) -> None:
+    def allContentReceived(self) -> None:
+        if not self.is_refused:
+            super().allContentReceived()  # type: ignore[no-untyped-call]
+
+    def refuse_body(self) -> None:
+        self.refuse(
+            HTTPStatus.REQUEST_ENTITY_TOO_LARGE, bodies.too_large(self.limit), self._command.decode(), self.route
+        )
+
+    def refuse(self, status: HTTPStatus, detail: str, method: str = "-", path: str = "-") -> None:
         if self.is_refused:
             return
         self.is_refused = True
-        traffic.record(self.transport.getPeer().host, self._command.decode(), self.route, 413, 0)
-        headers, body = bodies.too_large(self.limit)
-        self.writeHeaders(b"HTTP/1.1", b"413", b"Content Too Large", [*headers, (b"connection", b"close")])  # type: ignore[no-untyped-call]
+        traffic.record(self.transport.getPeer().host, method, path, status.value, 0)
+        headers, body = bodies.refusal(detail)
+        headers.append((b"connection", b"close"))
+        self.writeHeaders(b"HTTP/1.1", b"%d" % status, status.phrase.encode(), headers)  # type: ignore[no-untyped-call]
         self.transport.write(body)
         # Most clients read nothing until they have sent everything, and a reset would cost them the answer.
         # So what else comes is thrown away, for a while.

@@ -19,15 +19,6 @@ REQUESTS = Histogram(
 )
 
 
-class ExplainHost(logging.Filter):
-    """Django logs an unknown Host header with a traceback, and names a setting that has another name here."""
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        record.msg = record.getMessage().replace("ALLOWED_HOSTS", "LIFESERVER_ALLOWED_HOSTS")
-        record.args = record.exc_info = None
-        return True
-
-
 def record(client: str, method: str, path: str, status: int, seconds: float) -> None:
     REQUESTS.labels(status).observe(seconds)
     level = logging.INFO if status >= 400 or seconds > SLOW_SECONDS else logging.DEBUG
