@@ -16,6 +16,10 @@ MODULES = {
     "commands": "room/session/commands.js",
     "echo": "room/replica/echo.js",
     "editing": "room/editing/state.js",
+    "messages": "room/ui/messages.js",
+    "personal": "room/preferences.js",
+    "slots": "room/ui/slots.js",
+    "themes": "shared/theme.js",
     "mirror": "room/replica/mirror.js",
     "state": "room/session/state.js",
     "view": "room/board/view.js",
@@ -40,10 +44,11 @@ class RoomPage:
     @classmethod
     def create(cls, page, **fields):
         """Make a room that this page's person owns, and enter it."""
-        page.goto("/join")
-        room = cls(page)
-        room.evaluate("api.ensurePerson()")
-        return room.enter(f"/r/{room.api('POST', 'rooms/', fields)['slug']}")
+        page.request.get("/join")  # for its CSRF cookie
+        headers = {"X-CSRFToken": next(c["value"] for c in page.context.cookies() if c["name"] == "csrftoken")}
+        page.request.post("/api/v1/me/", data={}, headers=headers, fail_on_status_code=True)
+        room = page.request.post("/api/v1/rooms/", data=fields, headers=headers, fail_on_status_code=True).json()
+        return cls(page).enter(f"/r/{room['slug']}")
 
     def enter(self, address):
         self.page.goto(address)
@@ -69,7 +74,9 @@ class RoomPage:
         return eventually(lambda: self.evaluate(expression, argument), seconds, interval=0.02)
 
     def api(self, method, path, body=None):
-        return self.evaluate("api.api(argument[0], argument[1], {body: argument[2] ?? undefined})", [method, path, body])
+        return self.evaluate(
+            "api.api(argument[0], argument[1], {body: argument[2] ?? undefined})", [method, path, body]
+        )
 
     def command(self, type, **fields):
         """Send a command over the page's socket, and wait until the page shows it."""

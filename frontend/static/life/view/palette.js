@@ -7,6 +7,7 @@ import { OLDEST } from "../engine/ages.js";
 
 const FAINTEST_DENSITY = 0.45; // a lone glider in a far view must still show
 const BRIGHTEST_TRAIL = 0.45;
+const GRAY = Uint8ClampedArray.of(128, 128, 128, 255);
 
 export class Palette {
   /** @param {Element} element */
@@ -21,7 +22,8 @@ export class Palette {
 
     const [empty, young, old] = [this.background, this.cell, this.colour("--cell-old")].map(rgba);
     this.isDark = empty[1] < young[1];
-    this.outside = `rgb(${mix(empty, rgba("gray"), 0.14).subarray(0, 3).join(" ")})`;
+    this.outside = cssMix(empty, GRAY, 0.14);
+    this.strongGrid = cssMix(rgba(this.grid), GRAY, 0.13);
     this.empty = pixel(empty, empty, 0);
     this.alive = pixel(young, young, 0);
     this.byAge = Int32Array.from({ length: OLDEST + 1 }, (_, age) => pixel(young, old, age / OLDEST));
@@ -39,6 +41,11 @@ export class Palette {
 /** @param {Rgba} from @param {Rgba} to @param {number} part */
 function mix(from, to, part) {
   return from.map((channel, index) => channel + (to[index] - channel) * part);
+}
+
+/** @param {Rgba} from @param {Rgba} to @param {number} part */
+function cssMix(from, to, part) {
+  return `rgb(${mix(from, to, part).subarray(0, 3).join(" ")})`;
 }
 
 /** An opaque mix of two colours, as a word of ImageData. @param {Rgba} from @param {Rgba} to @param {number} part */

@@ -149,13 +149,14 @@ export class Stage {
     const [left, top, width, height] = pen.rectangle(lines);
     const strength = clamp((camera.scale - GRID_FROM_SCALE + 2) / 6, 0, 1);
     const thickness = Math.max(Math.floor(pen.ratio / 1.5), 1) / pen.ratio;
-    context.fillStyle = this.palette.grid;
+    const { grid, strongGrid } = this.palette;
+    context.globalAlpha = strength;
     for (let x = lines.x; x <= lines.x + lines.width; x++) {
-      context.globalAlpha = x % 10 ? 0.55 * strength : strength;
+      context.fillStyle = x % 10 ? grid : strongGrid;
       context.fillRect(pen.snap(camera.toScreen(x, 0)[0]), top, thickness, height);
     }
     for (let y = lines.y; y <= lines.y + lines.height; y++) {
-      context.globalAlpha = y % 10 ? 0.55 * strength : strength;
+      context.fillStyle = y % 10 ? grid : strongGrid;
       context.fillRect(left, pen.snap(camera.toScreen(0, y)[1]), width, thickness);
     }
     context.globalAlpha = 1;

@@ -1,10 +1,21 @@
+import { overlap } from "../../life/geometry.js";
+import { camera, showBox } from "../board/view.js";
 import { revert, stepBack } from "../editing/history.js";
 import { changeSpeed, togglePlay } from "../editing/running.js";
 import { preferences } from "../preferences.js";
 import { command } from "../session/commands.js";
+import { isInfinite } from "../session/state.js";
 import { historyPanel } from "../ui/panels/history.js";
 import { panel, togglePanel } from "../ui/slots.js";
 import { addActions } from "./registry.js";
+
+/** Where the server puts a soup on the plane. */
+const SOUP = { x: -128, y: -128, width: 256, height: 256 };
+
+async function randomize() {
+  const ack = await command({ type: "randomize", density: preferences.density.value });
+  if (ack && isInfinite.value && (camera.value.scale < 1 || !overlap(camera.value.box, SOUP))) showBox(SOUP);
+}
 
 addActions("Running", [
   { id: "play", label: "Play or pause", icon: "play", keys: ["Space"], power: "run", run: togglePlay },
@@ -25,7 +36,7 @@ addActions("Running", [
     icon: "dices",
     keys: ["R"],
     power: "randomize",
-    run: () => command({ type: "randomize", density: preferences.density.value }),
+    run: randomize,
   },
   { id: "clear", label: "Clear", icon: "trash-2", keys: ["C"], power: "clear", run: () => command({ type: "clear" }) },
 ]);

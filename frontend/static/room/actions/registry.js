@@ -70,9 +70,12 @@ function worksControl({ target, key }) {
   return key.startsWith("Arrow") && target.matches("input, aside *");
 }
 
-/** Layouts differ in which signs need Shift or AltGr, so a sign is matched by itself. @param {KeyboardEvent} event @param {string} key */
+/** Layouts differ in which signs need Shift or AltGr, so a sign is matched by itself. On a layout with no Latin
+ * letters, a letter goes by its place.
+ * @param {KeyboardEvent} event @param {string} key */
 function matches(event, key) {
-  if (!/^\W$/.test(key)) return matchKeyBindingPress(event, parseKeybinding(key)[0]);
+  const byPlace = /^[^ -~]$/.test(event.key) ? key.replace(/\b[A-Z]$/, "Key$&") : key;
+  if (!/^\W$/.test(key)) return matchKeyBindingPress(event, parseKeybinding(byPlace)[0]);
   return event.key === key && !event.metaKey && (!event.ctrlKey || event.altKey);
 }
 

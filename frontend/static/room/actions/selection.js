@@ -109,7 +109,7 @@ addActions("Floating stamp", [
   {
     id: "mirror-across",
     label: "Mirror left and right",
-    icon: "flip-horizontal-2",
+    icon: "flip-vertical-2",
     keys: ["X"],
     when: hasStamp,
     run: () => changeStamp(mirroredAcross),
@@ -117,7 +117,7 @@ addActions("Floating stamp", [
   {
     id: "mirror-down",
     label: "Mirror top and bottom",
-    icon: "flip-vertical-2",
+    icon: "flip-horizontal-2",
     keys: ["Y"],
     when: hasStamp,
     run: () => changeStamp(mirroredDown),

@@ -1,6 +1,6 @@
 import { cancelOpenGesture, hasOpenGesture, moveCursor, pressAtCursor } from "../board/cell-cursor.js";
 import { cancelDrag } from "../board/pointer.js";
-import { placeDraft } from "../editing/paint.js";
+import { placeDraft, startDraft } from "../editing/paint.js";
 import { moveSelection } from "../editing/selection.js";
 import { nudgeStamp, placeStamp } from "../editing/stamp.js";
 import { chosenTool, draft, isKeyboardCursor, selection, stamp } from "../editing/state.js";
@@ -34,7 +34,8 @@ function cancel() {
 }
 
 function toggleDraft() {
-  draft.value = draft.value ? null : [];
+  if (draft.value) draft.value = null;
+  else startDraft();
   if (draft.value && chosenTool.value.power !== "draw") chosenTool.value = pencil;
 }
 

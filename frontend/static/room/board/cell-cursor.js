@@ -6,7 +6,7 @@ import { isMarked } from "../editing/paint.js";
 import { cursor, cursorCell, isKeyboardCursor, tool } from "../editing/state.js";
 import { edges } from "../session/state.js";
 import { announcement } from "../ui/messages.js";
-import { camera, navigate } from "./view.js";
+import { camera, canvas, navigate } from "./view.js";
 
 const MARGIN_PIXELS = 90; // keeps the cursor out from under the controls
 
@@ -66,3 +66,5 @@ export function cancelOpenGesture() {
 
 tool.subscribe(cancelOpenGesture);
 addEventListener("pointerdown", cancelOpenGesture, { capture: true });
+// The cursor is the board's focus ring.
+canvas.addEventListener("keyup", ({ key }) => key === "Tab" && moveCursor(0, 0));

@@ -50,7 +50,8 @@ watchGestures(stage, {
   },
   press(point, { pointerType }) {
     cancelDrag();
-    hover(point);
+    if (pointerType === "touch") cursor.value = camera.value.toBoard(...point);
+    else hover(point);
     const gesture = begin(point, pointerType === "touch");
     underWay = gesture;
     if (!gesture) return null;

@@ -9,6 +9,7 @@ import { moveSelection, selectBox } from "./selection.js";
 import { preview, selection } from "./state.js";
 
 const SEND_MILLISECONDS = 50;
+const LONGEST_STROKE = 16_384; // zooming out in the middle of one could make it a billion cells
 
 export class Gesture {
   #id = uniqueId();
@@ -30,6 +31,8 @@ export class Gesture {
   /** @param {Cell} cell @param {boolean} shift */
   moveTo(cell, shift) {
     const hasMoved = cell[0] !== this.last[0] || cell[1] !== this.last[1];
+    const length = Math.max(Math.abs(cell[0] - this.first[0]), Math.abs(cell[1] - this.first[1]));
+    if (this.tool.power === "draw" && length > LONGEST_STROKE) return;
     if (!this.#isOver && (hasMoved || !this.tool.freehand)) this.#drag(cell, shift);
   }
 

@@ -6,17 +6,15 @@ import { command, outbox } from "../session/commands.js";
 import { on } from "../session/socket.js";
 import { can, you } from "../session/state.js";
 import { ask, complain, toast } from "../ui/messages.js";
-import { draft, selection } from "./state.js";
+import { undoInDraft } from "./paint.js";
+import { selection } from "./state.js";
 
 /** @type {Record<string, string>} */
 const SWEEPING = { clear: "cleared the board", randomize: "randomized the board" };
 
 /** @param {"undo" | "redo"} type */
 export async function revert(type) {
-  if (type === "undo" && draft.value?.length) {
-    draft.value = draft.value.slice(0, -1);
-    return;
-  }
+  if (type === "undo" && undoInDraft()) return;
   selection.value = null;
   const answer = await outbox.post({ type });
   if (answer.type === "ack") return;
@@ -58,9 +56,9 @@ function wayBack(isMine, before) {
 }
 
 on("activity", ({ events }) => {
-  for (const { by, name, action, before } of events) {
+  for (const { by, name, action, before, box } of events) {
     const isMine = by === you.value?.id;
-    if (action in SWEEPING) {
+    if (action in SWEEPING && !box) {
       toast(`${isMine ? "You" : name} ${SWEEPING[action]}.`, { topic: "sweeping", action: wayBack(isMine, before) });
     }
   }

@@ -10,6 +10,20 @@ import { draft } from "./state.js";
 
 const CELLS_IN_A_COMMAND = 8192;
 
+/** @type {{gesture: string, before: Cell[]}[]} */
+let draftSteps = [];
+
+export function startDraft() {
+  [draft.value, draftSteps] = [[], []];
+}
+
+/** @returns {boolean} Whether the draft had a gesture to undo */
+export function undoInDraft() {
+  const step = draft.value && draftSteps.pop();
+  if (step) draft.value = step.before;
+  return Boolean(step);
+}
+
 /** @param {Cell[]} cells */
 export function onBoard(cells) {
   const box = edges.value;
@@ -25,6 +39,7 @@ export function isMarked([x, y]) {
 export async function paint(cells, alive, gesture) {
   const touched = new Map(onBoard(cells).map((cell) => [String(cell), cell]));
   if (!draft.value) return send([...touched.values()], alive, gesture);
+  if (draftSteps.at(-1)?.gesture !== gesture) draftSteps.push({ gesture, before: draft.value });
   const untouched = draft.value.filter((cell) => !touched.has(String(cell)));
   draft.value = alive ? [...untouched, ...touched.values()] : untouched;
 }
@@ -42,7 +57,7 @@ function send(cells, alive, gesture) {
 
 export async function placeDraft() {
   const cells = draft.value ?? [];
-  draft.value = [];
+  startDraft();
   const answers = await send(cells, true, uniqueId());
   if (answers.includes(null)) draft.value = [...cells, ...(draft.value ?? [])];
 }

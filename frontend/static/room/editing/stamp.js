@@ -13,6 +13,7 @@ import { complain } from "../ui/messages.js";
 import { advanced, centredOn } from "./stamp-shape.js";
 import { cursorCell, selection, stamp } from "./state.js";
 
+const SPECK_PIXELS = 16;
 const LARGEST_TO_ADVANCE = 4096 * 4096;
 
 /** The middle of the window, or of a finite board if the shape would hang over its edge there. @param {Shape} shape */
@@ -27,7 +28,8 @@ export function float(shape, placing) {
   const held = { ...centred(shape), orientation: 0, advanced: 0, follows: true, ...placing };
   stamp.value = { mode: "or", ...held };
   selection.value = null;
-  if (!encloses(camera.value.box, held) && !held.lifted) showBox(held);
+  const isSpeck = !held.follows && Math.max(held.width, held.height) * camera.value.scale < SPECK_PIXELS;
+  if (!held.lifted && (isSpeck || !encloses(camera.value.box, held))) showBox(held);
   else followCursor();
   canvas.focus();
 }

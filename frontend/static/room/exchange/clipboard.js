@@ -1,5 +1,6 @@
 /** Copy, cut, paste and drop. They use the browser's own events, which need no permission and work on plain http. */
 
+import { signal } from "@preact/signals";
 import { decodeRle } from "../../life/rle.js";
 import { isTyping } from "../actions/registry.js";
 import { fetchRegion, visibleRle } from "../editing/selection.js";
@@ -15,7 +16,7 @@ import { importPattern } from "./importing.js";
 const LONGEST_TO_DECODE = 50_000;
 
 /** What we last copied, for the Paste button: a page may not read the clipboard unasked. */
-let copied = "";
+const copied = signal("");
 /** @type {string | null} */
 let outgoing = null;
 
@@ -37,19 +38,19 @@ export async function copySelection({ cuts, event }) {
   if (!box) return;
   const visible = visibleRle(box);
   if (visible && event) event.clipboardData?.setData("text/plain", visible);
-  copied = visible ?? (await fetchRegion(box)).rle;
-  const isOnClipboard = (visible && event) || (await copyText(copied));
+  copied.value = visible ?? (await fetchRegion(box)).rle;
+  const isOnClipboard = (visible && event) || (await copyText(copied.value));
   if (cuts) await command({ type: "erase", box });
   else toast(isOnClipboard ? "Copied as RLE." : "Copied for the Paste button.");
 }
 
 export function hasCopied() {
-  return copied !== "";
+  return copied.value !== "";
 }
 
 /** @param {string} text */
-export function pasteText(text = copied) {
-  const isOurs = text === copied && text.length <= LONGEST_TO_DECODE && can("draw");
+export function pasteText(text = copied.value) {
+  const isOurs = text === copied.value && text.length <= LONGEST_TO_DECODE && can("draw");
   const shape = isOurs && board.value && shapeOf(decodeRle(text), board.value.rule, "Copy");
   return shape ? float(shape) : importPattern(text);
 }

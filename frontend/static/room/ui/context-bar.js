@@ -54,16 +54,16 @@ function StampBar() {
   return html`
     <span class="what">${name}${advanced ? ` +${advanced}` : ""}</span>
     <${ActionGroup} ids=${["turn-left", "turn-right", "mirror-across", "mirror-down", "advance"]} />
-    <div class="group"><${ActionButton} id="mode" text=${mode} /></div>
+    <div class="group"><${ActionButton} id="mode" text=${isCompact.value ? mode : `Mode: ${mode}`} /></div>
     <${Arrows} />
-    <div class="group"><${ActionButton} id="place" text="Place" kind="primary" /><${ActionButton} id="cancel" /></div>`;
+    <div class="group"><${ActionButton} id="place" text=${isCompact.value ? "" : "Place"} kind="primary" /><${ActionButton} id="cancel" /></div>`;
 }
 
 function SelectionBar() {
   return html`
     <span class="what">${selectedText}</span>
     <div class="group"><${ActionButton} id="identify" text="Identify" /><${ActionButton} id="share" icon="download" label="Export" /></div>
-    <${ActionGroup} ids=${["copy", "cut", "lift", "delete", "isolate", "fill", "cancel"]} />`;
+    <${ActionGroup} ids=${["copy", "cut", "paste", "lift", "delete", "isolate", "fill", "cancel"]} />`;
 }
 
 function DraftBar() {

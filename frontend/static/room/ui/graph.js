@@ -4,7 +4,7 @@ import { effect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { theme, themeColor } from "../../shared/theme.js";
 import { html } from "../../shared/ui.js";
-import { generation, population } from "../replica/mirror.js";
+import { generation, population, sheet } from "../replica/mirror.js";
 
 const MOST_POINTS = 2000;
 const REDRAW_MILLISECONDS = 200;
@@ -14,6 +14,7 @@ const points = [[], []];
 let isStale = true;
 
 effect(() => {
+  if (!sheet.value) return;
   const [generations, populations] = points;
   const kept = generations.findLastIndex((earlier) => earlier < generation.value) + 1;
   generations.splice(kept, Infinity, generation.value);

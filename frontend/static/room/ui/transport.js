@@ -74,7 +74,7 @@ export function ViewBar() {
     <div class="view-bar">
       <div class="bar panel" role="group" aria-label="View">
         <${ActionGroup} side="left" ids=${["zoom-in", "zoom-out", "fit"]} />
-        <${ActionGroup} side="left" ids=${["glow", "neighbours", "graph"]} />
+        <${ActionGroup} side="left" ids=${["glow", "neighbours", "graph", "identify"]} />
       </div>
     </div>
     <p class="place"><span id="place">${placeText}</span> <span title="Pixels to cells">${zoomText}</span></p>`;

@@ -59,7 +59,7 @@ function Exports({ format, text, link }) {
   return html`
     <textarea class="mono" rows="4" readonly aria-label=${name} value=${text.length > LONGEST_SHOWN ? `${text.slice(0, 2000)}…` : text} />
     <div class="row">
-      <button type="button" class="button" onClick=${copy}><${Icon} name=${isCopied.value ? "check" : "copy"} />${isCopied.value ? "Copied" : "Copy text"}</button>
+      <button type="button" class="button" onClick=${copy}><${Icon} name=${isCopied.value ? "check" : "copy"} />${isCopied.value ? "Copied" : "Copy"}</button>
       <button type="button" class="button" onClick=${() => download(text, format)}><${Icon} name="download" />${name}</button>
       ${pictureButton("png", "image")}${pictureButton("gif", "film")}
     </div>

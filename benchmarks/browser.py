@@ -1,0 +1,156 @@
+"""The room page in Chromium: frames a second, long tasks, the cost of drawing, and memory over time.
+
+python -m benchmarks.browser               frames and drawing, in about two minutes
+python -m benchmarks.browser --minutes 10  memory alone
+"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+from playwright.sync_api import Browser, ViewportSize, sync_playwright
+
+from tests.browser.room_page import RoomPage
+from tests.support.deployment import Deployment
+from tests.support.services import program
+
+WINDOW: ViewportSize = {"width": 1280, "height": 720}
+SECONDS = 8
+DRAWS = 100
+MEGABYTE = 2**20
+
+LEAST_FRAMES = 59  # a second: a screen's 60, less one for the ends of the measurement
+LONGEST_TASK = 50  # milliseconds
+MOST_COST_RATIO = 1.5
+MOST_GROWTH = 1.1
+
+WATCH = """await new Promise(resolve => {
+    const [generations, tasks, draw, start] = [new Set(), [0], view.stage.draw, performance.now()];
+    const observer = new PerformanceObserver(list => tasks.push(...list.getEntries().map(task => task.duration)));
+    observer.observe({type: "longtask"});
+    let frames = 0;
+    view.stage.draw = now => (frames++, generations.add(mirror.generation.value), draw.call(view.stage, now));
+    setTimeout(() => {
+        delete view.stage.draw;
+        observer.disconnect();
+        const seconds = (performance.now() - start) / 1000;
+        resolve({frames, seconds, generations: generations.size, longest: Math.max(...tasks)});
+    }, argument * 1000);
+})"""
+# Reading a pixel makes the canvas carry out what it has so far only recorded.
+DRAW = "Array.from({length: argument}, () => (view.stage.draw(0), view.stage.context.getImageData(0, 0, 1, 1))).length"
+
+
+class Tab(NamedTuple):
+    room: Any
+    devtools: Any
+
+    @classmethod
+    def with_soup(cls, browser: Browser, url: str, side: int) -> "Tab":
+        page = browser.new_context(base_url=url, viewport=WINDOW).new_page()
+        room = RoomPage.create(page, width=side, height=side)
+        room.command("randomize")
+        room.command("speed", generations_per_second=60)
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable")
+        return cls(room, devtools)
+
+    def metric(self, name: str) -> float:
+        metrics = self.devtools.send("Performance.getMetrics")["metrics"]
+        return float(next(metric["value"] for metric in metrics if metric["name"] == name))
+
+
+def chromium_processes() -> list[psutil.Process]:
+    return [child for child in psutil.Process().children(recursive=True) if "chrom" in child.name()]
+
+
+def chromium_seconds() -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in chromium_processes())
+
+
+def frames(browser: Browser, url: str) -> bool:
+    print("| Running 1024² soup | Frames/s | Generations shown/s | Tasks over 50 ms | Main thread | All of Chromium |")
+    print("| --- | --- | --- | --- | --- | --- |")
+    tab, met = Tab.with_soup(browser, url, 1024), True
+    for name, scale, keys in (
+        ("Close", 14, ""),
+        ("Whole board", 0.7, ""),
+        ("Close, glow", 14, "g"),
+        ("Whole, glow", 0.7, ""),
+    ):
+        tab.room.look_at(512, 512, scale)
+        tab.room.press(*keys)
+        tab.room.command("randomize")
+        tab.room.command("play")
+        tab.room.page.wait_for_timeout(1000)
+        main, whole = tab.metric("ThreadTime"), chromium_seconds()
+        seen = tab.room.evaluate(WATCH, SECONDS)
+        main, whole = (
+            (now - then) * 1000 / seen["frames"]
+            for now, then in ((tab.metric("ThreadTime"), main), (chromium_seconds(), whole))
+        )
+        rate, longest = seen["frames"] / seen["seconds"], seen["longest"]
+        tasks = f"up to {longest:.0f} ms" if longest else "none"
+        shown = seen["generations"] / seen["seconds"]
+        print(f"| {name} | {rate:.1f} | {shown:.1f} | {tasks} | {main:.1f} ms | {whole:.1f} ms |")
+        met &= rate >= LEAST_FRAMES and longest <= LONGEST_TASK
+    tab.room.command("pause")
+    tab.room.page.close()
+    return met
+
+
+def drawing(browser: Browser, url: str) -> bool:
+    print("\n| Board | One draw, close | One draw, whole board |\n| --- | --- | --- |")
+    close = []
+    for side in (256, 1024, 4096):
+        tab, costs = Tab.with_soup(browser, url, side), []
+        for scale in (14, WINDOW["height"] / side):
+            tab.room.look_at(side / 2, side / 2, scale)
+            tab.room.evaluate(DRAW, 10)
+            before = tab.metric("ThreadTime")
+            tab.room.evaluate(DRAW, DRAWS)
+            costs.append((tab.metric("ThreadTime") - before) * 1000 / DRAWS)
+        print(f"| {side}² | {costs[0]:.1f} ms | {costs[1]:.1f} ms |")
+        close.append(costs[0])
+        tab.room.page.close()
+    return close[-1] <= MOST_COST_RATIO * close[0]
+
+
+def memory(browser: Browser, url: str, minutes: int) -> bool:
+    print("| Minute | Generation | Page's heap | Renderer, with the worker |\n| --- | --- | --- | --- |")
+    tab, sizes = Tab.with_soup(browser, url, 1024), []
+    tab.room.press("f", "v", "Space")
+    for minute in range(1, minutes + 1):
+        tab.room.page.wait_for_timeout(60_000)
+        tab.devtools.send("HeapProfiler.collectGarbage")
+        renderers = [process for process in chromium_processes() if "--type=renderer" in " ".join(process.cmdline())]
+        heap, own = tab.metric("JSHeapUsedSize"), max(process.memory_full_info().uss for process in renderers)
+        print(
+            f"| {minute} | {tab.room.generation:,} | {heap / MEGABYTE:.1f} MB | {own / MEGABYTE:.0f} MB |", flush=True
+        )
+        sizes.append((heap, own))
+    settled = sizes[min(1, minutes - 1)]  # in the first minute the graph fills and code is compiled
+    return all(last <= MOST_GROWTH * first for first, last in zip(settled, sizes[-1], strict=True))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--minutes", type=int, default=0, help="watch memory for this long")
+    minutes = parser.parse_args().minutes
+    with tempfile.TemporaryDirectory() as folder, Deployment(Path(folder)) as server, sync_playwright() as playwright:
+        offline = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+        browser = playwright.chromium.launch(executable_path=program("chromium"), args=offline)
+        met = (
+            memory(browser, server.url, minutes)
+            if minutes
+            else frames(browser, server.url) & drawing(browser, server.url)
+        )
+    print("\nTargets met." if met else "\nA target was missed.")
+    sys.exit(not met)
+
+
+if __name__ == "__main__":
+    main()

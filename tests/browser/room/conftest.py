@@ -1,0 +1,121 @@
+"""Loading a page costs more than most of these tests, so they share two pages, which are put back as new each time."""
+
+import pytest
+
+from tests.browser.conftest import PHONE
+from tests.browser.room_page import RoomPage
+from tests.browser.wire import Wire
+
+BOARD = {"width": 64, "height": 64}
+AS_NEW = """[
+    slots.dialog.value = slots.panel.value = editing.stamp.value = editing.selection.value = editing.draft.value = null,
+    editing.cursor.value = null,
+    messages.question.value?.answer(null),
+    messages.toasts.value = [],
+    Object.entries(argument).forEach(([name, value]) => personal.preferences[name].value = value),
+    themes.setTheme("dark"),
+    view.fitPattern(),
+    view.canvas.focus(),
+].length"""
+PREFERENCES = {"glow": False, "grid": True, "age": False, "neighbours": False, "graph": False}
+
+
+@pytest.fixture(scope="session")
+def problems():
+    return []
+
+
+@pytest.fixture(autouse=True)
+def no_uncaught_errors(problems):
+    yield
+    found, problems[:] = problems[:], []
+    assert found == []
+
+
+@pytest.fixture(scope="session")
+def lasting_page(browser, server, problems):
+    contexts = []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(base_url=server.url, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: problems.append(error.stack or error.message))
+        page.on("console", lambda entry: "Content Security Policy" in entry.text and problems.append(entry.text))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture(scope="session")
+def lasting_host(lasting_page):
+    return RoomPage.create(lasting_page(), **BOARD)
+
+
+@pytest.fixture(scope="session")
+def lasting_guest(lasting_page, lasting_host):
+    return RoomPage(lasting_page()).enter(lasting_host.url)
+
+
+@pytest.fixture(scope="session")
+def lasting_phone(lasting_page):
+    return RoomPage.create(lasting_page(**PHONE), **BOARD)
+
+
+@pytest.fixture(scope="session")
+def lasting_wired(lasting_page):
+    page = lasting_page()
+    wire = Wire(page)
+    return RoomPage.create(page, **BOARD), wire
+
+
+def as_new(room):
+    room.until("mirror.population.value === 0 && state.board.value.width === 64 && !echo.echoes.value.length")
+    room.evaluate(AS_NEW, PREFERENCES)
+    room.press("d")
+    return room
+
+
+def emptied(room):
+    room.command("clear")
+    room.command("configure", rule="B3/S23", topology="torus", **BOARD)
+    room.command("speed", generations_per_second=30)
+    yield as_new(room)
+    room.command("pause")
+
+
+@pytest.fixture
+def room(lasting_host):
+    """The owner's page on an empty, paused 64 x 64 torus."""
+    yield from emptied(lasting_host)
+
+
+@pytest.fixture
+def guest(room, lasting_guest):
+    """Another person's page in the same room."""
+    return as_new(lasting_guest)
+
+
+@pytest.fixture
+def plane(room):
+    """That room, made infinite."""
+    room.command("configure", topology="infinite")
+    room.look_at(0, 0)
+    return room
+
+
+@pytest.fixture
+def phone(lasting_phone):
+    lasting_phone.page.set_viewport_size(PHONE["viewport"])
+    yield from emptied(lasting_phone)
+
+
+@pytest.fixture
+def wired(lasting_wired):
+    """A room's page, and the wire between it and the server."""
+    room, wire = lasting_wired
+    for _ in emptied(room):
+        wire.sent.clear()
+        yield room, wire
+        wire.mend()

@@ -1,0 +1,128 @@
+"""Patterns in and out of a room."""
+
+import gzip
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+from engine import Grid, read_pattern, write_pattern
+from tests.browser.room_page import GLIDER, GOSPER_GUN, RoomPage, cells_of
+
+REPLICATOR = "x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!"
+WITHOUT_SECURE_CONTEXT = """
+    delete Navigator.prototype.clipboard;
+    delete Crypto.prototype.randomUUID;
+    delete PointerEvent.prototype.getCoalescedEvents;
+"""
+
+
+def open_tab(room, name):
+    room.press("e")
+    room.dialog.get_by_role("tab", name=name).click()
+
+
+def drop(room, name, content):
+    room.page.evaluate(
+        """([name, bytes]) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+            document.querySelector("#board").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+        }""",
+        [name, list(content)],
+    )
+
+
+def downloaded(room, button):
+    with room.page.expect_download() as download:
+        room.dialog.get_by_role("button", name=button).click()
+    return download.value.path()
+
+
+def test_a_dropped_file_in_another_format_lands_in_the_middle(room):
+    drop(room, "glider.cells.gz", gzip.compress(b"!Name: Glider\r\n.O.\r\n..O\r\nOOO\r\n"))
+    room.shows(cells_of(GLIDER, 31, 31))
+
+
+def test_the_import_tab_says_what_is_wrong_and_keeps_the_text(room):
+    open_tab(room, "Import")
+    room.dialog.get_by_label("Pattern text").fill("x = 3, y = 3, rule = WireWorld\n3o!")
+    room.dialog.get_by_role("button", name="Import").click()
+    expect(room.dialog.get_by_role("alert")).to_contain_text("WireWorld")
+    room.dialog.get_by_label("Pattern text").fill(GLIDER)
+    room.dialog.get_by_role("button", name="Import").click()
+    room.shows(cells_of(GLIDER, 31, 31))
+
+
+def test_a_pattern_for_another_rule_offers_to_switch(room):
+    for choice, rule in (("Keep B3/S23", "B3/S23"), ("Switch to B36/S23", "B36/S23")):
+        room.command("clear")
+        room.paste(REPLICATOR)
+        room.dialog.get_by_role("button", name=choice).click()
+        room.shows(cells_of(REPLICATOR, 30, 30))
+        assert room.state["rule"] == rule
+
+
+def test_a_pattern_too_large_offers_to_grow_the_board(room):
+    room.command("configure", width=20, height=20)
+    room.paste(GOSPER_GUN)
+    room.dialog.get_by_role("button", name="Grow to 164").click()
+    room.until("mirror.population.value === 36")
+    assert (room.state["width"], room.state["height"]) == (164, 137)
+
+
+def test_a_file_too_large_to_send_as_text_is_saved_and_stamped_by_slug(room):
+    soup = Grid(1200, 1200)
+    soup.randomize(0.5, np.random.default_rng(1))
+    text = write_pattern(soup.extract())
+    assert len(text) > 2**20
+    room.command("configure", width=1200, height=1200)
+    open_tab(room, "Import")
+    room.dialog.get_by_label("Or a file").set_input_files({"name": "soup.rle", "mimeType": "", "buffer": text.encode()})
+    room.until("mirror.population.value === argument", soup.population, seconds=40)
+
+
+def test_the_board_and_a_selection_are_exported_as_rle_png_and_gif(room):
+    room.command("stamp", rle=GLIDER, x=30, y=30)
+    room.command("stamp", rle="2o$2o!", x=5, y=5)
+    open_tab(room, "Export")
+    whole = read_pattern(downloaded(room, "RLE").read_bytes())
+    assert (whole.population, whole.grid.width) == (9, 64)
+
+    room.press("Escape")
+    room.select((28, 28), (35, 35))
+    room.press("e")
+    assert read_pattern(downloaded(room, "RLE").read_bytes()).population == 5
+    with Image.open(downloaded(room, "PNG")) as png, Image.open(downloaded(room, "GIF")) as gif:
+        assert (png.format, gif.format) == ("PNG", "GIF")
+        assert len(png.convert("RGB").getcolors(2**24)) > 1
+        assert gif.n_frames >= 4
+
+
+def test_a_self_contained_link_opens_the_same_board_with_nothing_saved(room, new_page):
+    room.command("configure", rule="B36/S23", topology="bounded", width=50, height=40)
+    room.command("stamp", rle=REPLICATOR, x=7, y=21)
+    open_tab(room, "Export")
+    link = room.dialog.get_by_label("Self-contained link").input_value()
+    room.command("clear")
+
+    visitor = RoomPage(new_page()).enter(link)
+    visitor.shows(cells_of(REPLICATOR, 7, 21))
+    assert [visitor.state[field] for field in ("rule", "topology", "width", "height")] == ["B36/S23", "bounded", 50, 40]
+    assert visitor.api("GET", "patterns/?mine=true")["results"] == []
+
+    visitor.page.goto(link[:-12])
+    expect(visitor.page.get_by_role("heading", level=1)).to_contain_text("cannot be opened")
+
+
+def test_drawing_and_copying_work_without_the_apis_that_plain_http_lacks(new_page):
+    page = new_page()
+    page.add_init_script(WITHOUT_SECURE_CONTEXT)
+    room = RoomPage.create(page, width=64, height=64)
+    room.drag((30, 30), (32, 30))
+    room.shows(cells_of("3o!", 30, 30))
+    room.press("e")
+    room.dialog.get_by_role("button", name="Copy").first.click()
+    room.dialog.get_by_role("tab", name="Import").click()
+    room.dialog.get_by_label("Pattern text").press("Control+v")
+    expect(room.dialog.get_by_label("Pattern text")).to_have_value(room.url)
