@@ -41,7 +41,8 @@ def kernel(function: _Function) -> _Function:
 
 def inlined(function: _Function) -> _Function:
     """Compile for calls from kernels."""
-    return cast(_Function, njit(forceinline=True, **_BARE | {"no_cpython_wrapper": True})(function))
+    options: dict[str, Any] = {**_BARE, "no_cpython_wrapper": True}
+    return cast(_Function, njit(forceinline=True, **options)(function))
 
 
 @inlined
