@@ -57,7 +57,7 @@ def fill() -> None:
     from django.db import connection, transaction
 
     from lifeserver.accounts.models import User
-    from patterns.models import Kind, SavedPattern, Term
+    from patterns.models import Kind, SavedPattern
 
     rng = random.Random(1)
     words = COMMON_WORDS + ["".join(rng.choices(string.ascii_lowercase, k=rng.randint(3, 9))) for _ in range(20_000)]
@@ -90,7 +90,8 @@ def fill() -> None:
         people = User.objects.bulk_create(User(username=f"person{number}") for number in range(PEOPLE))
         for _ in range(PATTERNS // 1000):
             saved = SavedPattern.objects.bulk_create(pattern(rng.choice(people)) for _ in range(1000))
-            Term.objects.bulk_create(term for each in saved for term in each.search_terms())
+            terms = [(each.pk, term) for each in saved for term in each.term_texts()]  # a million: too many for models
+            connection.cursor().executemany("INSERT INTO patterns_term (pattern_id, text) VALUES (%s, %s)", terms)
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")  # as autovacuum would within a minute
 

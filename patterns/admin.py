@@ -11,7 +11,8 @@ from django.utils.html import format_html
 from patterns.models import Report, SavedPattern, Visibility
 
 if TYPE_CHECKING:
-    PatternAdminBase, ReportAdminBase = admin.ModelAdmin[SavedPattern], admin.ModelAdmin[Report]
+    PatternAdminBase = admin.ModelAdmin[SavedPattern]
+    ReportAdminBase = admin.ModelAdmin[Report]
 else:
     PatternAdminBase = ReportAdminBase = admin.ModelAdmin
 

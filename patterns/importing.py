@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from io import FileIO
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
@@ -34,13 +35,13 @@ def entries_in(path: Path) -> Iterator[list[Entry]]:
     """The files of a folder and its subfolders, those of a zip, or the one file itself."""
     if path.is_dir():
         files = {file.relative_to(path): file for file in sorted(path.rglob("*")) if file.is_file()}
-        yield [Entry(name, partial(file.open, "rb")) for name, file in files.items() if not is_clutter(name)]
+        yield [Entry(name, partial(FileIO, file)) for name, file in files.items() if not is_clutter(name)]
     elif zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             members = {PurePath(member.filename): member for member in archive.infolist() if not member.is_dir()}
             yield [Entry(name, partial(archive.open, item)) for name, item in members.items() if not is_clutter(name)]
     else:
-        yield [Entry(PurePath(path.name), partial(path.open, "rb"))]
+        yield [Entry(PurePath(path.name), partial(FileIO, path))]
 
 
 def import_entry(entry: Entry, *, owner: Any, **fields: Any) -> bool:

@@ -137,11 +137,11 @@ class SavedPattern(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         with transaction.atomic():
             super().save(**options)
             self.terms.all().delete()
-            Term.objects.bulk_create(self.search_terms())
+            Term.objects.bulk_create(Term(pattern=self, text=term) for term in self.term_texts())
 
     def get_absolute_url(self) -> str:
         return f"/p/{self.slug}"
@@ -183,10 +183,10 @@ class SavedPattern(models.Model):
             return parent if self.is_owned_by(user) or parent.is_owned_by(user) else None
         return parent
 
-    def search_terms(self) -> list["Term"]:
+    def term_texts(self) -> list[str]:
         said = [self.name, self.discoverer, *self.tags, self.kind, self.identity.get("name") or "", self.apgcode]
         words = text.words(" ".join([*said, self.description]))[: Term.MOST_WORDS]
-        return [Term(pattern=self, text=term) for term in [*words, *map(Term.for_tag, self.tags)]]
+        return [*words, *map(Term.for_tag, self.tags)]
 
 
 class PatternFile(models.Model):

@@ -1,6 +1,7 @@
 """evolve/, identify/, render/ and jobs/: answered at once when the work is short, and with a job when it is long."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db.models import Q
@@ -22,6 +23,8 @@ from patterns.api.throttles import asker_of
 from patterns.computing import work
 from patterns.jobs import queue
 from patterns.models import Job
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 SHORT_SECONDS = 2  # of running; work that ends within them is answered directly
 QUEUE_SECONDS = 10
@@ -106,7 +109,7 @@ def compute(request: Request, name: str, source: bytes, *, wait: bool, **argumen
     return picture_of(job) if name in downloads.PICTURES else Response(job.result)
 
 
-def computing_schema(query: Any, answers: dict[Any, Any]) -> Any:
+def computing_schema(query: Any, answers: dict[Any, Any]) -> Callable[[Handler], Handler]:
     responses = {**answers, 202: JobSerializer}
     request, examples = files.file_request(), files.FILE_EXAMPLES
     return extend_schema(

@@ -73,10 +73,8 @@ def as_api_error(error: Exception) -> Exception:
             return ApiError(429, "throttled", f"Too many requests. Try again in {seconds} s.", retry_after=seconds)
         case exceptions.PermissionDenied() | django_exceptions.PermissionDenied():
             return ApiError(403, "forbidden", str(error) or "You may not do that.")
-        case Http404():
+        case Http404() | django_exceptions.ObjectDoesNotExist():  # deleted by another request, just now
             return ApiError(404, "not_found", "There is no such thing here, or it is private.")
-        case django_exceptions.RequestDataTooBig():
-            return ApiError(413, "too_large", "The request is too large.")
         case django_exceptions.SuspiciousOperation() | RecursionError():
             return ApiError(400, "parse_error", "The request has too many parts, or is nested too deeply.")
         case _ if isinstance(error, OUTAGES):

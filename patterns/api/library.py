@@ -10,7 +10,7 @@ from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import status, viewsets
 from rest_framework.decorators import action
 from rest_framework.exceptions import PermissionDenied
@@ -93,7 +93,7 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
 
     @extend_schema(
         request=files.file_request(forms.NewPatternSerializer, forms.PatternUploadSerializer),
-        parameters=[forms.PatternFieldsSerializer],
+        parameters=[forms.PatternFieldsSerializer, OpenApiParameter("description", exclude=True)],
         responses={201: forms.SavedSerializer},
         examples=files.FILE_EXAMPLES,
     )

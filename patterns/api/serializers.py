@@ -164,7 +164,7 @@ DETAIL_EXAMPLE = {
 
 
 @extend_schema_serializer(examples=[OpenApiExample("The glider", EXAMPLE, response_only=True)])
-class PatternSerializer(serializers.Serializer[SavedPattern]):
+class PatternSerializer(serializers.Serializer[Any]):
     slug = serializers.CharField()
     url = serializers.URLField()
     name = serializers.CharField()

@@ -77,7 +77,8 @@ class Shot:
             for (edge, pixels), corner in zip(camera.axes(), self.box[:2], strict=True)
         )
         framed = np.pad(self.squares, 1)
-        return framed.take(rows.astype(int) + 1, 0, mode="clip").take(columns.astype(int) + 1, 1, mode="clip")
+        seen = framed.take(rows.astype(int) + 1, 0, mode="clip").take(columns.astype(int) + 1, 1, mode="clip")
+        return np.asarray(seen)
 
 
 @lru_cache(maxsize=8)

@@ -76,7 +76,9 @@ def load_presets() -> None:
     facts = json.loads(FACTS.read_bytes())
     with transaction.atomic():
         patterns = SavedPattern.objects.bulk_create(preset.as_pattern(facts[preset.slug]) for preset in missing)
-        Term.objects.bulk_create(term for pattern in patterns for term in pattern.search_terms())
+        Term.objects.bulk_create(
+            Term(pattern=pattern, text=term) for pattern in patterns for term in pattern.term_texts()
+        )
         Phase.objects.bulk_create(
             Phase(pattern=pattern, shape=shape) for pattern in patterns for shape in facts[pattern.slug]["phases"]
         )

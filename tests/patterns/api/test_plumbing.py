@@ -32,7 +32,6 @@ def test_every_failure_has_a_code_and_a_detail(visitor):
         (401, "authentication_failed", visitor.get("patterns/", HTTP_AUTHORIZATION="Bearer wrong")),
         (400, "parse_error", post_json("{")),
         (400, "parse_error", post_json("[" * 100_000)),
-        (413, "too_large", post_json(" " * 3_000_000)),
     ]
     for status, code, answer in failures:
         assert (answer.status_code, answer.json()["code"]) == (status, code)

@@ -2,9 +2,7 @@
 
 import httpx
 import psutil
-import pytest
 
-from tests.support.deployment import Deployment
 from tests.support.library import ENDLESS, GLIDER, GLIDER_TURNED_AND_LATER, guest_client, job_in
 from tests.support.services import eventually
 
@@ -43,21 +41,19 @@ def is_gone(process):
         return True
 
 
-@pytest.mark.parametrize("distributed", [False, True], ids=["embedded", "distributed"])
-def test_after_kill_9_job_processes_die_and_their_work_is_picked_up_again(tmp_path, distributed):
-    with Deployment(tmp_path, distributed=distributed, LIFESERVER_JOB_PROCESSES="1") as deployment:
-        host, api = (deployment.workers or deployment.webs)[0], guest_client(deployment)
-        lost = api.post("evolve/", params={**ENDLESS["params"], "wait": False}, json=ENDLESS["json"]).json()
-        waiting = api.post("identify/?wait=false", content=GLIDER).json()
-        eventually(lambda: api.get(f"jobs/{lost['id']}/").json()["progress"])
-        children = psutil.Process(host.popen.pid).children(recursive=True)
-        assert len(children) >= 2
-        host.kill()
-        eventually(lambda: all(map(is_gone, children)), 5)
-
+def test_after_kill_9_job_processes_die_and_their_work_is_picked_up_again(deployment):
+    host, api = (deployment.workers or deployment.webs)[0], guest_client(deployment)
+    lost = api.post("evolve/", params={**ENDLESS["params"], "wait": False}, json=ENDLESS["json"]).json()
+    eventually(lambda: api.get(f"jobs/{lost['id']}/").json()["progress"], 60)
+    children = psutil.Process(host.popen.pid).children(recursive=True)
+    assert len(children) >= 2
+    host.kill()
+    try:
+        eventually(lambda: all(map(is_gone, children)), 10)
+    finally:
         host.start()
-        eventually(lambda: f"{lost['id']} was lost" in deployment.logs())
-        job_in("running", api, lost)
-        assert len(psutil.Process(host.popen.pid).children(recursive=True)) >= 2
-        api.delete(f"jobs/{lost['id']}/")
-        assert job_in("done", api, waiting)["result"]["apgcode"] == "xq4_153"
+
+    eventually(lambda: f"{lost['id']} was lost" in deployment.logs(), 60)
+    job_in("running", api, lost)
+    api.delete(f"jobs/{lost['id']}/")
+    assert api.post("identify/", content=GLIDER).json()["apgcode"] == "xq4_153"

@@ -4,10 +4,11 @@ from datetime import timedelta
 
 import psutil
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from engine import LifeError
-from patterns import limits
+from patterns import limits, services
 from patterns.jobs import queue
 from patterns.jobs import runner as runner_module
 from patterns.jobs.results import finish
@@ -63,6 +64,13 @@ def test_stopping_hands_jobs_back(runner):
     runner.stop()
     process.wait(5)
     assert Job.objects.values_list("state", "attempts").get() == ("queued", 0)
+
+
+def test_a_pattern_whose_analysis_was_lost_in_a_crash_is_still_classified(runner, ada):
+    with transaction.atomic():
+        pattern = services.save_pattern(GLIDER.encode(), owner=ada.user)
+        pattern.jobs.update(state="running", attempts=1, touched=timezone.now() - timedelta(minutes=1))
+    eventually(lambda: ada.get(f"patterns/{pattern.slug}/").json()["apgcode"] == "xq4_153")
 
 
 @pytest.mark.django_db
