@@ -86,7 +86,7 @@ def _turn_at_database() -> Iterator[None]:
             yield
 
 
-class CompilerNotice(event.Listener):  # type: ignore[misc]
+class CompilerNotice(event.Listener):
     """Numba reports a compilation only when its cache on disk does not have the kernel."""
 
     has_spoken = False

@@ -28,7 +28,8 @@ class Request(WebRequest):  # type: ignore[misc]
 
 
 class Channel(HTTPChannel):
-    requestFactory = Request
+    requestFactory: Any = Request
+    _path: Any
     transport: Any
     is_refused = False
 
