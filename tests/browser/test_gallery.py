@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from engine import read_pattern
-from tests.support.browsing import picture_of, sign_up
+from tests.support.browsing import picture_of, room_made_by, sign_up
 from tests.support.people import MARKUP
 
 PATTERN = re.compile(r"/p/\w{12}$")
@@ -95,6 +95,20 @@ def test_the_player_follows_the_patterns_rule_and_grid(new_page):
     expect(page.locator(".counters")).to_have_text(re.compile(r"Generation 2\s*Cells 2$"))  # 6 on the open plane
 
 
+def test_the_facts_appear_without_a_reload_when_analysis_ends(new_page):
+    def before_analysis(route):
+        pending = '<section id="facts" data-pending>Being analysed</section>'
+        response = route.fetch()
+        body, count = re.subn(r'<section [^>]*id="facts".*?</section>', pending, response.text(), flags=re.S)
+        assert count == 1
+        route.fulfill(response=response, body=body)
+
+    page = new_page()
+    page.route("**/p/pulsar", before_analysis, times=1)
+    page.goto("/p/pulsar")
+    expect(page.locator("#facts")).to_contain_text("Pulsar, period 3")
+
+
 def test_a_spaceship_stays_in_sight(new_page):
     page = new_page("/p/glider/embed")
     page.get_by_label("Generations a second").select_option("300")
@@ -112,9 +126,8 @@ def test_a_pattern_too_large_to_play_says_so(new_page):
     page = new_page()
     upload(page, "x = 9002, y = 2\n2o8998b2o$2o8998b2o!")
     expect(page.locator(".screen")).to_contain_text("too large to play here")
-    page.get_by_role("button", name="Open in a room").click()
-    page.wait_for_url(re.compile("/r/"))
-    assert page.request.get(f"/api/v1/rooms/{page.url.split('/r/')[1][:12]}/board/").json()["population"] == 8
+    room = room_made_by(page, "Open in a room")
+    assert (room["topology"], room["population"]) == ("infinite", 8)
 
 
 def test_a_visitor_likes_copies_downloads_reports_and_forks(new_page):

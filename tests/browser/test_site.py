@@ -6,14 +6,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.browsing import picture_of, sign_up
+from tests.support.browsing import picture_of, room_made_by, sign_up
 
 ROOM = re.compile(r"/r/\w+")
-
-
-def room_of(page):
-    page.wait_for_url(ROOM)
-    return page.request.get(f"/api/v1/rooms/{ROOM.search(page.url)[0][3:]}/").json()
 
 
 def test_the_soup_runs_and_starts_again_at_a_click(new_page):
@@ -31,9 +26,8 @@ def test_the_soup_runs_and_starts_again_at_a_click(new_page):
 
 def test_new_room_is_one_click_and_the_room_is_then_among_yours(new_page):
     page = new_page("/")
-    page.get_by_role("button", name="New room").click()
-    room = room_of(page)
-    page.goto("/")
+    room = room_made_by(page, "New room")
+    page.go_back()
     expect(page.get_by_role("region", name="Your rooms").get_by_role("link")).to_contain_text(room["name"])
 
 
@@ -42,8 +36,7 @@ def test_a_room_can_be_given_a_size(new_page):
     page.get_by_role("button", name="Choose a board").click()
     page.get_by_label("Ends at its edges").check()
     page.get_by_label("Width").fill("80")
-    page.get_by_role("button", name="Create room").click()
-    room = room_of(page)
+    room = room_made_by(page, "Create room")
     assert (room["topology"], room["width"], room["height"]) == ("bounded", 80, 256)
 
 
@@ -54,7 +47,7 @@ def test_a_public_room_shows_to_others_with_its_picture_while_someone_is_in_it(n
     host.get_by_label("Infinite").check()
     host.get_by_label("Show it on the front page").check()
     host.get_by_role("button", name="Create room").click()
-    assert room_of(host)["topology"] == "infinite"
+    host.wait_for_url(ROOM)
 
     visitor = new_page()
     visitor.clock.install()
@@ -65,7 +58,7 @@ def test_a_public_room_shows_to_others_with_its_picture_while_someone_is_in_it(n
         visitor.wait_for_timeout(300)
         if card.count():
             break
-    expect(card).to_contain_text("1 here")
+    expect(card).to_contain_text(re.compile("Infinite.*1 here"))
     card.scroll_into_view_if_needed()
     expect(card.locator("img")).not_to_have_js_property("naturalWidth", 0)
 
@@ -102,8 +95,7 @@ def test_the_guide_works_in_a_rooms_dialog(new_page):
 
 def test_a_guest_signs_up_keeps_the_room_and_makes_a_token(new_page):
     page = new_page("/", permissions=["clipboard-read", "clipboard-write"])
-    page.get_by_role("button", name="New room").click()
-    slug = room_of(page)["slug"]
+    slug = room_made_by(page, "New room")["slug"]
     username = sign_up(page)
     expect(page.get_by_role("region", name="Your rooms").get_by_role("link")).to_have_attribute("href", f"/r/{slug}")
 

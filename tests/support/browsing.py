@@ -18,6 +18,14 @@ def sign_up(page):
     return username
 
 
+def room_made_by(page, button):
+    """Presses a button that leads to a new room, and returns that room without loading its heavy page."""
+    page.route("**/r/*", lambda route: route.fulfill(body=""), times=1)
+    page.get_by_role("button", name=button).click()
+    page.wait_for_url("**/r/*")
+    return page.request.get(f"/api/v1/rooms/{page.url.rpartition('/')[2]}/").json()
+
+
 def picture_of(canvas, *, unlike=None):
     """What a canvas shows, as soon as that differs from another picture."""
     eventually(lambda: canvas.evaluate("canvas => canvas.toDataURL()") != unlike, 5)

@@ -28,9 +28,9 @@ def holder_of(token):
     return Client(headers={"Authorization": f"Bearer {token}"}).get("/api/v1/me/").json().get("name")
 
 
-@pytest.mark.parametrize("page", ["settings", "tokens", "export", "delete", "password"])
-def test_a_guest_is_sent_to_log_in(page):
-    assert guest_client().get(f"/accounts/{page}/").url.startswith("/accounts/login/")
+@pytest.mark.parametrize("name", ["settings", "tokens", "export", "delete", "password"])
+def test_a_guest_is_sent_to_log_in(name):
+    assert guest_client().get(f"/accounts/{name}/").url.startswith("/accounts/login/")
 
 
 def test_a_token_is_shown_once_and_works_until_its_owner_revokes_it(ada):
