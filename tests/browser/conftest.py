@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.support.services import program
@@ -8,7 +10,8 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "device_scale_factor": 3, "i
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
     offline = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    return {**browser_type_launch_args, "executable_path": program("chromium"), "args": offline}
+    chromium = shutil.which("chromium-headless-shell") or program("chromium")  # the same engine, at half the cost
+    return {**browser_type_launch_args, "executable_path": chromium, "args": offline}
 
 
 @pytest.fixture
