@@ -9,14 +9,14 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_field, extend_schema_serializer
+from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_field
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from patterns import downloads, limits
-from patterns.api import files
+from patterns.api import examples, files
 from patterns.api.errors import ErrorSerializer
 from patterns.api.serializers import GridSerializer, IdentitySerializer
 from patterns.api.throttles import asker_of
@@ -51,10 +51,6 @@ class RenderQuerySerializer(WaitSerializer):
     )
 
 
-GLIDER_MOVED = {**work.evolve(files.GLIDER.encode(), work.unwatched, 0), "x": 1, "y": 1, "generation": 4}
-
-
-@extend_schema_serializer(examples=[OpenApiExample("A glider after 4 generations", GLIDER_MOVED, response_only=True)])
 class EvolvedSerializer(serializers.Serializer[Any]):
     rle = serializers.CharField(allow_null=True, help_text="Null if there are too many cells.")
     x = serializers.IntegerField(help_text="Where the result's corner lies, from the input's.")
@@ -109,11 +105,13 @@ def compute(request: Request, name: str, source: bytes, *, wait: bool, **argumen
     return picture_of(job) if name in downloads.PICTURES else Response(job.result)
 
 
-def computing_schema(query: Any, answers: dict[Any, Any]) -> Callable[[Handler], Handler]:
-    responses = {**answers, 202: JobSerializer}
-    request, examples = files.file_request(), files.FILE_EXAMPLES
+def computing_schema(query: Any, answers: dict[Any, Any], *shown: OpenApiExample) -> Callable[[Handler], Handler]:
     return extend_schema(
-        tags=["computing"], parameters=[query], request=request, responses=responses, examples=examples
+        tags=["computing"],
+        parameters=[query],
+        request=files.file_request(),
+        responses={**answers, 202: JobSerializer},
+        examples=[*examples.FILE, examples.RUNNING_JOB, *shown],
     )
 
 
@@ -126,7 +124,7 @@ class ComputingView(APIView):
 
 
 class EvolveView(ComputingView):
-    @computing_schema(EvolveQuerySerializer, {200: EvolvedSerializer})
+    @computing_schema(EvolveQuerySerializer, {200: EvolvedSerializer}, examples.EVOLVED)
     def post(self, request: Request) -> HttpResponse:
         """Run a file on the infinite plane, or on the grid that it names."""
         source, query = files.source_of(request), files.validated(EvolveQuerySerializer, files.fields_of(request))
@@ -136,7 +134,7 @@ class EvolveView(ComputingView):
 
 
 class IdentifyView(ComputingView):
-    @computing_schema(IdentifyQuerySerializer, {200: IdentifiedSerializer})
+    @computing_schema(IdentifyQuerySerializer, {200: IdentifiedSerializer}, examples.IDENTIFIED)
     def post(self, request: Request) -> HttpResponse:
         """Say what a pattern is."""
         source, query = files.source_of(request), files.validated(IdentifyQuerySerializer, files.fields_of(request))

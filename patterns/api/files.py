@@ -3,7 +3,6 @@
 from typing import IO, Any
 
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiExample
 from rest_framework import serializers
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser, JSONParser, MultiPartParser
@@ -11,12 +10,6 @@ from rest_framework.request import Request
 
 from engine.limits import MAX_BYTES
 from patterns.api.errors import ApiError
-
-GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
-FILE_EXAMPLES = [
-    OpenApiExample("A glider", GLIDER, media_type="text/plain", request_only=True),
-    OpenApiExample("A glider", {"source": GLIDER}, media_type="application/json", request_only=True),
-]
 
 
 class RawParser(BaseParser):

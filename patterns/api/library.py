@@ -19,7 +19,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from patterns import downloads, services
-from patterns.api import files
+from patterns.api import examples, files
 from patterns.api import serializers as forms
 from patterns.api.errors import ApiError
 from patterns.api.throttles import asker_of
@@ -95,7 +95,7 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
         request=files.file_request(forms.NewPatternSerializer, forms.PatternUploadSerializer),
         parameters=[forms.PatternFieldsSerializer, OpenApiParameter("description", exclude=True)],
         responses={201: forms.SavedSerializer},
-        examples=files.FILE_EXAMPLES,
+        examples=[*examples.FILE, examples.SAVED],
     )
     def create(self, request: Request) -> Response:
         """Save a file. If its analysis is quick the answer includes it; otherwise `kind` is null for now."""
@@ -177,7 +177,7 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
         request=files.file_request(),
         responses=forms.PatternSerializer(many=True),
         filters=False,
-        examples=files.FILE_EXAMPLES,
+        examples=[*examples.FILE, examples.PATTERN],
     )
     @action(["POST"], detail=False, permission_classes=[AllowAny])
     def search(self, request: Request) -> Response:

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from drf_spectacular.utils import OpenApiExample, extend_schema_serializer
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
 from engine import Rule, read_pattern
 from patterns import downloads, limits, text
-from patterns.api.files import GLIDER, TextFileSerializer, UploadedFileSerializer
+from patterns.api import examples
+from patterns.api.files import TextFileSerializer, UploadedFileSerializer
 from patterns.computing import work
 from patterns.models import Category, Kind, SavedPattern, Viewer, Visibility
 
@@ -125,45 +126,8 @@ AS_STORED = (
 )
 NULL_IF_BLANK = ("kind", "speed", "apgcode", "summary", "category")
 
-EXAMPLE = {
-    "slug": "glider",
-    "url": "https://life.example/p/glider",
-    "name": "Glider",
-    "description": "The smallest spaceship.",
-    "discoverer": "Richard K. Guy",
-    "tags": ["classic"],
-    "visibility": "public",
-    "owner": None,
-    "preset": True,
-    "category": "Spaceships",
-    "rule": "B3/S23",
-    "width": 3,
-    "height": 3,
-    "population": 5,
-    "kind": "spaceship",
-    "period": 4,
-    "speed": "c/4 diagonal",
-    "apgcode": "xq4_153",
-    "summary": "glider, c/4 diagonal",
-    "likes": 12,
-    "liked": False,
-    "mine": False,
-    "hidden": False,
-    "thumbnail": "https://life.example/p/glider.png",
-    "animation": "https://life.example/p/glider.gif",
-    "created": "2026-01-01T12:00:00Z",
-}
-DETAIL_EXAMPLE = {
-    **EXAMPLE,
-    "parent": None,
-    "identity": None,
-    "grid": None,
-    "rle": GLIDER,
-    "table": work.rule_table(Rule.parse("Life")),
-}
 
-
-@extend_schema_serializer(examples=[OpenApiExample("The glider", EXAMPLE, response_only=True)])
+@extend_schema_serializer(examples=[examples.PATTERN])
 class PatternSerializer(serializers.Serializer[Any]):
     slug = serializers.CharField()
     url = serializers.URLField()
@@ -210,7 +174,7 @@ class PatternSerializer(serializers.Serializer[Any]):
         }
 
 
-@extend_schema_serializer(examples=[OpenApiExample("The glider", DETAIL_EXAMPLE, response_only=True)])
+@extend_schema_serializer(examples=[examples.DETAILS])
 class PatternDetailSerializer(PatternSerializer):
     parent = ParentSerializer(allow_null=True, help_text="What it was forked from.")
     grid = GridSerializer(allow_null=True, help_text="The finite grid that its file names.")
@@ -230,9 +194,6 @@ class PatternDetailSerializer(PatternSerializer):
         }
 
 
-@extend_schema_serializer(
-    examples=[OpenApiExample("The glider", {**DETAIL_EXAMPLE, "duplicates": [], "notices": []}, response_only=True)]
-)
 class SavedSerializer(PatternDetailSerializer):
     duplicates = PatternSerializer(many=True, help_text="The same object in any phase or orientation, oldest first.")
     notices = serializers.ListField(child=serializers.CharField(), help_text="What the reader dropped or assumed.")
