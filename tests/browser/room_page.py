@@ -95,7 +95,7 @@ class RoomPage:
         try:
             eventually(lambda: self.cells() == set(cells), seconds, interval=0.02)
         except AssertionError:
-            assert self.cells() == set(cells)
+            raise AssertionError(f"The page shows {sorted(self.cells())}, not {sorted(cells)}") from None
 
     @property
     def generation(self):

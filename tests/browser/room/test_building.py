@@ -174,6 +174,8 @@ def test_a_draft_survives_on_a_running_board_and_lands_as_one_edit(board):
     board.command("play")
     board.press("a")
     board.click((30, 30), (31, 30), (35, 35), (30, 31), (35, 35), (31, 31))
+    board.drag((20, 20), (25, 20))
+    board.press("Control+z")
     assert board.server_cells() == set()
     board.button("place-draft").click()
     board.shows(cells_of("2o$2o!", 30, 30))

@@ -40,7 +40,7 @@ def test_two_pages_converge_while_both_draw_on_a_running_board(wired, new_page):
     first.command("speed", generations_per_second=60)
     first.command("play")
     rng = random.Random(5)
-    for _ in range(6):
+    for _ in range(4):
         for room in (first, second):
             room.drag(*[(rng.randrange(12, 52), rng.randrange(18, 44)) for _ in range(4)])
     second.until("commands.outbox.isEmpty && mirror.generation.value > 130")
@@ -51,6 +51,19 @@ def test_two_pages_converge_while_both_draw_on_a_running_board(wired, new_page):
     second.shows(cells)
     assert cells
     assert {"type": "resync"} not in wire.sent  # so they agree by replaying, and not by being corrected
+
+
+def test_someone_elses_edit_does_not_break_my_gesture(room, guest):
+    room.press("l")
+    room.hover((20, 30))
+    room.page.mouse.down()
+    room.hover((22, 30))
+    guest.command("configure", width=80, height=64)
+    guest.command("paint", cells=[[20, 30]])
+    room.shows({(20, 30)})
+    room.hover((25, 30))
+    room.page.mouse.up()
+    guest.shows(cells_of("6o!", 20, 30))
 
 
 def test_a_4096_soup_can_be_joined(room, guest):

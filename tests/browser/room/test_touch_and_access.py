@@ -59,6 +59,7 @@ def test_a_stamp_is_brought_by_a_tap_nudged_and_placed_on_a_phone(phone):
 
 
 def test_the_keyboard_alone_draws_selects_and_stamps(room):
+    room.hover((32, 32))  # where the mouse then lies still
     room.press("ArrowLeft", "Enter", "ArrowDown", "Enter")
     room.shows({(31, 32), (31, 33)})
     expect(room.page.get_by_text("31, 33: alive")).to_be_attached()

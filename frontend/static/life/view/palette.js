@@ -5,7 +5,7 @@ import { OLDEST } from "../engine/ages.js";
 /** @typedef {Uint8ClampedArray} Rgba */
 /** @typedef {{age?: boolean, glow?: boolean, grid?: boolean}} Look */
 
-const FAINTEST_DENSITY = 0.45; // a lone glider in a far view must still show
+const FAINTEST_DENSITY = 0.5; // a lone glider in a far view must still show
 const BRIGHTEST_TRAIL = 0.45;
 const GRAY = Uint8ClampedArray.of(128, 128, 128, 255);
 
@@ -22,13 +22,13 @@ export class Palette {
 
     const [empty, young, old] = [this.background, this.cell, this.colour("--cell-old")].map(rgba);
     this.isDark = empty[1] < young[1];
-    this.outside = cssMix(empty, GRAY, 0.14);
+    this.outside = cssMix(empty, rgba(this.grid), 0.6);
     this.strongGrid = cssMix(rgba(this.grid), GRAY, 0.13);
     this.empty = pixel(empty, empty, 0);
     this.alive = pixel(young, young, 0);
     this.byAge = Int32Array.from({ length: OLDEST + 1 }, (_, age) => pixel(young, old, age / OLDEST));
     this.byDensity = Int32Array.from({ length: 256 }, (_, density) =>
-      pixel(empty, young, density && FAINTEST_DENSITY + (1 - FAINTEST_DENSITY) * Math.sqrt(density / 255)),
+      pixel(empty, young, density && FAINTEST_DENSITY + (1 - FAINTEST_DENSITY) * Math.cbrt(density / 255)),
     );
     /** Pixels by the time since a cell died. @param {number} strength From 0 to 1 */
     this.trails = (strength) =>

@@ -1,7 +1,7 @@
 /** @import { Sheet } from "../engine/sheet.js" */
 /** @import { Box } from "../geometry.js" */
 /** @import { Look } from "./palette.js" */
-import { clamp, overlap, snapped } from "../geometry.js";
+import { clamp, grown, overlap, snapped } from "../geometry.js";
 import { Camera } from "./camera.js";
 import { contextOf, Palette } from "./palette.js";
 import { Pen } from "./pen.js";
@@ -173,5 +173,6 @@ export class Stage {
     context.fillRect(0, bottom, camera.width, camera.height - bottom);
     context.fillRect(0, top, left, bottom - top);
     context.fillRect(right, top, camera.width - right, bottom - top);
+    pen.strokeBox(grown(edges, 0.5 / camera.scale), this.palette.strongGrid, { width: 1 });
   }
 }

@@ -28,6 +28,7 @@ const cellAt = (point) => camera.value.cellAt(...point);
 
 /** @param {Point | null} point */
 function hover(point) {
+  if (!point && isKeyboardCursor.value) return; // a dialog has opened under a mouse that lies still
   cursor.value = point && camera.value.toBoard(...point);
   isKeyboardCursor.value = false;
   followCursor();

@@ -28,7 +28,7 @@ export function float(shape, placing) {
   const held = { ...centred(shape), orientation: 0, advanced: 0, follows: true, ...placing };
   stamp.value = { mode: "or", ...held };
   selection.value = null;
-  const isSpeck = !held.follows && Math.max(held.width, held.height) * camera.value.scale < SPECK_PIXELS;
+  const isSpeck = Math.max(held.width, held.height) * camera.value.scale < SPECK_PIXELS;
   if (!held.lifted && (isSpeck || !encloses(camera.value.box, held))) showBox(held);
   else followCursor();
   canvas.focus();

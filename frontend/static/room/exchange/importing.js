@@ -2,7 +2,9 @@
 
 /** @import { Configuration } from "../session/protocol.js" */
 /** @import { Reading } from "./reading.js" */
+import { showBox } from "../board/view.js";
 import { float, placeStamp } from "../editing/stamp.js";
+import { stamp } from "../editing/state.js";
 import { population } from "../replica/mirror.js";
 import { command } from "../session/commands.js";
 import { board, can, edges } from "../session/state.js";
@@ -32,7 +34,9 @@ export async function importPattern(file) {
   const { grid } = reading;
   const isHome = lands && grid && isShown({ width: grid.width, height: grid.height });
   float(reading, { follows: !lands, ...(isHome && { x: grid.x, y: grid.y }) });
-  if (lands) await placeStamp();
+  if (!lands || !stamp.value) return;
+  showBox(stamp.value);
+  await placeStamp();
 }
 
 /** @param {Reading} reading @returns {Promise<boolean>} Whether to go on */
@@ -48,10 +52,10 @@ export async function makeRoomFor(reading) {
 }
 
 /** @param {Reading} reading @returns {Promise<Configuration | null>} */
-async function chooseSize({ name, width, height, grid }) {
+async function chooseSize({ width, height, grid }) {
   const box = edges.value;
   const fits = !box || (width <= box.width && height <= box.height);
-  const needs = `${name} is ${sizeOf({ width, height })} cells, and this board is ${box && sizeOf(box)}.`;
+  const needs = `This pattern is ${sizeOf({ width, height })} cells, and this board is ${box && sizeOf(box)}.`;
   if (!can("settings")) {
     if (fits) return {};
     throw new Error(`${needs} Only the room's owner can change that.`);
@@ -59,7 +63,7 @@ async function chooseSize({ name, width, height, grid }) {
   if (grid) {
     const own = { width: grid.width, height: grid.height, topology: grid.topology };
     if (isShown(own)) return {};
-    const made = `${name} was made for a board of ${sizeOf(own)} ${own.topology === "torus" ? "that wraps" : "with dead edges"}.`;
+    const made = `This pattern was made for a board of ${sizeOf(own)} ${own.topology === "torus" ? "that wraps" : "with dead edges"}.`;
     const choice = await ask("Use the pattern's board?", made, [
       "Switch the board",
       ...(fits ? ["Keep this board"] : []),
@@ -78,10 +82,10 @@ async function chooseSize({ name, width, height, grid }) {
 }
 
 /** @param {Reading} reading @returns {Promise<Configuration | null>} */
-async function chooseRule({ name, rule }) {
+async function chooseRule({ rule }) {
   const present = board.value?.rule;
   if (rule === present || !can("settings")) return {};
-  const why = `${name} is made for the rule ${rule}, and this room runs ${present}.`;
+  const why = `This pattern is made for the rule ${rule}, and this room runs ${present}.`;
   const choice = await ask("Switch the rule?", why, [`Switch to ${rule}`, `Keep ${present}`]);
   return choice ? (choice.startsWith("Switch") ? { rule } : {}) : null;
 }

@@ -13,7 +13,7 @@ import { reducedMotion } from "../../shared/theme.js";
 import { preferences } from "../preferences.js";
 import { Emitter } from "../session/emitter.js";
 import { on, send } from "../session/socket.js";
-import { board, edges, isRunning, status } from "../session/state.js";
+import { board, edges, farewell, isRunning, status } from "../session/state.js";
 import { KeyFrameReader } from "./key-frames.js";
 import { Receipts } from "./receipts.js";
 
@@ -120,6 +120,10 @@ worker.addEventListener("message", (/** @type {MessageEvent<Report>} */ { data: 
   for (const patch of report.patches) events.emit("patch", patch);
   if (isTickCurrent) receipts.replayed(report.shown.frame, report.needsKey);
   if (hasWork || isHeldBack || report.isBehind) schedule();
+});
+
+worker.addEventListener("error", () => {
+  farewell.value = { code: "broken", detail: "The board could not be loaded, or this browser is too old to run it." };
 });
 
 /** @param {Report} report */

@@ -49,8 +49,8 @@ export class Replica {
    * @param {boolean} mayStep @returns {boolean} Whether it did go on */
   replay(mayStep) {
     for (let frame = this.queue[0]; frame; frame = this.queue[0]) {
-      const patches = (frame.type === "step" && frame.patches) || [];
-      while (patches.length && patches[0].generation <= this.generation) this.#patch(patches.splice(0, 1)[0]);
+      const patches = frame.type === "step" ? frame.patches : undefined;
+      while (patches?.length && patches[0].generation <= this.generation) this.#patch(patches.splice(0, 1)[0]);
       if (this.generation < frame.generation) {
         if (mayStep) {
           this.board?.step();

@@ -3,6 +3,7 @@
 import { api } from "../../../shared/api.js";
 import { html } from "../../../shared/ui.js";
 import { selection } from "../../editing/state.js";
+import { edges } from "../../session/state.js";
 import { grouped, Outcome, useLoaded } from "../controls.js";
 import { capture, SaveForm } from "./export.js";
 
@@ -10,7 +11,7 @@ import { capture, SaveForm } from "./export.js";
 
 /** @param {AbortSignal} signal */
 async function identify(signal) {
-  const { text } = await capture(selection.value);
+  const { text } = await capture(selection.value ?? edges.value);
   return { text, ...(await api("POST", "identify/", { body: text, signal })) };
 }
 
@@ -23,7 +24,7 @@ function Identity() {
   const { text, summary, name, kind, period, speed, apgcode, census } = result.value;
   const facts = Object.entries({ Kind: kind, Period: period > 1 && grouped(period), Speed: speed, apgcode });
   return html`
-    <p class="summary" role="status">${summary}</p>
+    <div><p class="summary" role="status">${summary}</p><p class="hint">When run on its own, on the infinite plane.</p></div>
     <dl class="facts">${facts.map(([label, value]) => value && html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
     ${
       census?.length > 0 &&
