@@ -21,6 +21,7 @@ from lifeserver.metrics import serve_metrics
 from lifeserver.serving import Receive, Scope, Send
 from lifeserver.serving.bodies import with_body_limit
 from lifeserver.serving.proxies import behind_proxies
+from lifeserver.serving.static import StaticFiles
 from lifeserver.serving.traffic import recorded
 from lifeserver.working import beside_web
 from rooms.access import no_such_room
@@ -55,6 +56,6 @@ async def nowhere(scope: Scope, receive: Receive, send: Send) -> None:
     await turn_away(no_such_room(), receive, send)
 
 
-http = behind_proxies(recorded(with_body_limit(pages_and_api)), settings.TRUSTED_PROXIES)
+http = behind_proxies(recorded(StaticFiles(with_body_limit(pages_and_api))), settings.TRUSTED_PROXIES)
 sockets = URLRouter([path("ws/rooms/<slug:slug>/", authenticated(room)), re_path("", nowhere)])  # type: ignore[arg-type]
 application = ProtocolTypeRouter({"http": http, "websocket": sockets, "lifespan": lifespan})

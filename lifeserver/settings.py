@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 import environ
 import platformdirs
 from csp.constants import NONCE, NONE, SELF
-from django.http.request import split_domain_port
 
 import frontend
 from lifeserver.secret import stored_secret_key
@@ -34,7 +33,7 @@ _is_behind_tls = _public.scheme == "https"
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *map(str.strip, env.list("LIFESERVER_ALLOWED_HOSTS", default=[]))]
 if PUBLIC_URL:
-    ALLOWED_HOSTS.append(split_domain_port(_public.netloc)[0])
+    ALLOWED_HOSTS.append(_public.netloc.removesuffix(f":{_public.port}"))
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 TRUSTED_PROXIES = env.list("LIFESERVER_TRUSTED_PROXIES", default=["127.0.0.1", "::1"] if _is_behind_tls else [])
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _is_behind_tls
@@ -220,7 +219,7 @@ TEMPLATES = [
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [FRONTEND_DIR / "static"]
-SERVESTATIC_USE_FINDERS = True  # so that there is no collectstatic step
+SERVESTATIC_USE_FINDERS = True  # the admin's and Swagger's files, with no collectstatic step
 SERVESTATIC_MAX_AGE = 0  # names carry no hash, so browsers must revalidate
 
 CONTENT_SECURITY_POLICY = {
