@@ -1,6 +1,7 @@
 /** Who did what since we came. */
 
 /** @import { Signal } from "@preact/signals" */
+/** @import { Box } from "../../life/geometry.js" */
 /** @import { StepFrame } from "../session/protocol.js" */
 /** @import { Deed } from "./types.js" */
 import { signal } from "@preact/signals";
@@ -33,10 +34,10 @@ function record(deed) {
   } else feed.value = [...feed.value, { ...deed, at, key: entryCount++, times: 1 }].slice(-MOST_ENTRIES);
 }
 
-on("activity", (/** @type {{events: Deed[]}} */ { events }) => {
-  for (const event of events) {
-    unexplained.delete(event.by);
-    record(event);
+on("activity", (/** @type {{events: (Deed & {box: Box | null})[]}} */ { events }) => {
+  for (const { box, ...deed } of events) {
+    unexplained.delete(deed.by);
+    record(box ? { ...deed, place: [box.x + box.width / 2, box.y + box.height / 2] } : deed);
   }
 });
 

@@ -2,6 +2,7 @@
 
 /** @import { Signal } from "@preact/signals" */
 /** @import { Box } from "../../life/geometry.js" */
+/** @import { Camera } from "../../life/view/camera.js" */
 import { computed, effect, signal } from "@preact/signals";
 import { camera, onNavigate, stage } from "../board/view.js";
 import { preview } from "../editing/state.js";
@@ -12,6 +13,7 @@ import { isMe, onPeople } from "./people.js";
 import { others } from "./whereabouts.js";
 
 const MIDDLE_OF_VIEW = 0.8;
+const WOBBLE_PIXELS = 10;
 
 /** Whom we follow. @type {Signal<number | null>} */
 export const leader = signal(null);
@@ -22,8 +24,9 @@ export const isLeading = computed(() => isMe(summoner.value));
 const glide = new Glide(160);
 const leadersView = computed(() => (leader.value === null ? undefined : others.view.value.get(leader.value)));
 const windowSize = computed(() => `${camera.value.width} ${camera.value.height}`);
-const isPointerDown = signal(false);
-const isMidGesture = computed(() => isPointerDown.value || preview.value !== null);
+/** The camera as it was when the press under way began. @type {Signal<Camera | null>} */
+const pressedAt = signal(null);
+const isMidGesture = computed(() => pressedAt.value !== null || preview.value !== null);
 const hasBoard = computed(() => sheet.value !== null);
 
 /** @param {number | null} id */
@@ -60,14 +63,21 @@ on("open", () => (isLeading.value ? send({ type: "summon", follow: true }) : end
 
 onPeople("left", ({ id }) => id === leader.value && follow(null));
 
-for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+stage.canvas.addEventListener("pointerdown", () => {
+  pressedAt.value ??= stage.camera;
+});
+
+// A finger wobbles, and a tap should not lose the teacher. So a press is judged when it ends.
+for (const type of ["pointerup", "pointercancel"]) {
   stage.canvas.addEventListener(type, () => {
-    isPointerDown.value = type === "pointerdown";
+    const [before, { x, y, scale }] = [pressedAt.value ?? stage.camera, stage.camera];
+    if (scale !== before.scale || scale * Math.hypot(x - before.x, y - before.y) > WOBBLE_PIXELS) follow(null);
+    pressedAt.value = null;
   });
 }
 
 // The page fits itself to the first board that it gets, which is not the person's own doing.
-hasBoard.subscribe((has) => has && queueMicrotask(() => onNavigate(() => follow(null))));
+hasBoard.subscribe((has) => has && queueMicrotask(() => onNavigate(() => pressedAt.value || follow(null))));
 
 effect(() => {
   const view = leadersView.value;

@@ -2,7 +2,7 @@
 
 /** @import { Signal } from "@preact/signals" */
 /** @import { Link } from "../types.js" */
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { api } from "../../../shared/api.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { can, room, slug } from "../../session/state.js";
@@ -17,8 +17,10 @@ const LINKS = `rooms/${slug}/links/`;
 const NAMES = { editor: "Edit link", viewer: "View link" };
 const THIS_COMPUTER = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
-/** @type {Signal<"editor" | "viewer">} */
-const role = signal("editor");
+/** @type {Signal<"editor" | "viewer" | null>} */
+const choice = signal(null);
+/** Someone who has made everyone view-only should not put the edit link on the projector by mistake. */
+const role = computed(() => choice.value ?? (room.value?.default_role === "viewer" ? "viewer" : "editor"));
 
 /** @param {{large?: boolean}} props */
 function Invitation({ large }) {
@@ -30,7 +32,7 @@ function Invitation({ large }) {
   const isAddressOpen = room.value?.visibility !== "private" && room.value?.default_role === "editor";
   /** @param {"editor" | "viewer"} chosen */
   function choose(chosen) {
-    role.value = chosen;
+    choice.value = chosen;
   }
   async function replace() {
     const text = "The old link and its QR code stop working. Those who have used it stay in the room.";

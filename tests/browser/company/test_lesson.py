@@ -87,8 +87,9 @@ class Phone(CompanyPage):
 def test_a_teacher_gives_a_lesson_to_31_guests_behind_one_address(new_page, request):
     teacher = CompanyPage.create(new_page(), width=64, height=64, name="Gliders").named("Teacher")
     teacher.open("people")
+    teacher.control("All view-only").click()
+    teacher.until("state.room.value.default_role === 'viewer'")
     teacher.control("Invite").click()
-    teacher.dialog.get_by_label("Watch").check()
     link = teacher.scan()
 
     # The class arrives all at once.
@@ -110,7 +111,6 @@ def test_a_teacher_gives_a_lesson_to_31_guests_behind_one_address(new_page, requ
         eventually(lambda: all(classmate.socket.replica.cells == cells for classmate in classmates))
 
     # The teacher demonstrates, with everyone view-only and following.
-    teacher.control("All view-only").click()
     teacher.control("All follow me").click()
     teacher.look_at(20, 22, scale=40)
     for phone in phones:
@@ -151,6 +151,7 @@ def test_a_teacher_gives_a_lesson_to_31_guests_behind_one_address(new_page, requ
 
     # Each takes a copy.
     teacher.control("All view-only").click()
+    artist.has_role("viewer")
     with ThreadPoolExecutor(PUPILS) as crowd:
         taking = crowd.map(Classmate.take_copy, classmates)
         for phone in phones:

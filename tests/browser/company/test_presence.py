@@ -78,18 +78,21 @@ def test_others_see_a_cursor_a_selection_a_draft_and_a_stamp_as_they_move(ada, b
     turns(ben, (35, 36), marked=False)
 
 
-@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
-def test_an_edit_flashes_in_its_authors_colour_and_holds_still_under_reduced_motion(ada, bot, motion):
-    ada.page.emulate_media(reduced_motion=motion)
-    record = """[globalThis.seen = [], view.stage.layers.add(({context}) =>
-        void seen.push([...context.getImageData(...argument, 1, 1).data.slice(0, 3)]))].length"""
-    ada.evaluate(record, ada.point((30, 30)))
-    bot.do("paint", cells=[[30, 30]])
-    ada.shows({(30, 30)})
-    eventually(lambda: ada.colour_at((30, 30)) == ada.theme_colour("--cell"))
-    plain = {ada.theme_colour("--board-bg"), ada.theme_colour("--cell")}
-    shades = {f"#{bytes(pixel).hex()}" for pixel in ada.evaluate("seen")} - plain
-    assert len(shades) == 1 if motion == "reduce" else len(shades) > 1
+def test_an_edit_flashes_in_its_authors_colour_and_holds_still_under_reduced_motion(ada, bot):
+    def shades_of_a_new(cell):
+        record = "({context}) => void seen.push([...context.getImageData(...argument, 1, 1).data.slice(0, 3)])"
+        ada.evaluate(
+            f"void view.stage.layers.add(globalThis.recorder = (globalThis.seen = [], {record}))", ada.point(cell)
+        )
+        bot.do("paint", cells=[cell])
+        eventually(lambda: cell in ada.cells() and ada.colour_at(cell) == ada.theme_colour("--cell"))
+        ada.evaluate("view.stage.layers.delete(recorder)")
+        plain = {ada.theme_colour("--board-bg"), ada.theme_colour("--cell")}
+        return {f"#{bytes(pixel).hex()}" for pixel in ada.evaluate("seen")} - plain
+
+    assert len(shades_of_a_new((30, 30))) > 1
+    ada.page.emulate_media(reduced_motion="reduce")
+    assert len(shades_of_a_new((34, 34))) == 1
 
 
 def test_someone_elses_edits_never_break_my_gesture(ada, bot):
@@ -133,8 +136,16 @@ def test_following_lasts_until_one_looks_elsewhere_and_waits_for_a_stroke_to_end
     ada.look_at(20, 25, scale=30)
     ben.looks_at(20, 25)
     assert ben.camera["scale"] == pytest.approx(30, rel=0.01)
-    ben.press("Escape", "+")
-    expect(ben.following).to_be_hidden()
+    ben.press("Escape")
+    ben.button("hand").click()
+    for pixels, keeps_following in ((4, True), (60, False)):
+        ben.page.mouse.move(400, 400)
+        ben.page.mouse.down()
+        ben.page.mouse.move(400 + pixels, 400)
+        ben.page.mouse.up()
+        ben.looks_at(20 if keeps_following else 18, 25)
+        expect(ben.following).to_be_visible(visible=keeps_following)
+    ben.button("pencil").click()
 
     ben.look_at(30, 30, scale=16)
     ben.hover((25, 30))

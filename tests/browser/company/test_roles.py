@@ -62,6 +62,7 @@ def test_an_invitation_explains_a_replaced_link_and_a_locked_room(owner, new_pag
     owner.panel.get_by_label("Lock the room").check()
     room_has(owner, visibility="private", default_role="viewer", locked=True)
     owner.button("share").click()
+    owner.dialog.get_by_label("Draw", exact=True).check()
     old = owner.scan()
     expect(owner.dialog.get_by_role("textbox", name="Edit link")).to_have_value(old)
     owner.control("Replace the link").click()
