@@ -75,6 +75,9 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
     def dataReceived(self, data: bytes) -> None:
         self._dataReceived(data)
 
+    def onMessageFrame(self, parts: list[bytes]) -> None:
+        super().onMessageFrame([part for part in parts if part])  # empty ones would pile up and never reach the limit
+
     async def send(self, message: Message) -> None:
         """ASGI's `send`. What is sent to a socket that has closed is lost, as it would have been a moment earlier."""
         if self.state == self.STATE_OPEN and message["type"] == "websocket.send":

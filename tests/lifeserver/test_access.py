@@ -26,6 +26,7 @@ request                                        nobody stranger viewer editor own
 GET    /                                          200   200   200   200   200
 GET    /guide                                     200   200   200   200   200
 GET    /open                                      200   200   200   200   200
+GET    /guide/                                    302   302   302   302   302
 GET    /join                                      200   200   200   200   200
 GET    /favicon.ico                               302   302   302   302   302
 GET    /gallery                                   200   200   200   200   200
@@ -236,7 +237,8 @@ def test_the_tables_have_a_row_for_every_route_and_message():
     tried = {view: set() for view in views(get_resolver().url_patterns)}
     for method, path, _, _ in routes(MADE_UP):
         tried.get(resolve(path.partition("?")[0]).func, set()).add(method)
-    assert not [view for view, methods in tried.items() if not methods or api_methods(view) - methods]
+    untried = [view for view, methods in tried.items() if not methods or api_methods(view) - methods]
+    assert [getattr(view, "view_initkwargs", None) or getattr(view, "view_class", view) for view in untried] == []
     commands = {kind.__struct_config__.tag for kind in get_args(Command)}
     assert {message["type"] for _, message in messages(MADE_UP)} == commands | set(REMARK_TYPES)
 

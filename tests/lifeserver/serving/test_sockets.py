@@ -66,6 +66,12 @@ def test_messages_of_every_length_arrive_whole_and_in_order(edge):
         assert all(client.recv(10) == bytes([size % 251]) * size for size in sizes)
 
 
+def test_a_message_in_fragments_arrives_whole(edge):
+    with connect(edge.url) as client:
+        client.send(["[", "", "3", "", "]"])
+        assert client.recv(10) == b"\3\3\3"
+
+
 def test_a_flood_is_held_back_while_the_application_does_not_read_and_none_of_it_is_lost(edge):
     sent, before = [], edge.memory_info().rss
 
