@@ -1,6 +1,7 @@
 """The commands of docs/protocol.md, and the power that each needs."""
 
 import secrets
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -177,12 +178,20 @@ class Order(Struct, frozen=True):
     attachment: bytes = b""  # the saved pattern or snapshot that the command names
 
 
-def parse_command(data: Any) -> Command:
-    try:
-        command: Command = msgspec.convert(data, Command)
-    except msgspec.ValidationError as error:
-        raise Refusal("invalid", f"{error}.") from None
-    return command
+def parser_of(kinds: Any) -> Callable[[Any], Any]:
+    """Checks decoded JSON against a union. `msgspec.convert` would study the union anew on every call."""
+    decoder = msgspec.json.Decoder(kinds)
+
+    def parse(data: Any) -> Any:
+        try:
+            return decoder.decode(msgspec.json.encode(data))
+        except (msgspec.ValidationError, RecursionError) as error:
+            raise Refusal("invalid", f"{error}.") from None
+
+    return parse
+
+
+parse_command: Callable[[Any], Command] = parser_of(Command)
 
 
 def id_of(data: Any) -> str | None:

@@ -121,8 +121,8 @@ class Connection:
             data = msgspec.json.decode(message)
         except (msgspec.DecodeError, RecursionError) as error:
             raise Refusal("invalid", f"{error}.") from None
-        if remark := inbound.parse_remark(data):
-            return await self._heed(remark)
+        if inbound.is_remark(data):
+            return await self._heed(inbound.parse_remark(data))
         commands = data if isinstance(data, list) else [data]
         if len(commands) > limits.MAX_BATCH:
             raise Refusal("invalid", f"An array may hold up to {limits.MAX_BATCH} commands.")

@@ -1,5 +1,6 @@
 """What a client may say on a socket besides commands."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, get_args
 
 import msgspec
@@ -7,9 +8,8 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from engine import Box
 from rooms import limits
-from rooms.commands import Coordinate, Length
+from rooms.commands import Coordinate, Length, parser_of
 from rooms.messages import Window
-from rooms.refusal import Refusal
 
 TILE = 128  # pixels
 
@@ -89,14 +89,9 @@ class Summon(Inbound):
 
 Remark = Seen | Resync | View | Presence | Chat | Ping | Summon
 REMARK_TYPES = tuple(kind.__struct_config__.tag for kind in get_args(Remark))
+parse_remark: Callable[[Any], Remark] = parser_of(Remark)
 
 
-def parse_remark(data: Any) -> Remark | None:
-    """None if it is not one of these, and so should be a command."""
-    if not isinstance(data, dict) or data.get("type") not in REMARK_TYPES:
-        return None
-    try:
-        remark: Remark = msgspec.convert(data, Remark)
-    except msgspec.ValidationError as error:
-        raise Refusal("invalid", f"{error}.") from None
-    return remark
+def is_remark(data: Any) -> bool:
+    """Anything else should be a command."""
+    return isinstance(data, dict) and data.get("type") in REMARK_TYPES
