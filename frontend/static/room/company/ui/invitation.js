@@ -70,7 +70,10 @@ function Invitation({ large }) {
 }
 
 export function InviteSection() {
-  return can("manage") && html`<${Invitation} />`;
+  const isPrivate = room.value?.visibility === "private";
+  return html`
+    ${isPrivate && html`<p class="notice">This room is private, so those links let nobody new in. That takes the owner’s invitation.</p>`}
+    ${can("manage") && html`<${Invitation} />`}`;
 }
 
 export const projector = { title: "Scan to join", View: () => html`<${Invitation} large />`, wide: true };
