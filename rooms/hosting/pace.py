@@ -48,9 +48,9 @@ def can_replay(generations: int, cells: int, seconds: float) -> bool:
 
 def edit_interval(viewers: int) -> float:
     """The least time between frames. Each costs the web processes a send for every viewer."""
-    return max(0.025, viewers / 8000)
+    return max(0.025, viewers / 10_000)
 
 
 def tick_interval(viewers: int, running_rooms: int) -> float:
     """The time between frames that only time has caused. Each costs the worker a publish."""
-    return max(0.05, edit_interval(viewers), min(running_rooms / 1300, 0.16))
+    return max(0.05, edit_interval(viewers), min(running_rooms / 1400, 0.15))

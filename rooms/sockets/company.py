@@ -139,9 +139,12 @@ class Company:
     def _publish_batch(self) -> None:
         """The owner whom all follow goes first, and then those who have waited longest."""
         updates: list[msgspec.Raw] = []
+        removes = False  # a viewer who missed a removal would go on showing the thing
         for person in sorted(self.unsent, key=lambda person: person != self.summoner)[:BATCH_UPDATES]:
             if sum(map(len, updates)) < BATCH_BYTES:
-                updates.append(msgspec.Raw(msgspec.json.encode({"id": person, **self.unsent.pop(person)})))
-        self.publish(Relay(text({"type": "presence", "updates": updates}), fleeting=True))
+                changes = self.unsent.pop(person)
+                removes = removes or None in changes.values()
+                updates.append(msgspec.Raw(msgspec.json.encode({"id": person, **changes})))
+        self.publish(Relay(text({"type": "presence", "updates": updates}), fleeting=not removes))
         if self.unsent:
             self._queue(next(iter(self.unsent)), {})

@@ -26,6 +26,7 @@ WATCH_SECONDS = 2.0
 SILENCE_SECONDS = 2.0  # after which the host is taken to have gone
 HEARTBEAT_SECONDS = 2.0
 REVIEW_SECONDS = 20.0  # in case the news of a change of access was lost
+REVIEW_BATCH = 100  # with a pause after each, so that reviewing a crowd holds up no frame
 JOINING_SECONDS = 1.0
 HEARTBEAT = packet({"type": "heartbeat"})
 
@@ -182,16 +183,21 @@ class Hub:
         async with self.reviewing:
             viewers = list(self.viewers)
             try:
-                verdicts = await queries.database.run(queries.review, self.room_id, viewers)
+                for start in range(0, len(viewers), REVIEW_BATCH):
+                    batch = viewers[start : start + REVIEW_BATCH]
+                    verdicts = await queries.database.run(queries.review, self.room_id, batch)
+                    for viewer, verdict in zip(batch, verdicts, strict=True):
+                        self._enforce(viewer, verdict)
+                    await asyncio.sleep(0.02)
             except DatabaseError as error:
                 logger.warning("Could not review who may be in room %s: %s", self.room_id, error)
-                return
-            for viewer, verdict in zip(viewers, verdicts, strict=True):
-                if isinstance(verdict, Refusal):
-                    viewer.close(verdict)
-                    continue
-                before, viewer.access = welcome(viewer.access), verdict
-                if (after := welcome(verdict)) != before:
-                    self.company.changed()
-                    if viewer.keeps_company:
-                        viewer.send(after)
+
+    def _enforce(self, viewer: Viewer, verdict: Access | Refusal) -> None:
+        if isinstance(verdict, Refusal):
+            viewer.close(verdict)
+            return
+        before, viewer.access = welcome(viewer.access), verdict
+        if (after := welcome(verdict)) != before:
+            self.company.changed()
+            if viewer.keeps_company:
+                viewer.send(after)
