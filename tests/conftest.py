@@ -30,6 +30,13 @@ def deployment(request):
 
 
 @pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    """Once Playwright has started, its event loop occupies the main thread, where other tests need their own."""
+    yield
+    items.sort(key=lambda item: "playwright" in item.fixturenames)
+
+
+@pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     """Where everything is meant to be installed, a skip is a failure."""
     report = yield

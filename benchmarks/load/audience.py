@@ -118,7 +118,8 @@ async def come_and_go(deployment: Any, minutes: float) -> None:
     owner, tokens = Person(deployment.url), guest_tokens(deployment.url, 100)
     rooms = [running_soup(owner, 256, 30) for _ in range(5)]
     processes = {"web": deployment.webs[0], "worker": deployment.workers[0]}
-    started, visits, meters = time.monotonic(), 0, {}
+    meters: dict[str, Meter] = {}
+    started, visits = time.monotonic(), 0
     while (elapsed := (time.monotonic() - started) / 60) < minutes:
         viewers = [Viewer(deployment.url, rooms[n % len(rooms)], token) for n, token in enumerate(tokens)]
         async with watching(viewers):

@@ -20,7 +20,7 @@ GLIDERS = {
     "no header": "bo$2bo$3o!",
     "no bang": f"{HEADER}bo$2bo$3o",
     "byte order mark": b"\xef\xbb\xbf" + RLE.encode(),
-    "gzip": gzip.compress(RLE.encode()),
+    "gzip": gzip.compress(RLE.encode(), mtime=0),
     "lone CR": RLE.replace("\n", "\r"),
     "Latin-1 comment": b"#C G\xf6del!\n" + RLE.encode(),
     "no-break spaces": RLE.replace(" ", "\u00a0").replace("$", "$\u00a0"),
@@ -133,7 +133,7 @@ def test_what_was_assumed_is_said(text, notice):
         ("#Life 1.05\n#P one two\n*", 2, 3, "position"),
         ("#Life 1.06\n1 2\n3\n", 3, 1, "x and y"),
         (RLE.encode("utf-16"), 1, 1, "not UTF-8"),
-        (gzip.compress(RLE.encode())[:-9], 1, 1, "damaged"),
+        (gzip.compress(RLE.encode(), mtime=0)[:-9], 1, 1, "damaged"),
     ],
 )
 def test_an_unreadable_file_says_where_and_why(data, line, column, cause):
@@ -165,7 +165,7 @@ TOO_LARGE = {
     "far cell": lambda: f"#Life 1.06\n{2**64 + 1} 0",
     "far block": lambda: f"#Life 1.05\n#P 0 {2**64}\n*",
     "bytes": lambda: b"b" * (MAX_BYTES + 1),
-    "gzip without end": lambda: gzip.compress(b"b" * 2**20) * 10_000,
+    "gzip without end": lambda: gzip.compress(b"b" * 2**20, mtime=0) * 10_000,
     "comments": lambda: "#\n" * (MAX_COMMENT_LINES + 1) + "o!",
 }
 
