@@ -1,6 +1,6 @@
 """The room page in Chromium: frames a second, long tasks, the cost of drawing, and memory over time.
 
-python -m benchmarks.browser               frames and drawing, in about two minutes
+python -m benchmarks.browser               frames and drawing, in a minute or two
 python -m benchmarks.browser --minutes 10  memory alone
 """
 

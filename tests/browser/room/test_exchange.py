@@ -81,6 +81,9 @@ def test_a_file_too_large_to_send_as_text_is_saved_and_stamped_by_slug(room):
     room.dialog.get_by_label("Or a file").set_input_files({"name": "soup.rle", "mimeType": "", "buffer": text.encode()})
     room.until("mirror.population.value === argument", soup.population, seconds=40)
 
+    room.press("Control+a", "u")
+    room.until("editing.stamp.value?.source.pattern", seconds=40)
+
 
 def test_the_board_and_a_selection_are_exported_as_rle_png_and_gif(room):
     room.command("stamp", rle=GLIDER, x=30, y=30)

@@ -107,6 +107,19 @@ def test_a_replica_that_went_wrong_is_put_right(wired):
     assert {"type": "resync"} in wire.sent
 
 
+def test_a_tab_that_drew_nothing_for_a_while_catches_up_without_a_key_frame(wired):
+    room, wire = wired
+    room.command("stamp", rle=GLIDER, x=30, y=30)
+    room.command("play")
+    room.page.evaluate("window.real = requestAnimationFrame, held = [], requestAnimationFrame = f => held.push(f), 0")
+    room.page.wait_for_timeout(2500)
+    behind = room.generation
+    room.page.evaluate("requestAnimationFrame = real, held.forEach(f => requestAnimationFrame(f))")
+    assert room.command("pause")["generation"] > behind + 40
+    room.shows(room.server_cells())
+    assert {"type": "resync"} not in wire.sent
+
+
 def test_a_phone_that_slept_comes_back_to_the_right_board(new_page):
     page = new_page(phone=True)
     wire = Wire(page)

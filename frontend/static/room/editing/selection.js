@@ -2,9 +2,9 @@
 
 /** @import { Box } from "../../life/geometry.js" */
 import { encloses, overlap } from "../../life/geometry.js";
-import { decodeRle, encodeRle } from "../../life/rle.js";
+import { encodeRle } from "../../life/rle.js";
 import { api } from "../../shared/api.js";
-import { MOST_CELLS_SHOWN } from "../exchange/reading.js";
+import { readPattern } from "../exchange/reading.js";
 import { cellsWithin } from "../replica/mirror.js";
 import { command } from "../session/commands.js";
 import { uniqueId } from "../session/outbox.js";
@@ -50,7 +50,5 @@ export async function liftSelection() {
   const lifted = selection.value;
   const { x, y, population, rle } = await fetchRegion(lifted);
   if (!lifted || !population) throw new Error("There are no live cells in the selection.");
-  const [width, height] = (rle.match(/^x = (\d+), y = (\d+)/m) ?? []).slice(1).map(Number);
-  const cells = population <= MOST_CELLS_SHOWN ? decodeRle(rle) : null;
-  float({ name: "Selection", source: { rle }, width, height, cells }, { x, y, lifted, follows: false });
+  float({ ...(await readPattern(rle)), name: "Selection" }, { x, y, lifted, follows: false });
 }

@@ -11,7 +11,7 @@ import { ApiError, api, request } from "../../shared/api.js";
 
 const LARGEST_TEXT = 200_000; // characters of RLE in one command
 export const LARGEST_SIDE = 4096;
-export const MOST_CELLS_SHOWN = 50_000;
+const MOST_CELLS_SHOWN = 50_000;
 
 /** @param {string | Blob} file @returns {Promise<Reading>} */
 export async function readPattern(file) {

@@ -20,11 +20,14 @@ import { Replica } from "./replica.js";
  */
 
 const TICK_MILLISECONDS = 12;
-const HOPELESS_FRAMES = 60; // about three seconds
+const FAR_BEHIND_FRAMES = 20; // about a second
+const HOPELESS_SECONDS = 2;
 
 const pacer = new Pacer();
 /** @type {Replica | null} */
 let replica = null;
+/** Joining, or coming back to the tab, starts far behind; only staying there calls for a key frame. */
+let secondsFarBehind = 0;
 let previous = Promise.resolve();
 
 // Inflating is asynchronous, and nothing may overtake it.
@@ -52,7 +55,9 @@ async function handle(request) {
 function tick(replica, { seconds, running, ages, spare }) {
   replica.keepAges(ages);
   const deadline = performance.now() + TICK_MILLISECONDS;
-  let allowed = running ? pacer.allow(seconds, replica.backlog, replica.speed) : replica.backlog;
+  const isFarBehind = replica.queue.length > FAR_BEHIND_FRAMES;
+  secondsFarBehind = isFarBehind ? secondsFarBehind + seconds : 0;
+  let allowed = running && !isFarBehind ? pacer.allow(seconds, replica.backlog, replica.speed) : replica.backlog;
   allowed = Math.max(allowed, replica.owedUntil - replica.generation);
   while (replica.replay(allowed > 0 && performance.now() < deadline)) allowed--;
   return {
@@ -62,6 +67,6 @@ function tick(replica, { seconds, running, ages, spare }) {
     population: replica.population,
     patches: replica.replayed.splice(0),
     isBehind: replica.queue.length > 0,
-    needsKey: replica.isWrong || replica.queue.length > HOPELESS_FRAMES,
+    needsKey: replica.isWrong || secondsFarBehind > HOPELESS_SECONDS,
   };
 }
