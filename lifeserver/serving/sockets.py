@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import struct
+import time
 from collections import deque
 from typing import Any
 
@@ -17,6 +18,7 @@ MAX_UNREAD_BYTES = 256 * 2**10
 MAX_UNSENT_BYTES = 16 * 2**20  # several key frames of the largest board
 MESSAGE_OVERHEAD_BYTES = 300  # what Python spends on even an empty one
 READ_BYTES = 16 * 2**10  # all of one read is parsed before any other socket has a turn
+BURST_SECONDS = 0.0002
 TEXT, BINARY = 0x81, 0x82  # the first byte of an unfragmented message
 
 STALLED = Counter("lifeserver_stalled_sockets", "Sockets dropped because they had stopped reading")
@@ -67,6 +69,8 @@ def frame(kind: int, payload: bytes) -> bytes:
 class Socket(WebSocketProtocol):  # type: ignore[misc]
     """Autobahn formats a debugging line for each read and write, whether or not it logs it; these overrides do not."""
 
+    wrote_at = 0.0
+
     def connectionMade(self) -> None:
         self.transport.unregisterProducer()  # the HTTP channel that this has taken over from
         self.transport.bufferSize = READ_BYTES
@@ -93,8 +97,11 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
             self.drop_stalled()
             return
         # Twisted would first ask the selector whether it may write, which costs more than writing does.
-        if not unsent and transport.connected and isinstance(sent := transport.writeSomeData(data), int):
-            data = data[sent:]
+        # The rest of a burst, such as a joiner's missed steps, is better left to it: it makes one write of them all.
+        if not unsent and transport.connected and time.monotonic() - self.wrote_at > BURST_SECONDS:
+            if isinstance(sent := transport.writeSomeData(data), int):
+                data = data[sent:]
+            self.wrote_at = time.monotonic()
         if data:
             transport.write(data)
 
