@@ -119,6 +119,7 @@ CHANNEL_LAYERS: dict[str, Any] = {
 # Seconds that a room stays in a worker's memory after its last viewer or request, and how many one worker hosts.
 ROOM_IDLE_SECONDS = env.float("LIFESERVER_ROOM_IDLE_SECONDS", 60)
 ROOMS_PER_WORKER = env.int("LIFESERVER_ROOMS_PER_WORKER", 500)
+PLANE_BYTES_PER_WORKER = env.int("LIFESERVER_PLANE_MIB_PER_WORKER", 4096) * 2**20
 
 # People
 

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import msgspec
+
 from patterns.models import SavedPattern
 from rooms.commands import Command, Order, Power, Restore, Stamp
 from rooms.models import Member, Role, Room, Snapshot, Visibility
-from rooms.refusal import Refusal
+from rooms.refusal import Refusal, transferable
 
 RESERVABLE = (Power.RUN, Power.CLEAR, Power.RANDOMIZE, Power.REWIND, Power.SETTINGS)
 POWERS: dict[str, frozenset[Power]] = {
@@ -97,7 +99,9 @@ def authorize(access: Access, command: Command) -> Order:
             raise Refusal("not_found", "This room has no such snapshot.")
         attachment = bytes(snapshot.board)
     elif isinstance(command, Stamp) and command.pattern is not None:
-        attachment = bytes(saved_pattern(command.pattern, access.person).source)
+        attachment = transferable(saved_pattern(command.pattern, access.person).source)
+    elif isinstance(command, Stamp) and command.rle is not None:
+        transferable(msgspec.json.encode(command.rle))
     return Order(access.person.pk, str(access.person), command, attachment)
 
 

@@ -22,6 +22,7 @@ T = TypeVar("T")
 SILENCE_SECONDS = 6.0  # long enough for another worker to take over from one that was killed
 PATIENCE_SECONDS = 30.0  # with a host that says it is working
 FIRST_RESEND_SECONDS, RESEND_SECONDS = 0.03, 0.5
+RESEND_BYTES_PER_SECOND = 16 * 2**20
 WAKE_SECONDS = 0.4
 AWAKE_SECONDS = 5.0
 
@@ -53,10 +54,10 @@ class Switchboard:
                 is_awake = room_id in self.answered_lately
                 pause = RESEND_SECONDS if is_awake else FIRST_RESEND_SECONDS
                 while True:
-                    await bus.publish(bus.host_group(room_id), request)
+                    size = await bus.publish(bus.host_group(room_id), request)
                     if not is_awake:
                         self.wake(room_id)
-                    reply, is_awake = await self._listen(replies, pause)
+                    reply, is_awake = await self._listen(replies, pause + size / RESEND_BYTES_PER_SECOND)
                     if reply:
                         _note(self.answered_lately, room_id, AWAKE_SECONDS)
                         return reply

@@ -42,12 +42,14 @@ def hubs_group(room_id: int) -> str:
     return f"room.{room_id}.hubs"
 
 
-async def publish(group: str, message: Message) -> None:
-    """As JSON, since a population can pass the 64 bits that MessagePack holds."""
+async def publish(group: str, message: Message) -> int:
+    """Send it as JSON, since a population can pass the 64 bits that MessagePack holds. Return its size."""
+    data = msgspec.json.encode(message)
     try:
-        await get_channel_layer().group_send(group, {"data": msgspec.json.encode(message)})
+        await get_channel_layer().group_send(group, {"data": data})
     except (RedisError, OSError) as error:
         logger.debug("Lost a message to %s: %s", group, error)
+    return len(data)
 
 
 class Subscription(Generic[T]):

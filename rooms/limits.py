@@ -16,7 +16,8 @@ MAX_NAME_LENGTH = 80
 MAX_MESSAGE_BYTES = 2**20
 MAX_SOCKET_RLE_BYTES = 900_000  # leaves room for JSON's escapes within one message
 MAX_SOCKET_RLE_CELLS = 1_000_000
-MAX_EXPORT_CELLS = 4_000_000  # as RLE or plaintext; macrocell has no limit
+# A stamp, an export or a copy of a board. Redis drops a subscriber that is 32 MiB behind, and base64 adds a third.
+MAX_TRANSFER_BYTES = 14 * 2**20
 MAX_VIEW_SIDE = 4096
 MAX_SOCKETS_PER_PERSON = 20
 MESSAGES_PER_SECOND, MESSAGE_BURST = 200, 1000

@@ -15,7 +15,7 @@ from engine.hashlife import edits, saving, views
 from engine.hashlife.board import Board
 from engine.hashlife.pacing import Pacer
 from engine.hashlife.recursion import LEAF_GENERATIONS
-from engine.hashlife.table import TableFull
+from engine.hashlife.table import BYTES_PER_RECORD, TableFull
 from engine.limits import MAX_COORDINATE
 from engine.pattern import CellList, Pattern
 from engine.quadtree import LEAF_LEVEL, level_around
@@ -56,6 +56,11 @@ class InfinitePlane:
     def population(self) -> int:
         count = self._board.table.count(self._board.root)
         return int(count) if count < 2**53 else self._board.quadtree().pruned().population()
+
+    @property
+    def bytes_used(self) -> int:
+        """The size of the table, which `max_bytes` caps."""
+        return len(self._board.table.records) * BYTES_PER_RECORD
 
     def bounds(self) -> Box | None:
         if not self._board.root:

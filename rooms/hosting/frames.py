@@ -3,11 +3,12 @@
 import base64
 import struct
 import zlib
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
-from engine import Box, Grid
+from engine import Box, Grid, LifeError
 from rooms import limits
 from rooms.commands import Order
 from rooms.hosting.reports import board_as_json, figures
@@ -15,6 +16,7 @@ from rooms.machine.boards import DEFAULT_VIEW, Shape, whole
 from rooms.machine.entries import Entry
 from rooms.machine.room import Room
 from rooms.messages import Key, Position, View, Window
+from rooms.refusal import Refusal
 
 PART_BYTES = 256 * 2**10  # Daphne closes a socket on a message over 1 MiB
 MAX_STEP_BYTES = 128 * 2**10
@@ -105,8 +107,9 @@ def _parts(header: dict[str, Any], payload: bytes) -> list[bytes]:
 def _rle_board(room: Room, position: Position) -> str:
     frame = {"type": "board", "frame": position.frame}
     if room.board.population <= limits.MAX_SOCKET_RLE_CELLS:
-        board = board_as_json(room, None)
-        if len(board["rle"]) <= limits.MAX_SOCKET_RLE_BYTES:
-            return text({**frame, **board})
+        with suppress(Refusal, LifeError):  # too large even for REST
+            board = board_as_json(room, None)
+            if len(board["rle"]) <= limits.MAX_SOCKET_RLE_BYTES:
+                return text({**frame, **board})
     detail = "This board is too large for a socket message as RLE. Fetch it over REST, or use key frames."
     return text({**frame, **figures(room), "x": None, "y": None, "rle": None, "detail": detail})

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from django.conf import settings
 
-from engine import Grid
+from engine import Grid, InfinitePlane
 from rooms import bus, metrics
 from rooms.hosting import journal, reports
 from rooms.hosting.broadcast import Broadcast
@@ -123,15 +123,24 @@ class Host:
     async def _turn(self) -> None:
         if time.monotonic() >= self._next_turn():
             await self._change()
-        for request in [request for request in self.requests.values() if not isinstance(request.question, Carry)]:
-            await self._reply(request, await self.worker.compute(answer, self.room, self.broadcast.position, request))
+        await self._answer_questions()
         self._follow_room()
         await self._draw_thumbnail(at_most_every=10)
+
+    async def _answer_questions(self) -> None:
+        deadline = time.monotonic() + TURN_SECONDS
+        for request in [request for request in self.requests.values() if not isinstance(request.question, Carry)]:
+            if time.monotonic() > deadline:
+                self.stirred.set()  # the rest can wait until commands have had a turn
+                return
+            await self._reply(request, await self.worker.compute(answer, self.room, self.broadcast.position, request))
 
     async def _change(self) -> None:
         rows = []
         if self.pace and not self.is_mid_batch:
             await self._tick(self.pace)
+            if self.worker.must_give_way(self.room_id):
+                await self.worker.compute(self.room.shed_memory)
             if not self.room.running:
                 rows.append(Row(self.room.mark("pause")))
         work = await self._carry_out()
@@ -199,6 +208,10 @@ class Host:
         elif self.pace is None or self.pace.speed != room.speed:
             self.pace = Pace(room.speed, time.monotonic())
         (self.worker.running.add if room.running else self.worker.running.discard)(self.room_id)
+        if isinstance(room.board, InfinitePlane):
+            self.worker.plane_bytes[self.room_id] = room.board.bytes_used
+        else:
+            self.worker.plane_bytes.pop(self.room_id, None)
         viewers = self.broadcast.viewers
         self.summary = reports.summary(room.board, seq=room.history.last.seq, running=room.running, viewers=viewers)
 

@@ -8,7 +8,7 @@ from rooms import messages
 from rooms.hosting import frames, reports
 from rooms.machine.room import Room
 from rooms.messages import Position, Reply, Request
-from rooms.refusal import Refusal
+from rooms.refusal import Refusal, transferable
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ def _result(room: Room, position: Position, question: messages.Question) -> Any:
         case messages.Export(file_format, box):
             return reports.board_as_file(room.board, box, file_format)
         case messages.Copy():
-            return messages.BoardCopy(room.board.to_bytes(), reports.summary(room.board))
+            return messages.BoardCopy(transferable(room.board.to_bytes()), reports.summary(room.board))
         case messages.Recall():
             return reports.timeline(room)
         case _:

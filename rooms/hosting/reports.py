@@ -7,13 +7,13 @@ from typing import Any
 
 from PIL import Image, ImageOps
 
-from engine import Box, Grid, Pattern, Universe, write_pattern
+from engine import Box, Grid, Universe, write_pattern
 from engine.pattern import GridSpec
 from rooms import limits
 from rooms.machine.boards import DEFAULT_VIEW, Shape, whole
 from rooms.machine.room import Room
 from rooms.messages import Summary
-from rooms.refusal import Refusal
+from rooms.refusal import transferable
 
 MOST_MARKS = 500
 THUMBNAIL_SIDE = 256
@@ -38,7 +38,7 @@ def figures(room: Room) -> dict[str, Any]:
 
 def board_as_json(room: Room, box: Box | None) -> dict[str, Any]:
     pattern = room.board.extract(box)
-    rle = _written(replace(pattern, x=0, y=0, generation=0), "rle")
+    rle = transferable(write_pattern(replace(pattern, x=0, y=0, generation=0), "rle"))
     return {**figures(room), "x": pattern.x, "y": pattern.y, "rle": rle}
 
 
@@ -48,16 +48,7 @@ def board_as_file(board: Universe, box: Box | None, file_format: Any) -> str:
     if isinstance(board, Grid) and box is None:
         grid = GridSpec(board.width, board.height, board.topology)
         pattern = replace(pattern, grid=grid, x=pattern.x + grid.box.x, y=pattern.y + grid.box.y)
-    return _written(pattern, file_format)
-
-
-def _written(pattern: Pattern, file_format: Any) -> str:
-    if file_format != "mc" and pattern.population > limits.MAX_EXPORT_CELLS:
-        raise Refusal(
-            "pattern_too_large",
-            f"That is more than {limits.MAX_EXPORT_CELLS:,} live cells. Ask for a box of it, or for board.mc.",
-        )
-    return write_pattern(pattern, file_format)
+    return transferable(write_pattern(pattern, file_format))
 
 
 def timeline(room: Room) -> dict[str, Any]:

@@ -33,6 +33,7 @@ class Worker:
         self.hosts: dict[int, Host] = {}
         self.running: set[int] = set()
         self.hungry: set[int] = set()  # rooms that could use more time than they get
+        self.plane_bytes: dict[int, int] = {}
         self.is_open = True
         self.database = DatabaseThreads("journal", 3)
         self._lease_thread = DatabaseThreads("leases", 1)  # of its own, so that no big board delays a renewal
@@ -40,6 +41,12 @@ class Worker:
 
     async def compute(self, function: Callable[..., T], *arguments: Any) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._compute_threads, function, *arguments)
+
+    def must_give_way(self, room_id: int) -> bool:
+        """Whether the infinite rooms together have outgrown their memory, and this one has more than its share."""
+        if room_id not in self.plane_bytes or sum(self.plane_bytes.values()) <= settings.PLANE_BYTES_PER_WORKER:
+            return False
+        return bool(self.plane_bytes[room_id] * len(self.plane_bytes) > settings.PLANE_BYTES_PER_WORKER)
 
     async def host(self, room_id: int) -> None:
         if not self.is_open or room_id in self.claimed or len(self.claimed) >= settings.ROOMS_PER_WORKER:
@@ -73,6 +80,7 @@ class Worker:
             del self.hosts[room_id]
             self.running.discard(room_id)
             self.hungry.discard(room_id)
+            self.plane_bytes.pop(room_id, None)
         await self.database.run(leases.release, room_id, self.name, host.summary)
         await bus.publish(bus.hubs_group(room_id), Gone())
         logger.info("Released room %s", room_id)

@@ -99,6 +99,11 @@ class Room:
             self.running, self.notice = False, "Paused. This is the last generation that a room can count to."
         return done
 
+    def shed_memory(self) -> None:
+        """Pause, and let go of all that HashLife has remembered."""
+        self.board = universe_from_bytes(self.board.to_bytes())
+        self.running, self.notice = False, "Paused. This room was using more than its share of the memory."
+
     def _attempt(self, order: Order, before: Moment) -> tuple[str, ...]:
         """Carry out the command, or raise a Refusal with the room as it was."""
         try:

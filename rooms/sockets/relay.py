@@ -15,7 +15,7 @@ from rooms.sockets import queries
 from rooms.sockets.viewer import Viewer, packet
 
 QUEUE_BYTES = 2 * limits.MAX_MESSAGE_BYTES
-ATTACHMENT_BYTES = 32 * 2**20
+ATTACHMENT_BYTES = 2 * 2**20  # once a batch has this much attached, it takes no more
 
 
 class CommandRelay:

@@ -17,7 +17,8 @@ MB = 2**20
 
 @pytest.fixture(scope="module")
 def guarded(tmp_path_factory):
-    with Deployment(tmp_path_factory.mktemp("guarded"), LIFESERVER_RATE_LIMITS="on") as deployment:
+    limits = {"LIFESERVER_RATE_LIMITS": "on", "LIFESERVER_PLANE_MIB_PER_WORKER": "4"}
+    with Deployment(tmp_path_factory.mktemp("guarded"), **limits) as deployment:
         yield deployment
 
 
@@ -87,3 +88,18 @@ def test_a_room_whose_journal_is_unreadable_harms_no_other(guarded, editing):
     with editing(guarded):
         assert ada.send(broken, "step").status_code == 503
     assert 1 <= guarded.logs().count("failed, and will be reloaded") <= 4
+
+
+def test_a_room_that_takes_the_workers_memory_pauses_and_a_modest_one_runs_on(guarded):
+    ada = Person(guarded.url)
+    greedy, modest = ada.new_room(topology="infinite", rule="B2/S"), ada.new_room(topology="infinite")
+    ada.do(modest, "stamp", rle=GLIDER)
+    ada.do(greedy, "randomize")
+    ada.do(greedy, "speed", generations_per_second="max")
+    for room in (modest, greedy):
+        ada.do(room, "play")
+    with ada.connect(greedy, replays=False) as viewer:
+        paused = viewer.until("key", "step", where=lambda frame: frame.get("state", {}).get("running") is False)
+    assert "memory" in paused["state"]["notice"]
+    assert paused["population"] == ada.board(greedy)["population"] > 0
+    assert ada.board(modest)["running"]

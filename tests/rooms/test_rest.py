@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from engine import read_pattern
-from tests.support.clients import GLIDER, GOSPER_GUN
+from tests.support.clients import GLIDER, GOSPER_GUN, Person
 from tests.support.services import eventually
 
 
@@ -98,6 +98,16 @@ def test_a_downloaded_board_names_its_grid(ada, room, extension):
     ada.do(room, "stamp", rle=GLIDER, x=32, y=24)
     pattern = read_pattern(ada.http.get(f"rooms/{room}/board.{extension}").content)
     assert (pattern.population, str(pattern.grid), pattern.x, pattern.y) == (5, ":T64,48", 0, 0)
+
+
+def test_the_largest_soup_goes_out_and_in_as_rle_but_more_is_refused(cluster):
+    ada = Person(cluster.url)
+    room = ada.new_room(width=4096, height=4096)
+    population = ada.do(room, "randomize", density=0.5)["population"]
+    rle = ada.board(room)["rle"]
+    ada.do(room, "clear")
+    assert ada.do(room, "stamp", rle=rle)["population"] == population
+    assert ada.send(room, "stamp", rle=rle + " " * 3 * 2**20).json()["code"] == "pattern_too_large"
 
 
 def test_a_fork_is_ones_own_and_goes_its_own_way(ada, ben, room):
