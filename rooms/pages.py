@@ -9,6 +9,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 from django.views.generic import TemplateView
 
+from patterns.addresses import public_address
 from rooms.access import look_up
 from rooms.models import Room, Thumbnail
 from rooms.refusal import Refusal
@@ -24,7 +25,8 @@ def visible_room(request: HttpRequest, slug: str) -> Room:
 @require_safe
 @ensure_csrf_cookie
 def room_page(request: HttpRequest, slug: str) -> HttpResponse:
-    return render(request, "room.html", {"room": visible_room(request, slug)})
+    room = visible_room(request, slug)
+    return render(request, "room.html", {"room": room, "address": public_address(request, room.get_absolute_url())})
 
 
 @require_safe

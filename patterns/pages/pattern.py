@@ -10,6 +10,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from patterns import limits
+from patterns.addresses import public_address
 from patterns.models import SavedPattern
 
 FORKS_SHOWN = 4
@@ -24,7 +25,7 @@ FORMATS = {
 
 
 def embed_snippet(request: HttpRequest, pattern: SavedPattern) -> str:
-    address = request.build_absolute_uri(reverse("embed", args=[pattern.slug]))
+    address = public_address(request, reverse("embed", args=[pattern.slug]))
     return format_html(
         '<iframe src="{}" title="{}" width="480" height="360" loading="lazy"></iframe>', address, pattern.name
     )
@@ -44,8 +45,8 @@ def pattern(request: HttpRequest, slug: str) -> HttpResponse:
         "parent": shown.credited_parent(person),
         "linked_parent": shown.linked_parent(person),
         "forks": SavedPattern.objects.listed().filter(parent=shown).select_related("owner")[:FORKS_SHOWN],
-        "address": request.build_absolute_uri(shown.get_absolute_url()),
-        "picture": request.build_absolute_uri(shown.thumbnail_url),
+        "address": public_address(request, shown.get_absolute_url()),
+        "picture": public_address(request, shown.thumbnail_url),
         "snippet": embed_snippet(request, shown),
         "formats": FORMATS,
         "limits": limits,

@@ -1,13 +1,13 @@
 """The owner's routes: members and invitations."""
 
 import segno
-from django.conf import settings
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from patterns.addresses import public_address
 from rooms import services
 from rooms.api.base import OneRoomView, validated
 from rooms.api.serializers import LinksSerializer, MemberSerializer, RoleSerializer
@@ -69,7 +69,5 @@ class LinksView(OneRoomView):
         return self.get(request, slug)
 
     def link(self, path: str, fragment: str = "") -> dict[str, str]:
-        url = (
-            f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else self.request.build_absolute_uri(path)
-        ) + fragment
+        url = public_address(self.request, path) + fragment
         return {"url": url, "qr": segno.make_qr(url, error="m").svg_data_uri(light="white", omitsize=True)}

@@ -19,6 +19,7 @@ MODULES = {
     "messages": "room/ui/messages.js",
     "personal": "room/preferences.js",
     "slots": "room/ui/slots.js",
+    "socket": "room/session/socket.js",
     "themes": "shared/theme.js",
     "mirror": "room/replica/mirror.js",
     "state": "room/session/state.js",

@@ -48,10 +48,12 @@ def test_a_lesson_from_the_printed_code_to_ctrl_c(tmp_path):
         assert not accepts_connections(urlsplit(url).port)  # on 127.0.0.1
 
         teacher = Person(url)
-        assert teacher.http.get("patterns/", params={"preset": True}).json()["results"]
+        preset = teacher.http.get("patterns/", params={"preset": True}).json()["results"][0]
         room = teacher.new_room()
         links = teacher.http.get(f"rooms/{room}/links/", headers={"Host": "localhost"}).json()
         assert links["editor"]["url"].startswith(f"{url}/join#")
+        for path in (f"/r/{room}", f"/p/{preset['slug']}"):
+            assert f'"{url}{path}"' in fetch(url + path, headers={"Host": "localhost"}).text
 
         with teacher.connect(room) as socket:
             socket.do("stamp", rle=GLIDER), socket.do("play")

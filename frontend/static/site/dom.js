@@ -1,5 +1,7 @@
 /** The small things that the server-rendered pages have in common. */
 
+import { copyText } from "../shared/clipboard.js";
+
 const TOAST_MILLISECONDS = 4000;
 
 /**
@@ -67,15 +69,5 @@ export function onSubmit(form, action) {
 
 /** @param {string} text */
 export async function copy(text) {
-  if (navigator.clipboard) return navigator.clipboard.writeText(text);
-  // There is no clipboard object over plain HTTP, which is how a classroom reaches a teacher's laptop.
-  /** @param {ClipboardEvent} event */
-  const fill = (event) => {
-    event.clipboardData?.setData("text/plain", text);
-    event.preventDefault();
-  };
-  document.addEventListener("copy", fill);
-  const isCopied = document.execCommand("copy");
-  document.removeEventListener("copy", fill);
-  if (!isCopied) throw new Error("The browser did not allow copying.");
+  if (!(await copyText(text))) throw new Error("The browser did not allow copying.");
 }

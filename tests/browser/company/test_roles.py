@@ -56,6 +56,19 @@ def test_the_owner_demotes_mutes_removes_and_readmits_someone_and_deletes_the_ro
     expect(owner.page).to_have_url("/")
 
 
+def test_quick_changes_over_a_slow_link_all_hold(owner):
+    held = []
+    owner.page.route(f"**/rooms/{owner.slug}/", lambda route: held.append(route), times=2)
+    owner.open("people", "Access").get_by_label("Clear the board").check()
+    owner.panel.get_by_label("Randomize").check()
+    owner.evaluate("window.welcomes = [], socket.on('welcome', welcome => welcomes.push(welcome)), 0")
+    held[0].continue_()
+    owner.until("welcomes.length")
+    owner.panel.get_by_label("Go back in time").check()
+    held[1].continue_()
+    room_has(owner, reserved=["clear", "randomize", "rewind"])
+
+
 def test_an_invitation_explains_a_replaced_link_and_a_locked_room(owner, new_page):
     owner.open("people", "Access").get_by_label("View only").check()
     owner.panel.get_by_label("Private").check()

@@ -76,7 +76,7 @@ def test_a_named_snapshot_is_restored_and_a_fork_is_a_room_apart(room):
     room.shows(cells_of(GLIDER, 30, 30))
 
     original = room.url
-    room.page.get_by_role("button", name="Fork").click()
+    room.page.get_by_role("button", name="Take a copy").click()
     room.page.wait_for_url(lambda url: url != original)
     room.ready().shows(cells_of(GLIDER, 30, 30))
     room.command("clear")

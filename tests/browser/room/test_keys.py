@@ -95,6 +95,14 @@ def test_clear_and_randomize_show_who_did_it_and_can_be_undone(room, guest):
         guest.shows(cells_of(GLIDER, 30, 30))
 
 
+def test_the_offer_to_undo_a_clear_goes_once_one_has_drawn_again(room, guest):
+    room.press("c")
+    expect(room.toasts.get_by_role("button", name="Undo")).to_be_visible()
+    room.command("stamp", rle=GLIDER, x=30, y=30)
+    expect(room.toasts).to_be_empty(timeout=3000)
+    expect(guest.toasts.get_by_role("button", name="Undo")).to_be_visible()
+
+
 def test_speed_and_zoom_keys(room):
     room.press("]", "]")
     room.until("state.board.value.speed === 60")

@@ -2,11 +2,12 @@
 
 import { effect, untracked } from "@preact/signals";
 import { sheet } from "../replica/mirror.js";
+import { address } from "../session/state.js";
 import { camera, fitPattern, navigate } from "./view.js";
 
 export function positionLink() {
   const { x, y, scale } = camera.value;
-  return `${location.origin}${location.pathname}#at=${Math.round(x)},${Math.round(y)},${Number(scale.toPrecision(3))}`;
+  return `${address}#at=${Math.round(x)},${Math.round(y)},${Number(scale.toPrecision(3))}`;
 }
 
 function goToLinkedPosition() {

@@ -6,6 +6,7 @@ import { signal } from "@preact/signals";
 import { api } from "../../shared/api.js";
 import { revert } from "../editing/history.js";
 import { command } from "../session/commands.js";
+import { on } from "../session/socket.js";
 import { room, slug } from "../session/state.js";
 import { ask, toast } from "../ui/messages.js";
 
@@ -55,16 +56,29 @@ export async function takeBack({ id, name }) {
   toast(`Took back what ${name} drew.`, { action: { label: "Undo", run: () => revert("undo") } });
 }
 
+/** Changes on their way. They go one at a time, so that the last one wins. @type {Partial<Room>[]} */
+const unanswered = [];
+/** @type {Promise<unknown>} */
+let previous = Promise.resolve();
+
+function showUnanswered() {
+  room.value = room.value && Object.assign({ ...room.value }, ...unanswered);
+}
+
+// The news of one change must not take back the next.
+on("welcome", showUnanswered);
+
 /** It shows at once, so that a second change builds on the first. @param {Partial<Room>} changes */
 export async function changeRoom(changes) {
   const before = room.value;
-  room.value = before && { ...before, ...changes };
-  try {
-    await api("PATCH", ROOM, { body: changes });
-  } catch (error) {
+  unanswered.push(changes);
+  showUnanswered();
+  const answer = previous.then(() => api("PATCH", ROOM, { body: changes })).finally(() => unanswered.shift());
+  previous = answer.catch(() => {
     room.value = before;
-    throw error;
-  }
+    showUnanswered();
+  });
+  await answer;
 }
 
 export async function deleteRoom() {

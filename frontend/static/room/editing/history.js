@@ -1,16 +1,19 @@
 /** Undo and time travel. The journal is on the server; this asks for its moments. */
 
 /** @import { Moment } from "../session/protocol.js" */
+/** @import { Toast } from "../ui/messages.js" */
 import { generation } from "../replica/mirror.js";
 import { command, outbox } from "../session/commands.js";
 import { on } from "../session/socket.js";
 import { can, you } from "../session/state.js";
-import { ask, complain, toast } from "../ui/messages.js";
+import { ask, complain, dismiss, toast } from "../ui/messages.js";
 import { undoInDraft } from "./paint.js";
 import { selection } from "./state.js";
 
 /** @type {Record<string, string>} */
 const SWEEPING = { clear: "cleared the board", randomize: "randomized the board" };
+/** Actions that leave the cells alone. */
+export const HARMLESS = ["pause", "play", "speed"];
 
 /** @param {"undo" | "redo"} type */
 export async function revert(type) {
@@ -55,11 +58,17 @@ function wayBack(isMine, before) {
   return isMine ? { label: "Undo", run: () => revert("undo") } : undefined;
 }
 
+/** @type {Toast | null} */
+let offer = null;
+
 on("activity", ({ events }) => {
   for (const { by, name, action, before, box } of events) {
     const isMine = by === you.value?.id;
     if (action in SWEEPING && !box) {
-      toast(`${isMine ? "You" : name} ${SWEEPING[action]}.`, { topic: "sweeping", action: wayBack(isMine, before) });
+      const text = `${isMine ? "You" : name} ${SWEEPING[action]}.`;
+      offer = toast(text, { topic: "sweeping", action: wayBack(isMine, before) });
+    } else if (isMine && offer && !HARMLESS.includes(action)) {
+      dismiss(offer); // it would now take one's own new work with it
     }
   }
 });

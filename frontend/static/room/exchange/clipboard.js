@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { decodeRle } from "../../life/rle.js";
+import { copyText } from "../../shared/clipboard.js";
 import { isTyping } from "../actions/registry.js";
 import { fetchRegion, visibleRle } from "../editing/selection.js";
 import { float } from "../editing/stamp.js";
@@ -17,20 +18,6 @@ const LONGEST_TO_DECODE = 50_000;
 
 /** What we last copied, for the Paste button: a page may not read the clipboard unasked. */
 const copied = signal("");
-/** @type {string | null} */
-let outgoing = null;
-
-/** @param {string} text @returns {Promise<boolean>} Whether the browser allowed it */
-export async function copyText(text) {
-  outgoing = text;
-  const isCopied = document.execCommand("copy");
-  outgoing = null;
-  if (isCopied || !navigator.clipboard) return isCopied;
-  return navigator.clipboard.writeText(text).then(
-    () => true,
-    () => false,
-  );
-}
 
 /** @param {{cuts: boolean, event?: ClipboardEvent}} options */
 export async function copySelection({ cuts, event }) {
@@ -57,13 +44,9 @@ export function pasteText(text = copied.value) {
 
 /** @param {ClipboardEvent} event */
 function onCopy(event) {
-  if (outgoing !== null) {
-    event.clipboardData?.setData("text/plain", outgoing);
-    event.preventDefault();
-  } else if (selection.value && !isTyping(event.target) && !String(getSelection())) {
-    event.preventDefault();
-    attempt(() => copySelection({ cuts: event.type === "cut" && can("draw"), event }));
-  }
+  if (!selection.value || isTyping(event.target) || String(getSelection())) return;
+  event.preventDefault();
+  attempt(() => copySelection({ cuts: event.type === "cut" && can("draw"), event }));
 }
 
 document.addEventListener("copy", onCopy);

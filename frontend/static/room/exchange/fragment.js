@@ -2,11 +2,11 @@
 
 const FORMAT = "1.";
 
-/** @param {string} rle */
-export async function linkCarrying(rle) {
+/** @param {string} origin @param {string} rle */
+export async function linkCarrying(origin, rle) {
   const packed = await new Response(new Blob([rle]).stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
-  return `${location.origin}/open#${FORMAT}${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+  return `${origin}/open#${FORMAT}${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
 /** The file stays gzipped, since the API reads that, and holds it to its limits. @param {string} hash */

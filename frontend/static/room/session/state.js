@@ -4,7 +4,10 @@
 /** @import { BoardState, Power, Room, You } from "./protocol.js" */
 import { computed, signal } from "@preact/signals";
 
-export const slug = /** @type {string} */ (document.getElementById("room")?.dataset.slug);
+const page = /** @type {{slug: string, address: string}} */ (document.getElementById("room")?.dataset ?? {});
+
+/** `address` is the one to pass on, which under --lan is not the one in the teacher's address bar. */
+export const { slug, address } = page;
 
 /** @type {Signal<You | null>} */
 export const you = signal(null);

@@ -3,9 +3,9 @@
 /** @import { ComponentChildren, FunctionComponent } from "preact" */
 import { signal, useSignal } from "@preact/signals";
 import { useEffect, useId, useRef } from "preact/hooks";
+import { copyText } from "../../shared/clipboard.js";
 import { html, Icon } from "../../shared/ui.js";
 import { actions, isAllowed, keyLabel } from "../actions/registry.js";
-import { copyText } from "../exchange/clipboard.js";
 import { attempt } from "./messages.js";
 
 const narrow = matchMedia("(max-width: 52rem), (max-height: 36rem)");

@@ -4,21 +4,22 @@ import { html, Icon } from "../../../shared/ui.js";
 import { can, farewell, you } from "../../session/state.js";
 import { isCompact, keepFocus } from "../../ui/controls.js";
 import { panel } from "../../ui/slots.js";
+import { TakeCopy } from "../../ui/take-copy.js";
 import { follow, isLeading, leader, summoner, toggleSummons } from "../follow.js";
 import { isUnnamed, setUnnamed } from "../newcomer.js";
 import { nameOf } from "../people.js";
 import { others } from "../whereabouts.js";
-import { CopyButton, NameForm, tint } from "./parts.js";
+import { NameForm, tint } from "./parts.js";
 
 const isWatching = () => Boolean(you.value) && !farewell.value && !can("draw");
 
 export function CopyBanner() {
-  return isWatching() && !isCompact.value && html`<${CopyButton} />`;
+  return isWatching() && !isCompact.value && html`<${TakeCopy} />`;
 }
 
 /** On a phone it lies under the thumb. */
 export function CopyWithinReach() {
-  return isWatching() && isCompact.value && !panel.value && html`<${CopyButton} kind="primary within-reach" />`;
+  return isWatching() && isCompact.value && !panel.value && html`<${TakeCopy} kind="primary within-reach" />`;
 }
 
 export function FollowBanner() {

@@ -3,9 +3,9 @@
 import { useId } from "preact/hooks";
 import { api } from "../../../shared/api.js";
 import { html, Icon } from "../../../shared/ui.js";
-import { slug, you } from "../../session/state.js";
+import { you } from "../../session/state.js";
 import { Outcome, submitting, useWork } from "../../ui/controls.js";
-import { attempt, toast } from "../../ui/messages.js";
+import { toast } from "../../ui/messages.js";
 import { setUnnamed } from "../newcomer.js";
 import { hueOf, nameOf, people } from "../people.js";
 
@@ -48,23 +48,6 @@ export function NameForm({ asksAfresh }) {
       </div>
       <${Outcome} work=${work} />
     </form>`;
-}
-
-/** @param {{kind?: string}} props */
-export function CopyButton({ kind = "" }) {
-  const { busy } = useWork();
-  async function takeCopy() {
-    busy.value = true;
-    await attempt(async () => {
-      const copy = await api("POST", `rooms/${slug}/fork/`, { body: {} });
-      location.assign(`/r/${copy.slug}`);
-    });
-    busy.value = false;
-  }
-  return html`
-    <button type="button" class="button take-copy ${kind}" disabled=${busy.value} onClick=${takeCopy}>
-      <${Icon} name="git-fork" />Take a copy
-    </button>`;
 }
 
 /** One of a few, all on show.

@@ -6,10 +6,11 @@ import { html, Icon } from "../../../shared/ui.js";
 import { can } from "../../session/state.js";
 import { ActionButton, grouped, Outcome, Tabs, useLoaded } from "../../ui/controls.js";
 import { attempt } from "../../ui/messages.js";
+import { TakeCopy } from "../../ui/take-copy.js";
 import { giveEveryone, loadMembers, memberChanges } from "../managing.js";
 import { headcount, isMe, people } from "../people.js";
 import { Access } from "./access.js";
-import { CopyButton, NameForm } from "./parts.js";
+import { NameForm } from "./parts.js";
 import { PersonRow } from "./person.js";
 
 const byName = new Intl.Collator(undefined, { numeric: true });
@@ -62,7 +63,7 @@ function People() {
   return html`
     <div class="stack people">
       <${NameForm} />
-      ${isOwner ? html`<${Everyone} />` : html`<${CopyButton} />`}
+      ${isOwner ? html`<${Everyone} />` : html`<${TakeCopy} />`}
       <${Present} />
       ${isOwner && html`<${Others} />`}
     </div>`;

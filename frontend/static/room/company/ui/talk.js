@@ -4,6 +4,7 @@
 /** @import { Entry } from "../feed.js" */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { html, Icon } from "../../../shared/ui.js";
+import { HARMLESS } from "../../editing/history.js";
 import { command } from "../../session/commands.js";
 import { can } from "../../session/state.js";
 import { submitting, Tabs } from "../../ui/controls.js";
@@ -38,7 +39,6 @@ const DEEDS = {
   take_back: "took back someone’s drawing",
   undo: "undid an edit",
 };
-const HARMLESS = ["pause", "play", "speed"];
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });

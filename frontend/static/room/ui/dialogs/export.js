@@ -2,11 +2,12 @@
 
 import { useSignal } from "@preact/signals";
 import { ApiError, api } from "../../../shared/api.js";
+import { copyText } from "../../../shared/clipboard.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { selection } from "../../editing/state.js";
-import { copyText } from "../../exchange/clipboard.js";
 import { download, picture, regionFile } from "../../exchange/exporting.js";
 import { linkCarrying } from "../../exchange/fragment.js";
+import { address } from "../../session/state.js";
 import { CopyField, Outcome, submitting, useLoaded, useWork } from "../controls.js";
 
 const LONGEST_SHOWN = 20_000;
@@ -18,7 +19,7 @@ const LONGEST_LINK = 32_000; // what chat programs and browsers can be relied on
 export async function capture(box) {
   try {
     const text = await regionFile(box, "rle");
-    const link = text.length <= LONGEST_TO_CARRY ? await linkCarrying(text) : "";
+    const link = text.length <= LONGEST_TO_CARRY ? await linkCarrying(new URL(address).origin, text) : "";
     return { format: "rle", text, link: link.length <= LONGEST_LINK ? link : "" };
   } catch (error) {
     if (!(error instanceof ApiError && error.code.endsWith("too_large"))) throw error;
@@ -84,7 +85,7 @@ export function SaveForm({ text, name = "" }) {
     });
   if (slug.value) {
     const hint = html`Saved to the library. <a href="/p/${slug.value}" target="_blank">Open its page</a>`;
-    return html`<${CopyField} label="Short link" value="${location.origin}/p/${slug.value}" hint=${hint} />`;
+    return html`<${CopyField} label="Short link" value=${new URL(`/p/${slug.value}`, address).href} hint=${hint} />`;
   }
   return html`
     <form class="field" onSubmit=${submitting(save)}>

@@ -5,7 +5,7 @@ import { html, Icon } from "../../../shared/ui.js";
 import { positionLink } from "../../board/position.js";
 import { selection } from "../../editing/state.js";
 import { importPattern } from "../../exchange/importing.js";
-import { can } from "../../session/state.js";
+import { address, can } from "../../session/state.js";
 import { CopyField, Outcome, submitting, Tabs, useWork } from "../controls.js";
 import { Slot } from "../slots.js";
 import { ExportTab } from "./export.js";
@@ -13,7 +13,7 @@ import { ExportTab } from "./export.js";
 function ShareTab() {
   return html`
     <div class="stack">
-      <${CopyField} label="Link to this room" value=${location.origin + location.pathname} />
+      <${CopyField} label="Link to this room" value=${address} />
       <${CopyField} label="Link to this position" value=${positionLink()} hint="Opens the room where you are looking now." />
       <${Slot} name="share" />
     </div>`;

@@ -5,6 +5,7 @@ import { goToGeneration } from "../../editing/history.js";
 import { command } from "../../session/commands.js";
 import { can, slug } from "../../session/state.js";
 import { grouped, Outcome, submitting, useLoaded, useWork } from "../controls.js";
+import { TakeCopy } from "../take-copy.js";
 import { Timeline } from "./timeline.js";
 
 /** @typedef {{id: number, name: string, generation: number}} Snapshot */
@@ -83,17 +84,10 @@ function Snapshots() {
 }
 
 function History() {
-  const work = useWork();
-  const fork = async () => location.assign(`/r/${(await api("POST", `rooms/${slug}/fork/`, { body: {} })).slug}`);
   return html`
     <section class="stack"><${Timeline} />${can("rewind") && html`<${GoTo} />`}</section>
     <${Snapshots} />
-    <section class="stack">
-      <button type="button" class="button" disabled=${work.busy} onClick=${() => work.run(fork)}>
-        <${Icon} name="git-fork" />Fork into a room of your own
-      </button>
-      <${Outcome} work=${work} />
-    </section>`;
+    <section class="stack"><${TakeCopy} /></section>`;
 }
 
 export const historyPanel = { title: "History", View: History };
