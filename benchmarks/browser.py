@@ -15,7 +15,7 @@ from playwright.sync_api import Browser, ViewportSize, sync_playwright
 
 from tests.browser.room_page import RoomPage
 from tests.support.deployment import Deployment
-from tests.support.services import program
+from tests.support.services import chromium_options
 
 WINDOW: ViewportSize = {"width": 1280, "height": 720}
 SECONDS = 8
@@ -141,8 +141,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=int, default=0, help="watch memory for this long")
     minutes = parser.parse_args().minutes
     with tempfile.TemporaryDirectory() as folder, Deployment(Path(folder)) as server, sync_playwright() as playwright:
-        offline = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        browser = playwright.chromium.launch(executable_path=program("chromium"), args=offline)
+        browser = playwright.chromium.launch(**chromium_options())
         met = (
             memory(browser, server.url, minutes)
             if minutes

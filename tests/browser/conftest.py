@@ -1,17 +1,13 @@
-import shutil
-
 import pytest
 
-from tests.support.services import program
+from tests.support.services import chromium_options
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "device_scale_factor": 3, "is_mobile": True, "has_touch": True}
 
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
-    offline = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    chromium = shutil.which("chromium-headless-shell") or program("chromium")  # the same engine, at half the cost
-    return {**browser_type_launch_args, "executable_path": chromium, "args": offline}
+    return {**browser_type_launch_args, **chromium_options()}
 
 
 @pytest.fixture

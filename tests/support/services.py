@@ -37,6 +37,12 @@ def program(name, *folders):
     return found or pytest.skip(f"{name} is not installed")
 
 
+def chromium_options():
+    """For Playwright's `launch`. The headless shell is the same engine, at half the cost."""
+    offline = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    return {"executable_path": shutil.which("chromium-headless-shell") or program("chromium"), "args": offline}
+
+
 class Redis:
     def __init__(self):
         self.program = program("redis-server")

@@ -1,4 +1,5 @@
 /** The guide, for its own page and for the room's dialog. */
+/** @import { ComponentChildren } from "preact" */
 import { render } from "preact";
 import { useState } from "preact/hooks";
 import { html } from "../shared/ui.js";
@@ -22,7 +23,8 @@ const styled = new Promise((resolve) => {
   document.head.append(link);
 });
 
-function Guide() {
+/** @param {{allKeys?: ComponentChildren}} props */
+function Guide({ allKeys }) {
   const [open, setOpen] = useState(0);
   const { Chapter } = CHAPTERS[open];
 
@@ -40,16 +42,17 @@ function Guide() {
   );
   return html`<div class="guide">
     <div role="tablist" aria-label="Chapters" onKeyDown=${moveByArrow}>${tabs}</div>
-    <div role="tabpanel" tabindex="0" aria-labelledby="guide-tab-${open}"><${Chapter} /></div>
+    <div role="tabpanel" tabindex="0" aria-labelledby="guide-tab-${open}"><${Chapter} allKeys=${allKeys} /></div>
   </div>`;
 }
 
 /**
  * Show the guide in an element. Its headings are h3.
  * @param {Element} element
+ * @param {ComponentChildren} [allKeys] A room's full list, to follow the main keys
  * @returns {() => void} takes it down again
  */
-export function mountGuide(element) {
-  const mounted = styled.then(() => render(html`<${Guide} />`, element));
+export function mountGuide(element, allKeys) {
+  const mounted = styled.then(() => render(html`<${Guide} allKeys=${allKeys} />`, element));
   return () => void mounted.then(() => render(null, element));
 }

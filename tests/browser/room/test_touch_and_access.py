@@ -74,6 +74,23 @@ def test_the_keyboard_alone_draws_selects_and_stamps(room):
     room.shows(cells_of("2o$2o!", 32, 22))
 
 
+def test_escape_closes_a_phones_menu(phone):
+    phone.page.get_by_role("button", name="More").tap()
+    expect(phone.page.locator(".more")).to_be_visible()
+    phone.press("Escape")
+    expect(phone.page.locator(".more")).to_be_hidden()
+
+
+def test_huge_figures_fit_a_phone(phone):
+    phone.command("configure", topology="infinite")
+    phone.command("stamp", rle=GLIDER)
+    phone.command("step", generations=10**12)
+    phone.look_at(25 * 10**10, 25 * 10**10)
+    expect(phone.page.locator("#generation")).to_have_text("1.0000e12")
+    figures = phone.page.locator(".figures").bounding_box()
+    assert 0 <= figures["x"] < figures["x"] + figures["width"] <= 360
+
+
 def test_a_dialog_holds_focus_and_gives_it_back(room):
     room.button("share").focus()
     room.press("Enter")
@@ -90,7 +107,7 @@ def serious_findings(page):
     return [(finding["id"], node["html"]) for finding in serious for node in finding["nodes"]]
 
 
-@pytest.mark.parametrize(("screen", "theme"), [("desktop", "light"), ("phone", "dark")])
+@pytest.mark.parametrize(("screen", "theme"), [("desktop", "light"), ("phone", "dark"), ("desktop", "contrast")])
 def test_axe_finds_nothing_serious(room, phone, screen, theme):
     room = phone if screen == "phone" else room
     room.evaluate("themes.setTheme(argument)", theme)
@@ -101,7 +118,8 @@ def test_axe_finds_nothing_serious(room, phone, screen, theme):
         (["e"], "text=Self-contained link"),
         (["Escape", "i"], ".summary"),
         (["Escape", "p"], ".pick"),
-        (["Escape", "h", "ArrowRight"], ".key-list"),
+        (["Escape", "h"], ".guide"),
+        (["Tab", "ArrowRight"], ".key-list"),
         (["Escape", "Escape", "Escape", "Control+a", "u"], "[aria-label=Stamp]"),
     ]
     for keys, sign in views:

@@ -82,6 +82,7 @@ function matches(event, key) {
 addEventListener("keydown", (event) => {
   if (!event.key || event.defaultPrevented || event.isComposing || worksControl(event)) return;
   if (isTyping(event.target) && (event.key !== "Escape" || document.querySelector("dialog[open]"))) return;
+  if (event.key === "Escape" && document.querySelector(":popover-open")) return; // the browser closes it
   const candidates = [...actions.values()].filter(({ keys }) => keys?.some((key) => matches(event, key)));
   const action = candidates.find(({ when }) => when?.()) ?? candidates.find(({ when }) => !when);
   if (!action) return;

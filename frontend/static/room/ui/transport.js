@@ -28,9 +28,14 @@ const IN_MENU = [
   "help",
 ];
 
+/** @param {number} number */
+function figure(number) {
+  return number < (isCompact.value ? 1e9 : 1e13) ? grouped(number) : number.toExponential(4).replace("+", "");
+}
+
 // Signals in a template change their own text, so that nothing is rendered anew sixty times a second.
-const generationText = computed(() => grouped(generation.value));
-const populationText = computed(() => grouped(population.value));
+const generationText = computed(() => figure(generation.value));
+const populationText = computed(() => figure(population.value));
 const placeText = computed(() => (cursorCell() ?? [camera.value.x, camera.value.y].map(Math.floor)).join(", "));
 const zoomText = computed(() => {
   const { scale } = camera.value;

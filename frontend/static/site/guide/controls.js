@@ -1,4 +1,5 @@
 /** A room's gestures and keys. */
+/** @import { ComponentChildren } from "preact" */
 import { html } from "../../shared/ui.js";
 
 /** @typedef {[string, string][]} Rows */
@@ -40,8 +41,9 @@ function Table({ title, rows, keys }) {
   </section>`;
 }
 
-export const Controls = () => html`<div class="controls">
+/** @param {{allKeys?: ComponentChildren}} props */
+export const Controls = ({ allKeys }) => html`<div class="controls">
   <${Table} title="Keys" rows=${KEYS} keys />
   <${Table} title="Mouse" rows=${MOUSE} />
   <${Table} title="Touch" rows=${TOUCH} />
-</div>`;
+</div>${allKeys}`;

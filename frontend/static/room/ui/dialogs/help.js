@@ -3,13 +3,12 @@
 import { useEffect, useRef } from "preact/hooks";
 import { html } from "../../../shared/ui.js";
 import { actions, keyLabel } from "../../actions/registry.js";
-import { Tabs } from "../controls.js";
 
 function Guide() {
   const element = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(() => {
     const host = /** @type {HTMLElement} */ (element.current);
-    const mounted = import("../../../site/guide.js").then(({ mountGuide }) => mountGuide(host));
+    const mounted = import("../../../site/guide.js").then(({ mountGuide }) => mountGuide(host, html`<${Keys} />`));
     return () => void mounted.then((unmount) => unmount());
   }, []);
   return html`<div ref=${element} class="guide-host" />`;
@@ -18,7 +17,8 @@ function Guide() {
 function Keys() {
   const keyed = [...actions.values()].filter(keyLabel);
   return html`
-    <div class="key-list" tabindex="0" role="group" aria-label="Keys">
+    <h3>All keys</h3>
+    <div class="key-list">
       ${[...new Set(keyed.map(({ group }) => group))].map(
         (name) => html`
         <table class="listing">
@@ -36,6 +36,4 @@ function Keys() {
     </div>`;
 }
 
-const TABS = { Guide, "All keys": Keys };
-
-export const help = { title: "Guide", View: () => html`<${Tabs} tabs=${TABS} />`, wide: true };
+export const help = { title: "Guide", View: Guide, wide: true };
