@@ -96,7 +96,7 @@ def frames(browser: Browser, url: str) -> bool:
         tasks = f"up to {longest:.0f} ms" if longest else "none"
         shown = seen["generations"] / seen["seconds"]
         print(f"| {name} | {rate:.1f} | {shown:.1f} | {tasks} | {main:.1f} ms | {whole:.1f} ms |")
-        met &= rate >= LEAST_FRAMES and longest <= LONGEST_TASK
+        met &= min(rate, shown) >= LEAST_FRAMES and longest <= LONGEST_TASK
     tab.room.command("pause")
     tab.room.page.close()
     return met

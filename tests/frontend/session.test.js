@@ -48,6 +48,21 @@ test("sixty generations a second, in uneven bursts, are shown one to a frame", (
   assert.deepEqual(new Set(shown.slice(60)), new Set([1]));
 });
 
+test("a page that stops asking when it runs dry still settles at one generation a frame", () => {
+  const pacer = new Pacer();
+  const shown = [];
+  for (let frame = 1, askedAt = 0, backlog = 0; frame < 120; frame++) {
+    if (frame % 3 === 0) {
+      pacer.noteBurst(3);
+      backlog += 3;
+    }
+    shown.push(backlog && pacer.allow((frame - askedAt) / 60, backlog, 60));
+    if (backlog) askedAt = frame;
+    backlog -= shown.at(-1);
+  }
+  assert.deepEqual(new Set(shown.slice(10)), new Set([1]));
+});
+
 test("a backlog is caught up within a second or so", () => {
   const pacer = new Pacer();
   let backlog = 500;
