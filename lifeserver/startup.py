@@ -105,3 +105,5 @@ def load_engine() -> None:
         warm_up()
     # What is loaded by now stays for good. A full collection that walked it would stall every room for 0.1 s or more.
     gc.freeze()
+    # A frame for a crowd makes thousands of objects that are soon gone. By default they would set off a collection.
+    gc.set_threshold(10_000, 4, 4)

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import AsyncExitStack
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,6 +44,18 @@ async def watch_and_draw(web: Any, size: int) -> Figures:
         return Figures(joining, key_frames, p50, p99, cpu / delivered * 1e6, load, idle.growth)
 
 
+async def memory_by_hundreds(web: Any) -> list[float]:
+    """kB a viewer, for each further hundred in one room."""
+    room, tokens, costs = running_soup(Person(web.url), 256, 60), guest_tokens(web.url, 1000), []
+    async with AsyncExitStack() as stack:
+        for start in range(0, len(tokens), 100):
+            meter = Meter(web)
+            await stack.enter_async_context(watching(Viewer(web.url, room, each) for each in tokens[start:][:100]))
+            await asyncio.sleep(1)
+            costs.append(meter.growth * 1024 / 100)
+    return costs
+
+
 async def baseline_cpu_per_frame(web: Any, size: int, frames: int = 25) -> float:
     sockets = [await connect(web.url.replace("http", "ws"), compression=None, proxy=None) for _ in range(size)]
     meter = Meter(web)
@@ -71,12 +84,15 @@ def crowd() -> None:
         tenth = asyncio.run(watch_and_draw(deployment.webs[0], 100))
         deployment.webs[0].stop()
         whole = asyncio.run(watch_and_draw(deployment.add_web(), 1000))
+        deployment.webs[1].stop()
+        hundreds = asyncio.run(memory_by_hundreds(deployment.add_web()))
         plain = asyncio.run(baseline_cpu_per_frame(deployment.add_web(BASELINE), 1000))
     show(whole)
     report("CPU per delivered frame of a plain group_send consumer", plain, "us")
     report("ours over that", whole.cpu_per_frame / plain, most=0.25)
     for name, field in (("joining time", "joining"), ("p99", "p99"), ("CPU", "load"), ("memory", "memory")):
         report(f"{name} with 1,000 over that with 100", getattr(whole, field) / getattr(tenth, field), "x", most=10)
+    print("  kB a viewer, as they come in hundreds:", *(f"{cost:.0f}" for cost in hundreds))
 
 
 def uvicorn() -> None:

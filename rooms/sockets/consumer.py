@@ -17,7 +17,7 @@ from rooms.commands import Power, id_of
 from rooms.hosting.frames import text
 from rooms.messages import Relay
 from rooms.refusal import Refusal
-from rooms.sockets import hub, inbound, queries
+from rooms.sockets import door, hub, inbound, queries
 from rooms.sockets.relay import CommandRelay
 from rooms.sockets.viewer import Packet, Viewer, farewell, packet
 
@@ -60,14 +60,14 @@ async def room_socket(scope: dict[str, Any], receive: Receive, send: Send) -> No
     keeps_company = not wants_rle or query.get("company") == ["1"]
     slug = scope["url_route"]["kwargs"]["slug"]
     try:
-        access, chat = await queries.database.run(queries.enter, slug, scope["user"], with_chat=keeps_company)
+        access, chat = await door.enter(slug, scope["user"])
         viewer = Viewer(access, scope["credential"], view="rle" if wants_rle else None, keeps_company=keeps_company)
         room_hub = hub.join(viewer)
     except (Refusal, DatabaseError) as error:
         return await turn_away(error if isinstance(error, Refusal) else UNAVAILABLE, receive, send)
     try:
         if keeps_company:
-            viewer.send(packet({"type": "chat", "messages": chat}))
+            viewer.send(chat)
         await receive()
         await send({"type": "websocket.accept"})
         connection = Connection(viewer, room_hub)

@@ -7,19 +7,38 @@ from django.contrib.auth import get_user_model
 from django.db.models import Model
 
 from rooms import limits
-from rooms.access import Access, Person, access_of, look_up
+from rooms.access import Access, Person, access_of, no_such_room
 from rooms.database import DatabaseThreads
-from rooms.models import ChatMessage, Room
+from rooms.models import ChatMessage, Member, Room
 from rooms.refusal import Refusal
 from rooms.sockets.viewer import Credential, Viewer
 
 database = DatabaseThreads("sockets", 3)
 
 
-def enter(slug: str, person: Person, *, with_chat: bool) -> tuple[Access, list[dict[str, Any]]]:
-    access = look_up(slug, person, join=True)
-    recent = access.room.chat.select_related("author").order_by("-pk")[: limits.CHAT_HISTORY] if with_chat else ()
-    return access, [_as_json(message, str(message.author)) for message in recent][::-1]
+def admit(slug: str, people: list[Person]) -> tuple[list[Access | Refusal], list[dict[str, Any]]]:
+    """What each may do, and the recent chat. Those who are let in become members."""
+    room = Room.objects.filter(slug=slug).first()
+    if room is None:
+        raise no_such_room()
+    members = _members(room, {person.pk for person in people})
+    verdicts = [_verdict(room, person, members) for person in people]
+    admitted = {verdict.person.pk for verdict in verdicts if isinstance(verdict, Access)}
+    newcomers = sorted(admitted - members.keys() - {room.owner_id})  # in one order, or two inserts could deadlock
+    Member.objects.bulk_create([Member(room=room, user_id=pk) for pk in newcomers], ignore_conflicts=True)
+    recent = room.chat.select_related("author").order_by("-pk")[: limits.CHAT_HISTORY]
+    return verdicts, [_as_json(message, str(message.author)) for message in recent][::-1]
+
+
+def _members(room: Room, people: set[int]) -> dict[int, Member]:
+    return {member.user_id: member for member in room.members.filter(user__in=people)}
+
+
+def _verdict(room: Room, person: Person, members: dict[int, Member]) -> Access | Refusal:
+    try:
+        return access_of(room, person, members.get(person.pk))
+    except Refusal as refusal:
+        return refusal
 
 
 def say(access: Access, text: str) -> dict[str, Any]:
@@ -40,16 +59,13 @@ def review(room_id: int, viewers: list[Viewer]) -> list[Access | Refusal]:
         return [Refusal("deleted", "The owner has deleted this room.")] * len(viewers)
     ids = {viewer.person_id for viewer in viewers}
     people = get_user_model().objects.filter(is_active=True).in_bulk(ids)
-    members = {member.user_id: member for member in room.members.filter(user__in=ids)}
+    members = _members(room, ids)
     valid = _still_valid([viewer.credential for viewer in viewers])
 
     def verdict(viewer: Viewer) -> Access | Refusal:
         if viewer.person_id not in people or viewer.credential[:2] not in valid:
             return Refusal("signed_out", "You have been signed out, or your token has been revoked.")
-        try:
-            return access_of(room, people[viewer.person_id], members.get(viewer.person_id))
-        except Refusal as refusal:
-            return refusal
+        return _verdict(room, people[viewer.person_id], members)
 
     return [verdict(viewer) for viewer in viewers]
 

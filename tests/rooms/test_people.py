@@ -1,5 +1,7 @@
 """Roles, links and company over real sockets, against both deployments."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import httpx
 import pytest
 from websockets import ConnectionClosed
@@ -73,6 +75,21 @@ def test_someone_removed_is_told_why_and_kept_out(ada, ben, room):
     with ben.connect(room) as socket:
         assert closing(socket) == ("removed", 4403)
     assert ben.http.post("rooms/join/", json={"key": key_of(ada, room, "editor")}).status_code == 403
+
+
+def test_those_who_arrive_together_each_get_their_own_answer(deployment, ada, ben, room):
+    ben.do(room, "step")
+    ada.http.patch(f"rooms/{room}/members/{ben.id}/", json={"removed": True}).raise_for_status()
+    cleo = Person(deployment.url)
+
+    def arrive(person):
+        with person.connect(room) as socket:
+            answer = socket.until("welcome", "error")
+        return answer.get("code") or answer["you"]["role"]
+
+    with ThreadPoolExecutor(24) as pool:
+        assert list(pool.map(arrive, [ada, ben, cleo] * 8)) == ["owner", "removed", "editor"] * 8
+    assert [member["id"] for member in ada.http.get(f"rooms/{room}/members/").json()["results"]] == [ben.id, cleo.id]
 
 
 def test_deleting_a_room_closes_its_sockets(ada, ben, room):

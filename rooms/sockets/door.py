@@ -1,0 +1,41 @@
+"""Letting sockets into a room. Those who arrive together share their queries, and one copy of the chat."""
+
+import asyncio
+
+from rooms import bus
+from rooms.access import Access, Person
+from rooms.refusal import Refusal
+from rooms.sockets import queries
+from rooms.sockets.viewer import Packet, packet
+
+BATCH = 100  # so that a crowd coming in holds up no frame for long
+
+_queues: dict[str, list[tuple[Person, asyncio.Future[tuple[Access, Packet]]]]] = {}
+
+
+async def enter(slug: str, person: Person) -> tuple[Access, Packet]:
+    """What the person may do there, and the recent chat. Raises a Refusal if they may not come in."""
+    if slug not in _queues:
+        _queues[slug] = []
+        bus.spawn(_admit_all(slug))
+    admission = asyncio.get_running_loop().create_future()
+    _queues[slug].append((person, admission))
+    return await asyncio.shield(admission)
+
+
+async def _admit_all(slug: str) -> None:
+    while batch := _queues[slug][:BATCH]:
+        del _queues[slug][:BATCH]
+        try:
+            verdicts, messages = await queries.database.run(queries.admit, slug, [person for person, _ in batch])
+        except Exception as error:
+            for _, admission in batch:
+                admission.set_exception(error)
+            continue
+        chat = packet({"type": "chat", "messages": messages})
+        for (_, admission), verdict in zip(batch, verdicts, strict=True):
+            if isinstance(verdict, Refusal):
+                admission.set_exception(verdict)
+            else:
+                admission.set_result((verdict, chat))
+    del _queues[slug]
