@@ -10,7 +10,9 @@ from rooms.sockets.viewer import Packet, packet
 
 BATCH = 100  # so that a crowd coming in holds up no frame for long
 
-_queues: dict[str, list[tuple[Person, asyncio.Future[tuple[Access, Packet]]]]] = {}
+Admission = asyncio.Future[tuple[Access, Packet]]
+
+_queues: dict[str, list[tuple[Person, Admission]]] = {}
 
 
 async def enter(slug: str, person: Person) -> tuple[Access, Packet]:
@@ -18,7 +20,7 @@ async def enter(slug: str, person: Person) -> tuple[Access, Packet]:
     if slug not in _queues:
         _queues[slug] = []
         bus.spawn(_admit_all(slug))
-    admission = asyncio.get_running_loop().create_future()
+    admission = Admission()
     _queues[slug].append((person, admission))
     return await asyncio.shield(admission)
 
