@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import psutil
 from playwright.sync_api import Browser, ViewportSize, sync_playwright
 
@@ -132,8 +133,9 @@ def memory(browser: Browser, url: str, minutes: int) -> bool:
             f"| {minute} | {tab.room.generation:,} | {heap / MEGABYTE:.1f} MB | {own / MEGABYTE:.0f} MB |", flush=True
         )
         sizes.append((heap, own))
-    settled = sizes[min(1, minutes - 1)]  # in the first minute the graph fills and code is compiled
-    return all(last <= MOST_GROWTH * first for first, last in zip(settled, sizes[-1], strict=True))
+    # Peaks are compared, since the renderer's size is a sawtooth.
+    early, late = (np.max(half, axis=0) for half in (sizes[: (minutes + 1) // 2], sizes[minutes // 2 :]))
+    return bool(np.all(late <= MOST_GROWTH * early))
 
 
 def main() -> None:

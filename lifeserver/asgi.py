@@ -24,7 +24,7 @@ from lifeserver.serving.proxies import behind_proxies
 from lifeserver.serving.static import StaticFiles
 from lifeserver.serving.traffic import recorded
 from lifeserver.working import beside_web
-from rooms.access import no_such_room
+from rooms.refusal import Refusal
 from rooms.sockets.consumer import room_socket, turn_away
 from rooms.sockets.queries import database
 
@@ -53,7 +53,9 @@ async def room(scope: Scope, receive: Receive, send: Send) -> None:
 
 
 async def nowhere(scope: Scope, receive: Receive, send: Send) -> None:
-    await turn_away(no_such_room(), receive, send)
+    await turn_away(
+        Refusal("not_found", "A room's socket is at /ws/rooms/{slug}/, with the last slash."), receive, send
+    )
 
 
 http = behind_proxies(recorded(StaticFiles(with_body_limit(pages_and_api))), settings.TRUSTED_PROXIES)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 USAGE = """\
 usage: lifeserver COMMAND [options]
@@ -22,6 +23,9 @@ STANDALONE = ("evolve", "identify")  # these need no settings, and start in half
 def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"]):
         print(USAGE)
+        return
+    if sys.argv[1:] in (["--version"], ["version"]):  # Django would give its own
+        print(version("lifeserver"))
         return
     try:
         run(["lifeserver", *sys.argv[1:]])

@@ -94,7 +94,7 @@ class CompilerNotice(event.Listener):
     def on_start(self, event: Any) -> None:
         if not self.has_spoken:
             self.has_spoken = True
-            logger.info("Compiling the engine for this machine. This takes a minute or so, and happens only once.")
+            logger.info("Compiling the engine for this machine. This takes up to a minute, and happens only once.")
 
     def on_end(self, event: Any) -> None:
         pass

@@ -12,7 +12,7 @@ api = [
 
 urlpatterns = [
     path("api/v1/", include(api)),
-    re_path(r"^api/.*/$", no_such_route),
+    re_path("^api/", no_such_route),
     path("", include("patterns.api.downloads")),
     path("", include("rooms.pages")),
     path("open", TemplateView.as_view(template_name="open.html")),

@@ -56,7 +56,7 @@ class Look(Message, frozen=True):
 
 
 class Export(Message, frozen=True):
-    format: Literal["json", "rle", "cells", "mc"]
+    format: Literal["json", "rle", "cells", "lif", "mc"]
     box: Box | None = None
 
 

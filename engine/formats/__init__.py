@@ -6,7 +6,7 @@ from collections.abc import Callable
 from engine.errors import LifeError, quoted
 from engine.formats.lif import BLOCK_LINE, read_life_105, read_life_106, write_life_106
 from engine.formats.macrocell import read_macrocell, write_macrocell
-from engine.formats.plaintext import ROW, read_plaintext, write_plaintext
+from engine.formats.plaintext import HASH_PICTURE, ROW, read_hash_picture, read_plaintext, write_plaintext
 from engine.formats.rle import HEADER_LINE, PREAMBLE, read_rle, write_rle
 from engine.formats.source import BLANK, decode, end_of, error_at
 from engine.pattern import Pattern
@@ -34,6 +34,8 @@ def write_pattern(pattern: Pattern, format: str = "rle") -> str:
 def _reader_for(text: str) -> Callable[[str], Pattern]:
     if not text or text.isspace():
         raise error_at(text, 0, "This is empty. A pattern looks like bo$2bo$3o! or a picture in . and O.")
+    if "." in text and HASH_PICTURE.fullmatch(text):
+        return read_hash_picture
     start = end_of(PREAMBLE, text)
     if text.startswith("#MCell"):
         raise error_at(text, 0, "This is an MCell file, which Lifeserver does not read. Golly can save it as RLE.")

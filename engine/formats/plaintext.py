@@ -13,7 +13,9 @@ from engine.pattern import Pattern
 from engine.rule import LIFE
 
 ROW = r"[.O*oX]++"
+HASH_PICTURE = re.compile(r"[.#\s]++")
 
+_ROW_WITH_HASH = re.compile(rf"^{BLANK}*+#++[.O*][#.O*]++{BLANK}*+$", re.MULTILINE)
 _LINES = re.compile(rf"(?:\s++|[!#].*+|{ROW}{BLANK}*+$)*+", re.MULTILINE)
 _NOT_ROWS = re.compile(r"(?:\s++|[!#].*+)*+")
 _INDENT = re.compile(rf"^{BLANK}*+(?={ROW})", re.MULTILINE)
@@ -23,6 +25,8 @@ _NOT_CELLS = bytes(code for code in range(256) if chr(code) not in ".O*oX\n")
 
 def read_plaintext(text: str) -> Pattern:
     check_rows(text, _LINES)
+    if "#" in text and (row := _ROW_WITH_HASH.search(text)):
+        raise error_at(text, row.start(), "This looks like a row, but # starts a comment. Write O for a live cell.")
     start = end_of(_NOT_ROWS, text)
     if start == len(text):
         raise error_at(text, len(text.rstrip()), "There are only comments here, and no rows of . and O.")
@@ -35,6 +39,11 @@ def read_plaintext(text: str) -> Pattern:
     if "." not in rows:
         _refuse_spaces_as_cells(text)
     return metadata.pattern(cells_in_rows(rows))
+
+
+def read_hash_picture(text: str) -> Pattern:
+    """Nothing but . and #, as programmers draw them."""
+    return read_plaintext(text.replace("#", "O"))
 
 
 def _refuse_spaces_as_cells(text: str) -> None:
@@ -65,7 +74,7 @@ def cells_in_rows(rows: str) -> Cells:
 def write_plaintext(pattern: Pattern) -> str:
     width, height = max(pattern.width, 1), max(pattern.height, 1)
     if (width + 1) * height > MAX_BYTES:
-        raise PatternTooLarge(f"A pattern of {width:,} by {height:,} cells is too large for plaintext. Use RLE for it.")
+        raise PatternTooLarge(f"{width:,} by {height:,} cells are too many for plaintext. Use RLE, or macrocell (.mc).")
     lines = description_lines(pattern, name="!Name:", author="!Author:", comment="!")
     fields = place_fields(pattern) + [f"Rule={rule_field(pattern)}"] * bool(pattern.rule != LIFE or pattern.grid)
     lines += [" ".join([f"!{OWN_FIELDS}", *fields])] if fields else []

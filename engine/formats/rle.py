@@ -90,7 +90,7 @@ def _read_body(metadata: Metadata, start: int) -> bytes:
         end = max(end, end_of(_CAPITALS, text, start))
     if text[end : end + 1] not in ("!", ""):
         raise _bad_tag(metadata, end)
-    if end == len(text) and end > start:
+    if end == len(text):
         metadata.notices.append("The pattern does not end with '!', so it may have been cut short.")
     return re.sub(rb"#.*", b"", text[start:end].encode("ascii", "ignore")).translate(None, _SPACES)
 

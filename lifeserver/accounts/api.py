@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 
 from lifeserver.accounts import guests
 from lifeserver.accounts.models import MAX_NAME_LENGTH, User
+from patterns.api.fields import validated
 from patterns.text import one_line
 
 
@@ -34,9 +35,7 @@ class MeSerializer(serializers.Serializer[User]):
 
 
 def requested_name(request: Request) -> str:
-    form = NameSerializer(data=request.data)
-    form.is_valid(raise_exception=True)
-    return str(form.validated_data["name"])
+    return str(validated(NameSerializer, request.data, besides=("id", "is_guest"))["name"])
 
 
 def current_person(request: Request) -> User:

@@ -127,7 +127,7 @@ class EvolveView(ComputingView):
     @computing_schema(EvolveQuerySerializer, {200: EvolvedSerializer}, examples.EVOLVED)
     def post(self, request: Request) -> HttpResponse:
         """Run a file on the infinite plane, or on the grid that it names."""
-        source, query = files.source_of(request), files.validated(EvolveQuerySerializer, files.fields_of(request))
+        source, query = files.source_of(request), files.fields_of(request, EvolveQuerySerializer)
         if query["wait"] and not query["generations"] and work.is_light(source):
             return Response(work.evolve(source, work.unwatched, 0))
         return compute(request, "evolve", source, **query)
@@ -137,7 +137,7 @@ class IdentifyView(ComputingView):
     @computing_schema(IdentifyQuerySerializer, {200: IdentifiedSerializer}, examples.IDENTIFIED)
     def post(self, request: Request) -> HttpResponse:
         """Say what a pattern is."""
-        source, query = files.source_of(request), files.validated(IdentifyQuerySerializer, files.fields_of(request))
+        source, query = files.source_of(request), files.fields_of(request, IdentifyQuerySerializer)
         return compute(request, "identify", source, **query)
 
 
@@ -147,7 +147,7 @@ class RenderView(ComputingView):
     @computing_schema(RenderQuerySerializer, PICTURE_ANSWERS)
     def post(self, request: Request) -> HttpResponse:
         """Draw a file as a PNG, or as a GIF that loops."""
-        source, query = files.source_of(request), files.validated(RenderQuerySerializer, files.fields_of(request))
+        source, query = files.source_of(request), files.fields_of(request, RenderQuerySerializer)
         if query.pop("kind") == "gif":
             return compute(request, "gif", source, **{"width": 720, **query})
         # A still picture is framed on the cells as they are, so it needs no analysis.

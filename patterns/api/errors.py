@@ -8,6 +8,7 @@ from typing import Any
 from django.core import exceptions as django_exceptions
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, JsonResponse
+from django.urls import resolve
 from django.views.decorators.csrf import csrf_exempt
 from redis import RedisError
 from rest_framework import exceptions, serializers, views
@@ -99,4 +100,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> JsonResponse:
+    if resolve(f"{request.path_info}/").func is not no_such_route:
+        # Django's own redirect is a 301, which turns a POST into a GET that seems to succeed.
+        body = {"code": "moved", "detail": "This route ends with a slash."}
+        return JsonResponse(body, status=308, headers={"Location": request.get_full_path(force_append_slash=True)})
     return JsonResponse({"code": "not_found", "detail": "There is no such route. See /api/v1/docs/."}, status=404)

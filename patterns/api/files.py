@@ -1,5 +1,6 @@
 """How a pattern file comes in (a raw body, a multipart `file` or a JSON `source`), and how files go out."""
 
+from collections.abc import Collection
 from typing import IO, Any
 
 from drf_spectacular.types import OpenApiTypes
@@ -10,6 +11,7 @@ from rest_framework.request import Request
 
 from engine.limits import MAX_BYTES
 from patterns.api.errors import ApiError
+from patterns.api.fields import validated
 
 
 class RawParser(BaseParser):
@@ -64,7 +66,9 @@ def source_of(request: Request) -> bytes:
     return source
 
 
-def fields_of(request: Request) -> dict[str, Any]:
+def fields_of(
+    request: Request, kind: type[serializers.Serializer[Any]], besides: Collection[str] = ()
+) -> dict[str, Any]:
     """The fields in the query, overlaid with those beside the file. Only `tags` may be repeated."""
     fields: dict[str, Any] = {}
     for data in (request.query_params, request.data):
@@ -72,10 +76,4 @@ def fields_of(request: Request) -> dict[str, Any]:
             fields.update(data.items())
             if hasattr(data, "getlist") and "tags" in data:
                 fields["tags"] = data.getlist("tags")
-    return fields
-
-
-def validated(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
-    form = serializer(data=data)
-    form.is_valid(raise_exception=True)
-    return dict(form.validated_data)
+    return validated(kind, fields, besides=("file", "source", *besides))

@@ -22,6 +22,7 @@ from patterns import downloads, services
 from patterns.api import examples, files
 from patterns.api import serializers as forms
 from patterns.api.errors import ApiError
+from patterns.api.fields import differs, validated
 from patterns.api.throttles import asker_of
 from patterns.computing import work
 from patterns.filters import PatternFilter
@@ -100,7 +101,7 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
     def create(self, request: Request) -> Response:
         """Save a file. If its analysis is quick the answer includes it; otherwise `kind` is null for now."""
         source = files.source_of(request)
-        fields = files.validated(forms.PatternFieldsSerializer, files.fields_of(request))
+        fields = files.fields_of(request, forms.PatternFieldsSerializer)
         if work.is_light(source):
             facts = work.describe(source)
         else:
@@ -122,20 +123,21 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
     def partial_update(self, request: Request, slug: str) -> Response:
         """Change what is said of your pattern. Its cells never change: save other cells as another pattern."""
         pattern = self.get_own_object()
-        return Response(self.details(services.update_pattern(pattern, **self.fields_sent())))
+        return Response(self.details(services.update_pattern(pattern, **self.fields_sent(pattern))))
 
     @extend_schema(request={"application/json": forms.PatternFieldsSerializer}, responses=forms.PatternDetailSerializer)
     def update(self, request: Request, slug: str) -> Response:
         """The same as PATCH: fields that you leave out keep their values."""
         return self.partial_update(request, slug)
 
-    def fields_sent(self) -> dict[str, Any]:
-        data = self.request.data
+    def fields_sent(self, pattern: SavedPattern) -> dict[str, Any]:
+        """What a GET gave may be sent back whole, so long as its cells and rule are the same."""
+        data, shown = self.request.data, self.details(pattern)
         if not isinstance(data, dict):
             raise ApiError(400, "invalid", "Send a JSON object.")
-        if data.keys() & {"source", "file"}:
+        if data.keys() & {"source", "file"} or differs(data, {"rle": shown["rle"], "rule": shown["rule"]}):
             raise ApiError(400, "cells_never_change", "A pattern's cells never change. Save a new pattern instead.")
-        return files.validated(forms.PatternFieldsSerializer, files.fields_of(self.request))
+        return files.fields_of(self.request, forms.PatternFieldsSerializer, besides=(*shown, "duplicates", "notices"))
 
     def destroy(self, request: Request, slug: str) -> Response:
         """Delete your pattern. Its forks stay."""
@@ -148,9 +150,8 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
     @action(["POST"], detail=True)
     def fork(self, request: Request, slug: str) -> Response:
         """Make a copy of your own, which credits this one."""
-        return self.created(
-            self.details(services.fork_pattern(self.get_object(), owner=request.user, **self.fields_sent()))
-        )
+        parent = self.get_object()
+        return self.created(self.details(services.fork_pattern(parent, owner=request.user, **self.fields_sent(parent))))
 
     @extend_schema(request=None, responses={200: forms.LikesSerializer})
     @action(["POST", "DELETE"], detail=True)
@@ -163,7 +164,7 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
     @action(["POST"], detail=True, permission_classes=[AllowAny])
     def report(self, request: Request, slug: str) -> Response:
         """Ask the staff to look at a pattern."""
-        reason = files.validated(forms.ReportSerializer, request.data).get("reason", "")
+        reason = validated(forms.ReportSerializer, request.data).get("reason", "")
         services.report_pattern(self.get_object(), reporter=request.user, reason=reason)
         return Response(status=status.HTTP_204_NO_CONTENT)
 

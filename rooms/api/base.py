@@ -1,9 +1,8 @@
 """What the rooms' views share: finding the room, checking powers, and turning refusals into responses."""
 
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
-from rest_framework import serializers
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
@@ -15,8 +14,6 @@ from rooms.ask import Unreachable
 from rooms.commands import Power
 from rooms.models import Room
 from rooms.refusal import Answer, Refusal
-
-T = TypeVar("T")
 
 STATUSES = {
     **dict.fromkeys(("forbidden", "removed", "locked"), 403),
@@ -32,12 +29,6 @@ def status_of(answer: Answer) -> int:
 
 def unreachable(**facts: Any) -> ApiError:
     return ApiError(503, "unavailable", "The room's worker did not answer. Try again.", retry_after=1, **facts)
-
-
-def validated(kind: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
-    form = kind(data=data)
-    form.is_valid(raise_exception=True)
-    return dict(form.validated_data)
 
 
 class RoomsView(GenericAPIView[Any]):

@@ -17,9 +17,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from engine import Box
+from engine.formats import WRITERS
+from patterns.api.fields import validated, validated_query
 from rooms import services
 from rooms.access import authorize
-from rooms.api.base import OneRoomView, status_of, unreachable, validated
+from rooms.api.base import OneRoomView, status_of, unreachable
 from rooms.api.schema import COMMAND
 from rooms.api.serializers import AckSerializer, BoardSerializer, BoxSerializer, HistorySerializer, SnapshotSerializer
 from rooms.ask import Unreachable
@@ -28,7 +30,7 @@ from rooms.messages import Carry, Export, Recall
 from rooms.models import Snapshot
 from rooms.refusal import Answer, Refusal
 
-FILE_FORMATS = ("rle", "cells", "mc")
+FILE_FORMATS = tuple(WRITERS)
 
 
 class CommandParser(JSONParser):
@@ -68,7 +70,7 @@ class CommandView(OneRoomView):
 
 
 def requested_box(request: Request) -> Box | None:
-    box: Box | None = validated(BoxSerializer, request.query_params)["box"]
+    box: Box | None = validated_query(BoxSerializer, request)["box"]
     return box
 
 

@@ -8,8 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from patterns.addresses import public_address
+from patterns.api.fields import validated
 from rooms import services
-from rooms.api.base import OneRoomView, validated
+from rooms.api.base import OneRoomView
 from rooms.api.serializers import LinksSerializer, MemberSerializer, RoleSerializer
 from rooms.commands import Power
 from rooms.models import Member
@@ -40,9 +41,9 @@ class MemberView(OneRoomView):
     def patch(self, request: Request, slug: str, id: int) -> Response:
         """Promote, demote, mute or remove someone, or undo that. For the owner."""
         self.require(Power.MANAGE)
-        form = MemberSerializer(get_object_or_404(self.room.members, user=id), data=request.data, partial=True)
-        form.is_valid(raise_exception=True)
-        form.save()
+        member = get_object_or_404(self.room.members, user=id)
+        form = MemberSerializer(member)
+        form.update(member, validated(MemberSerializer, request.data, partial=True))
         return Response(form.data)
 
 

@@ -11,9 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from engine import Rule, universe_from_bytes
+from patterns.api.fields import differs, validated, validated_query
 from rooms import services
 from rooms.access import Access, access_of, saved_pattern
-from rooms.api.base import OneRoomView, RoomsView, validated
+from rooms.api.base import OneRoomView, RoomsView
 from rooms.api.serializers import (
     ForkSerializer,
     JoinSerializer,
@@ -24,6 +25,7 @@ from rooms.api.serializers import (
 from rooms.commands import Power
 from rooms.messages import BoardCopy, Copy
 from rooms.models import Member, Room, Visibility
+from rooms.refusal import Refusal
 
 
 def describe(request: Request, access: Access, code: int = status.HTTP_200_OK) -> Response:
@@ -43,7 +45,7 @@ class RoomListView(RoomsView):
     def get(self, request: Request) -> Response:
         """List the public rooms that someone is watching, or your own."""
         own = Member.objects.filter(user=request.user.pk)
-        rooms = self.mine(own) if validated(ListQuerySerializer, request.query_params)["mine"] else self.live(own)
+        rooms = self.mine(own) if validated_query(ListQuerySerializer, request)["mine"] else self.live(own)
         rooms = rooms.select_related("owner").prefetch_related(Prefetch("members", own, "own_memberships"))
         return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rooms), many=True).data)
 
@@ -83,9 +85,11 @@ class RoomView(OneRoomView):
     def patch(self, request: Request, slug: str) -> Response:
         """Change a room's name, or who may do what in it. For its owner."""
         self.require(Power.MANAGE)
-        form = RoomSerializer(self.room, data=request.data, partial=True)
-        form.is_valid(raise_exception=True)
-        form.save()
+        changes = validated(RoomSerializer, request.data, partial=True)
+        shape = {key: self.room.summary[key] for key in ("rule", "topology", "width", "height")}
+        if differs(request.data, shape):
+            raise Refusal("invalid", "The rule, topology and size belong to the board. Send it a `configure` command.")
+        RoomSerializer().update(self.room, changes)
         return describe(request, self.access)
 
     def delete(self, request: Request, slug: str) -> Response:

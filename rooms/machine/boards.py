@@ -48,11 +48,12 @@ def check_fit(board: Universe, box: Box) -> None:
     else:
         width, height = max(board.width, box.right) - min(0, box.x), max(board.height, box.bottom) - min(0, box.y)
     if (width, height) != (board.width, board.height):
-        raise DoesNotFit(
-            f"That needs a board of {width:,} x {height:,} cells, and this one is {board.width:,} x {board.height:,}.",
-            width=width,
-            height=height,
+        detail = (
+            f"That needs a board of {width:,} x {height:,} cells, and this one is {board.width:,} x {board.height:,}."
         )
+        if board.topology != "torus" and min(box.x, box.y) < 0:
+            detail = "That lies above or left of 0,0, where the board begins. Move it right or down."
+        raise DoesNotFit(detail, width=width, height=height)
 
 
 def onto(board: Universe, cells: Cells) -> Cells:

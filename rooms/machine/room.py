@@ -164,9 +164,12 @@ class Room:
         return ()
 
     def _notices_about(self, pattern: Pattern) -> tuple[str, ...]:
-        if pattern.rule == self.board.rule:
-            return pattern.notices
-        return (*pattern.notices, f"This pattern is for the rule {pattern.rule}, but the room runs {self.board.rule}.")
+        notices, shape, grid = pattern.notices, Shape.of(self.board), pattern.grid
+        if pattern.rule != shape.rule:
+            notices += (f"This pattern is for the rule {pattern.rule}, but the room runs {shape.rule}.",)
+        if grid and ((grid.shape, grid.width, grid.height) != shape[1:] or any(grid.seams)):
+            notices += (f"This pattern is for the grid {grid}, and may not behave the same on this board.",)
+        return notices
 
     def _step(self, order: Order, generations: int) -> None:
         target = self.board.generation + generations

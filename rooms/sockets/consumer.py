@@ -60,6 +60,8 @@ async def room_socket(scope: dict[str, Any], receive: Receive, send: Send) -> No
     keeps_company = not wants_rle or query.get("company") == ["1"]
     slug = scope["url_route"]["kwargs"]["slug"]
     try:
+        if "frames" in query and not wants_rle:
+            raise Refusal("invalid", "Ask for ?frames=rle, or leave it out for key and step frames.")
         access, chat = await door.enter(slug, scope["user"])
         viewer = Viewer(access, scope["credential"], view="rle" if wants_rle else None, keeps_company=keeps_company)
         room_hub = hub.join(viewer)

@@ -21,6 +21,7 @@ WINDOW_SECONDS = 8.0
 OUTBOX_BYTES = 32 * 2**20
 
 CLOSE_CODES = {
+    "invalid": 4400,
     **dict.fromkeys(("not_authenticated", "signed_out"), 4401),
     **dict.fromkeys(("forbidden", "removed", "locked", "wrong_origin"), 4403),
     **dict.fromkeys(("not_found", "deleted"), 4404),

@@ -6,6 +6,8 @@ import resource
 import signal
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import numba
@@ -68,6 +70,11 @@ def test_a_lesson_from_the_printed_code_to_ctrl_c(tmp_path):
         eventually(lambda: all(not child.is_running() or child.status() == "zombie" for child in children))
     finally:
         process.poll() is None and process.kill()
+
+
+def test_the_version_is_our_own(server):
+    project = tomllib.loads(Path(__file__).parents[2].joinpath("pyproject.toml").read_text())["project"]
+    assert server.manage("--version").strip() == project["version"]
 
 
 def test_a_port_in_use_is_one_line(server):

@@ -43,6 +43,11 @@ def test_a_socket_needs_credentials_and_a_cookie_needs_our_origin(deployment, ro
         assert socket.until("people", where=lambda people: people["count"])["people"][0]["bot"] is False
 
 
+def test_a_socket_that_asks_for_unknown_frames_is_told_so(ada, room):
+    with ada.connect(room, "?frames=json") as socket:
+        assert closing(socket) == ("invalid", 4400)
+
+
 def test_a_change_of_role_reaches_an_open_socket(ada, ben, room):
     with ben.connect(room) as socket:
         assert socket.do("step")["type"] == "ack"

@@ -110,6 +110,12 @@ def test_the_largest_soup_goes_out_and_in_as_rle_but_more_is_refused(cluster):
     assert ada.send(room, "stamp", rle=rle + " " * 3 * 2**20).json()["code"] == "pattern_too_large"
 
 
+def test_a_room_may_be_sent_back_whole_but_its_board_changes_by_command(ada, room):
+    path = f"rooms/{room}/"
+    assert ada.http.patch(path, json={**ada.http.get(path).json(), "name": "New"}).json()["name"] == "New"
+    assert "configure" in ada.http.patch(path, json={"width": 50}).json()["detail"]
+
+
 def test_a_fork_is_ones_own_and_goes_its_own_way(ada, ben, room):
     ada.do(room, "stamp", rle=GLIDER)
     ada.do(room, "step", generations=4)

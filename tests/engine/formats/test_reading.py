@@ -32,6 +32,7 @@ GLIDERS = {
     "wrong size": "x = 1, y = 0\nbo$2bo$3o5b2$2!",
     "other letters": f"{HEADER}bx$2by$\nx2o!",
     "state letters": f"{HEADER}.A$2.A$3A!",
+    "drawn with hashes": ".#.\n..#\n###\n",
     "capitals": "BO$2BO$3O!",
     "history": "x = 3, y = 3, rule = LifeHistory\nBAD$2.C$ACE2B!",
     "line breaks lost": "x = 3, y = 3, rule = B3/S23 bo$2bo$ 3o!",
@@ -104,6 +105,7 @@ def test_a_header_over_no_cells_is_an_empty_pattern():
     [
         ("!A replicator in B36/S23\nOOO", "mentions B36/S23"),
         (f"{HEADER}bo$2b", "cut short"),
+        (HEADER, "cut short"),
         (f"My glider\n{RLE}", "line 3 was skipped"),
     ],
 )
@@ -129,6 +131,7 @@ def test_what_was_assumed_is_said(text, notice):
         ("x = 3, y = three\no!", 1, 8, "header"),
         ("#CXRLE Pos=here\no!", 1, 2, "Pos"),
         (".O.\n.Q.\n", 2, 2, "Unexpected 'Q'"),
+        (".O.\n#.O\nOOO\n", 2, 1, "# starts a comment"),
         (" O\n  O\nOOO\n", 2, 1, "indented unevenly"),
         ("#Life 1.05\n#P one two\n*", 2, 3, "position"),
         ("#Life 1.06\n1 2\n3\n", 3, 1, "x and y"),

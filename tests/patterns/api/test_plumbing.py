@@ -28,6 +28,7 @@ def test_every_failure_has_a_code_and_a_detail(visitor):
     failures = [
         (404, "not_found", visitor.get("nowhere/")),
         (404, "not_found", visitor.get("jobs/7/")),
+        (404, "not_found", visitor.get("nowhere")),
         (405, "method_not_allowed", visitor.get("evolve/")),
         (401, "authentication_failed", visitor.get("patterns/", HTTP_AUTHORIZATION="Bearer wrong")),
         (400, "parse_error", post_json("{")),
@@ -36,6 +37,32 @@ def test_every_failure_has_a_code_and_a_detail(visitor):
     for status, code, answer in failures:
         assert (answer.status_code, answer.json()["code"]) == (status, code)
         assert answer.json()["detail"]
+
+
+def test_a_write_that_would_be_misunderstood_is_refused_and_names_the_cause(ada, shelve):
+    path = f"patterns/{shelve(ada).slug}/"
+    as_curl_sends_it = {"data": '{"visibility": "private"}', "content_type": "application/x-www-form-urlencoded"}
+    for cause, answer in [
+        ("application/json", ada.patch(path, **as_curl_sends_it)),
+        ("generation:", ada.send("evolve/?generation=4", GLIDER)),
+        ("rule:", ada.send("patterns/?rule=B36/S23", GLIDER)),
+        ("never change", ada.patch(path, {"rule": "B36/S23"}, format="json")),
+        ("rle:", ada.post("rooms/", {"rle": GLIDER}, format="json")),
+        ("nickname:", ada.post("guests/", {"nickname": "Ada"}, format="json")),
+    ]:
+        assert answer.status_code == 400
+        assert cause in answer.json()["detail"]
+
+
+def test_what_was_read_may_be_sent_back_whole(ada, shelve):
+    path = f"patterns/{shelve(ada).slug}/"
+    changed = {**ada.get(path).json(), "name": "Renamed"}
+    assert ada.put(path, changed, format="json").json() == changed
+
+
+def test_a_post_without_the_last_slash_stays_a_post(visitor):
+    answer = visitor.send("evolve?generations=4", GLIDER)
+    assert (answer.status_code, answer["Location"]) == (308, "/api/v1/evolve/?generations=4")
 
 
 def test_a_database_that_is_down_answers_503(visitor):

@@ -100,9 +100,12 @@ def test_an_unreadable_stamp_is_refused_with_its_place(table):
     assert (refusal["code"], refusal["line"], refusal["column"]) == ("unreadable_pattern", 2, 6)
 
 
-def test_a_stamp_for_another_rule_says_so(table):
-    [notice] = table.do("stamp", rle="x = 1, y = 1, rule = B36/S23\no!")["notices"]
-    assert "B36/S23" in notice
+@pytest.mark.parametrize(
+    ("rule", "named"), [("B36/S23", ["B36/S23"]), ("Life:K8*,8", [":K8*,8"]), ("Life:P8,8", [":P8,8"]), ("Life:T8", [])]
+)
+def test_a_stamp_for_another_rule_or_grid_says_so(new_table, rule, named):
+    notices = new_table(Grid(8, 8)).do("stamp", rle=f"x = 1, y = 1, rule = {rule}\no!")["notices"]
+    assert all(name in notice for name, notice in zip(named, notices, strict=True))
 
 
 def test_randomize_follows_its_density_and_clear_resets_the_generation(new_table):
