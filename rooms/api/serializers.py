@@ -122,7 +122,7 @@ class BoardSerializer(serializers.Serializer[Any]):
     version = serializers.CharField(help_text="For a command's `if_version`.")
     x = serializers.IntegerField(help_text="Where the RLE's corner lies.")
     y = serializers.IntegerField()
-    rle = serializers.CharField()
+    rle = serializers.CharField(allow_null=True, help_text="Null if it is too large: ask for a box, or for board.mc.")
 
 
 class AckSerializer(serializers.Serializer[Any]):

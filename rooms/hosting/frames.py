@@ -3,12 +3,11 @@
 import base64
 import struct
 import zlib
-from contextlib import suppress
 from typing import Any
 
 import msgspec
 
-from engine import Box, Grid, LifeError
+from engine import Box, Grid
 from rooms import limits
 from rooms.commands import Order
 from rooms.hosting.reports import board_as_json, figures
@@ -16,7 +15,6 @@ from rooms.machine.boards import DEFAULT_VIEW, Shape, whole
 from rooms.machine.entries import Entry
 from rooms.machine.room import Room
 from rooms.messages import Key, Position, View, Window
-from rooms.refusal import Refusal
 
 PART_BYTES = 256 * 2**10  # Daphne closes a socket on a message over 1 MiB
 MAX_STEP_BYTES = 128 * 2**10
@@ -45,12 +43,19 @@ def step(room: Room, position: Position, entries: list[Entry], *, state: bool, c
     frame = _heading("step", room, position)
     if patches := [_patch(entry) for entry in entries if entry.patch]:
         frame["patches"] = patches
+        if not isinstance(room.board, Grid):
+            frame["bounds"] = _bounds(room)
     if state:
         frame["state"] = state_of(room)
     if checksum and isinstance(room.board, Grid):
         frame["checksum"] = zlib.crc32(room.board.bitmap(whole(room.board)))
     encoded = text(frame)
     return encoded if len(encoded) <= MAX_STEP_BYTES else None
+
+
+def _bounds(room: Room) -> dict[str, int] | None:
+    bounds = room.board.bounds()
+    return bounds._asdict() if bounds else None
 
 
 def _patch(entry: Entry) -> dict[str, Any]:
@@ -80,13 +85,12 @@ def key(room: Room, position: Position, view: View) -> Key:
     margin = None if is_finite or shift else MARGIN
     if margin:
         box = Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
-    bounds = board.bounds()
     header = {
         **_heading("key", room, position),
         **box._asdict(),
         "shift": shift,
         "margin": margin,
-        "bounds": bounds and bounds._asdict(),
+        "bounds": _bounds(room),
         "table": base64.b64encode(board.rule.table).decode(),
         "state": state_of(room),
     }
@@ -107,9 +111,8 @@ def _parts(header: dict[str, Any], payload: bytes) -> list[bytes]:
 def _rle_board(room: Room, position: Position) -> str:
     frame = {"type": "board", "frame": position.frame}
     if room.board.population <= limits.MAX_SOCKET_RLE_CELLS:
-        with suppress(Refusal, LifeError):  # too large even for REST
-            board = board_as_json(room, None)
-            if len(board["rle"]) <= limits.MAX_SOCKET_RLE_BYTES:
-                return text({**frame, **board})
+        board = board_as_json(room, None)
+        if board["rle"] and len(board["rle"]) <= limits.MAX_SOCKET_RLE_BYTES:
+            return text({**frame, **board})
     detail = "This board is too large for a socket message as RLE. Fetch it over REST, or use key frames."
     return text({**frame, **figures(room), "x": None, "y": None, "rle": None, "detail": detail})

@@ -1,5 +1,6 @@
 """What a host tells the REST API about its room."""
 
+from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
 from itertools import islice
@@ -8,12 +9,13 @@ from typing import Any
 from PIL import Image, ImageOps
 
 from engine import Box, Grid, Universe, write_pattern
+from engine.errors import PatternTooLarge
 from engine.pattern import GridSpec
 from rooms import limits
 from rooms.machine.boards import DEFAULT_VIEW, Shape, whole
 from rooms.machine.room import Room
 from rooms.messages import Summary
-from rooms.refusal import transferable
+from rooms.refusal import Refusal, transferable
 
 MOST_MARKS = 500
 THUMBNAIL_SIDE = 256
@@ -37,8 +39,9 @@ def figures(room: Room) -> dict[str, Any]:
 
 
 def board_as_json(room: Room, box: Box | None) -> dict[str, Any]:
-    pattern = room.board.extract(box)
-    rle = transferable(write_pattern(replace(pattern, x=0, y=0, generation=0), "rle"))
+    pattern, rle = room.board.extract(box), None
+    with suppress(Refusal, PatternTooLarge):
+        rle = transferable(write_pattern(replace(pattern, x=0, y=0, generation=0), "rle"))
     return {**figures(room), "x": pattern.x, "y": pattern.y, "rle": rle}
 
 

@@ -73,9 +73,6 @@ class CompanyPage(RoomPage):
     def has_role(self, role):
         self.until("state.you.value.role === argument", role)
 
-    def looks_at(self, x, y):
-        self.until("Math.hypot(view.camera.value.x - argument[0], view.camera.value.y - argument[1]) < 0.05", [x, y])
-
     def scan(self):
         """Read the QR code off the screen, as a phone would."""
         expect(self.dialog.get_by_role("img")).to_be_visible()

@@ -114,6 +114,9 @@ class RoomPage:
     def camera(self):
         return self.evaluate("({...view.camera.value})")
 
+    def looks_at(self, x, y):
+        self.until("Math.hypot(view.camera.value.x - argument[0], view.camera.value.y - argument[1]) < 0.05", [x, y])
+
     def server_cells(self):
         board = self.api("GET", f"rooms/{self.slug}/board/")
         return cells_of(board["rle"], board["x"], board["y"])

@@ -112,3 +112,54 @@ def test_a_room_that_pauses_itself_says_why(plane):
     plane.command("step", generations=2**53 - 5)
     plane.press("Space")
     expect(plane.page.locator(".banners")).to_contain_text("the last generation that a room can count to")
+
+
+def test_a_paste_comes_under_the_mouse_however_the_view_has_moved(plane):
+    plane.command("stamp", rle=GLIDER, x=0, y=0)
+    plane.look_at(3000, 3000)
+    plane.page.mouse.move(900, 200)
+    plane.press("f", *"------")
+    pointed = plane.evaluate("view.camera.value.cellAt(900, 200)")
+    plane.paste(GLIDER)
+    stamp = plane.until("editing.stamp.value")
+    assert [stamp["x"] + 1, stamp["y"] + 1] == pointed == plane.evaluate("view.camera.value.cellAt(900, 200)")
+    assert plane.camera["scale"] == 14
+
+
+def test_the_view_follows_cells_that_new_edges_move(plane):
+    plane.command("stamp", rle=GLIDER, x=-500, y=-500)
+    plane.look_at(-500, -500)
+    plane.command("configure", topology="torus")
+    plane.looks_at(128.5, 128.5)
+    plane.press("Control+z")
+    plane.looks_at(-498.5, -498.5)
+
+
+def test_fit_forgets_a_far_cell_that_was_undone(plane):
+    plane.command("stamp", rle=GLIDER, x=0, y=0)
+    plane.look_at(5000, 5000)
+    plane.until("mirror.sheet.value.box.x > 4000")
+    plane.command("paint", cells=[[5000, 5000]])
+    plane.command("undo")
+    plane.press("f")
+    plane.looks_at(1.5, 1.5)
+
+
+def test_a_selection_too_large_for_rle_is_picked_up_and_put_back_in_place(plane):
+    plane.command("stamp", rle=GOSPER_GUN, x=0, y=0)
+    population = plane.command("step", generations=10**9)["population"]
+    before = plane.api("GET", f"rooms/{plane.slug}/board/")
+    assert (before["population"], before["rle"]) == (population, None)
+    plane.press("Control+a", "u")
+    plane.until("editing.stamp.value?.source.pattern", seconds=40)
+    plane.press("ArrowRight", "Enter")
+    plane.until("mirror.patternBounds()?.x === argument && mirror.population.value", before["x"] + 1)
+    assert plane.population == population
+
+
+def test_the_view_stops_at_the_edge_of_reach_and_says_so(plane):
+    plane.command("stamp", rle=GLIDER, x=0, y=0)
+    plane.command("step", generations=9 * 10**15)
+    plane.press("f")
+    plane.until("mirror.sheet.value.box.x > 2 ** 49")
+    expect(plane.toasts).to_have_text("The pattern is more than 2^50 cells away, where the view cannot follow.")

@@ -95,12 +95,21 @@ def test_clear_and_randomize_show_who_did_it_and_can_be_undone(room, guest):
         guest.shows(cells_of(GLIDER, 30, 30))
 
 
-def test_the_offer_to_undo_a_clear_goes_once_one_has_drawn_again(room, guest):
+def test_the_offer_to_undo_a_clear_goes_for_whoever_draws_again_and_warns_the_others(room, guest):
     room.press("c")
     expect(room.toasts.get_by_role("button", name="Undo")).to_be_visible()
     room.command("stamp", rle=GLIDER, x=30, y=30)
     expect(room.toasts).to_be_empty(timeout=3000)
+    guest.toasts.get_by_role("button", name="Undo").click()
+    expect(guest.dialog).to_contain_text("What others have done since")
+    assert room.server_cells() == cells_of(GLIDER, 30, 30)
+
+
+def test_the_offer_to_undo_a_clear_goes_for_all_once_it_is_undone(room, guest):
+    room.press("c")
     expect(guest.toasts.get_by_role("button", name="Undo")).to_be_visible()
+    room.press("Control+z")
+    expect(guest.toasts).to_be_empty(timeout=3000)
 
 
 def test_speed_and_zoom_keys(room):

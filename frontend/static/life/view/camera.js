@@ -3,6 +3,8 @@ import { clamp } from "../geometry.js";
 
 export const MAX_SCALE = 96;
 export const MIN_SCALE = 2 ** -36;
+/** The part of the plane that a room can show and edit. @type {Box} */
+export const REACH = { x: -(2 ** 50), y: -(2 ** 50), width: 2 ** 51, height: 2 ** 51 };
 
 /** What a window shows. A value: every change makes a new one. Points on the screen are in CSS pixels. */
 export class Camera {
@@ -60,6 +62,12 @@ export class Camera {
   fitted(box, { fill = 1, maxScale = MAX_SCALE } = {}) {
     const scale = Math.min(fill * Math.min(this.width / box.width, this.height / box.height), maxScale);
     return this.with({ x: box.x + box.width / 2, y: box.y + box.height / 2, scale });
+  }
+
+  /** With a window to spare, since more than is visible is asked for. */
+  keptInReach() {
+    const far = -REACH.x - Math.max(this.width, this.height) / this.scale - 256;
+    return this.with({ x: clamp(this.x, -far, far), y: clamp(this.y, -far, far) });
   }
 
   /** So that a finite board cannot be lost from sight. @param {Box} box */

@@ -52,7 +52,7 @@ export class Stage {
 
   /** @param {Camera} camera */
   moveTo(camera) {
-    this.camera = this.edges ? camera.keptNear(this.edges) : camera;
+    this.camera = this.edges ? camera.keptNear(this.edges) : camera.keptInReach();
     this.events.onCamera?.(this.camera);
     this.invalidate();
   }

@@ -14,6 +14,8 @@ const SMALLEST_SCALE_TO_DRAW = 1 / 4; // further out on the plane, one stroke co
 
 /** @type {{cancel(): void} | null} */
 let underWay = null;
+/** Where a mouse is over the board. @type {Point | null} */
+let mouse = null;
 
 /** @returns {boolean} Whether there was a drag to give up */
 export function cancelDrag() {
@@ -28,6 +30,7 @@ const cellAt = (point) => camera.value.cellAt(...point);
 
 /** @param {Point | null} point */
 function hover(point) {
+  mouse = point;
   if (!point && isKeyboardCursor.value) return; // a dialog has opened under a mouse that lies still
   cursor.value = point && camera.value.toBoard(...point);
   isKeyboardCursor.value = false;
@@ -51,6 +54,7 @@ watchGestures(stage, {
   },
   press(point, { pointerType }) {
     cancelDrag();
+    mouse = null;
     if (pointerType === "touch") cursor.value = camera.value.toBoard(...point);
     else hover(point);
     const gesture = begin(point, pointerType === "touch");
@@ -60,6 +64,7 @@ watchGestures(stage, {
       move(next, { shiftKey }) {
         if (underWay !== gesture) return;
         cursor.value = camera.value.toBoard(...next);
+        mouse &&= next;
         gesture.moveTo(cellAt(next), shiftKey);
       },
       finish() {
@@ -69,6 +74,11 @@ watchGestures(stage, {
       cancel: cancelDrag,
     };
   },
+});
+
+// The board can move under a mouse that lies still.
+camera.subscribe(() => {
+  if (mouse && cursor.value && !isKeyboardCursor.value && !underWay) hover(mouse);
 });
 
 effect(() => {

@@ -4,12 +4,14 @@
 /** @import { Camera } from "../../life/view/camera.js" */
 /** @import { Layer } from "../../life/view/stage.js" */
 import { effect, signal } from "@preact/signals";
-import { grown } from "../../life/geometry.js";
+import { grown, overlap } from "../../life/geometry.js";
+import { REACH } from "../../life/view/camera.js";
 import { Stage } from "../../life/view/stage.js";
 import { preferences } from "../preferences.js";
-import { generation, patternBounds, sheet } from "../replica/mirror.js";
+import { generation, onResize, patternBounds, sheet } from "../replica/mirror.js";
 import { Emitter } from "../session/emitter.js";
 import { edges } from "../session/state.js";
+import { toast } from "../ui/messages.js";
 
 const COMFORTABLE_SCALE = matchMedia("(pointer: coarse)").matches ? 18 : 14;
 const CLEAR_OF_CONTROLS = 0.76; // of the window
@@ -38,13 +40,28 @@ export function navigate(destination) {
 }
 
 /** @param {Box} box */
+const framing = (box) => camera.value.fitted(grown(box, 1), { fill: CLEAR_OF_CONTROLS, maxScale: COMFORTABLE_SCALE });
+
+/** @param {Box} box */
 export function showBox(box) {
-  navigate(camera.value.fitted(grown(box, 1), { fill: CLEAR_OF_CONTROLS, maxScale: COMFORTABLE_SCALE }));
+  navigate(framing(box));
 }
+
+/** Zoom to suit a box of that size, keeping a place where it is on the screen. @param {Box} box @param {[number, number]} place */
+export function zoomFor(box, place) {
+  navigate(camera.value.zoomed(framing(box).scale / camera.value.scale, ...camera.value.toScreen(...place)));
+}
+
+onResize((bounds) => {
+  if (bounds && !overlap(camera.value.box, bounds)) stage.moveTo(framing(bounds));
+});
 
 export function fitPattern() {
   const { width, height } = edges.value ?? { width: 0, height: 0 };
-  showBox(patternBounds() ?? { x: width / 2, y: height / 2, width: 0, height: 0 });
+  const bounds = patternBounds() ?? { x: width / 2, y: height / 2, width: 0, height: 0 };
+  showBox(bounds);
+  if (!overlap(REACH, grown(bounds, 1)))
+    toast("The pattern is more than 2^50 cells away, where the view cannot follow.");
 }
 
 /**

@@ -1,6 +1,6 @@
 /** Undo and time travel. The journal is on the server; this asks for its moments. */
 
-/** @import { Moment } from "../session/protocol.js" */
+/** @import { Moment, StepFrame } from "../session/protocol.js" */
 /** @import { Toast } from "../ui/messages.js" */
 import { generation } from "../replica/mirror.js";
 import { command, outbox } from "../session/commands.js";
@@ -12,6 +12,7 @@ import { selection } from "./state.js";
 
 /** @type {Record<string, string>} */
 const SWEEPING = { clear: "cleared the board", randomize: "randomized the board" };
+const GOING_BACK = ["undo", "rewind", "restore"];
 /** Actions that leave the cells alone. */
 export const HARMLESS = ["pause", "play", "speed"];
 
@@ -52,23 +53,41 @@ export async function stepBack() {
   isSteppingBack = false;
 }
 
+/** The offer to undo a clear or a randomize. @type {Toast | null} */
+let offer = null;
+let othersHaveWorked = false;
+
+/** @param {Moment} moment */
+async function goBackTo(moment) {
+  const warning = "What others have done since goes too. That can be taken back in turn.";
+  if (!othersHaveWorked || (await ask("Go back in time?", warning, ["Go back"])))
+    command({ type: "rewind", ...moment });
+}
+
 /** @param {boolean} isMine @param {Moment} before */
 function wayBack(isMine, before) {
-  if (can("rewind")) return { label: "Undo", run: () => command({ type: "rewind", ...before }) };
+  if (can("rewind")) return { label: "Undo", run: () => goBackTo(before) };
   return isMine ? { label: "Undo", run: () => revert("undo") } : undefined;
 }
 
-/** @type {Toast | null} */
-let offer = null;
+/** @param {number | null} by @param {string} action */
+function noteWork(by, action) {
+  if (by !== you.value?.id && !GOING_BACK.includes(action)) othersHaveWorked = true;
+  else if (offer) dismiss(offer);
+}
+
+on("step", (/** @type {StepFrame} */ { patches = [] }) => {
+  for (const { by } of patches) noteWork(by, "paint");
+});
 
 on("activity", ({ events }) => {
   for (const { by, name, action, before, box } of events) {
     const isMine = by === you.value?.id;
     if (action in SWEEPING && !box) {
       const text = `${isMine ? "You" : name} ${SWEEPING[action]}.`;
-      offer = toast(text, { topic: "sweeping", action: wayBack(isMine, before) });
-    } else if (isMine && offer && !HARMLESS.includes(action)) {
-      dismiss(offer); // it would now take one's own new work with it
+      [offer, othersHaveWorked] = [toast(text, { topic: "sweeping", action: wayBack(isMine, before) }), false];
+    } else if (!HARMLESS.includes(action)) {
+      noteWork(by, action);
     }
   }
 });

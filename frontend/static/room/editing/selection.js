@@ -4,8 +4,9 @@
 import { encloses, overlap } from "../../life/geometry.js";
 import { encodeRle } from "../../life/rle.js";
 import { api } from "../../shared/api.js";
+import { regionFile } from "../exchange/exporting.js";
 import { readPattern } from "../exchange/reading.js";
-import { cellsWithin } from "../replica/mirror.js";
+import { cellsWithin, onResize } from "../replica/mirror.js";
 import { command } from "../session/commands.js";
 import { uniqueId } from "../session/outbox.js";
 import { board, edges, slug } from "../session/state.js";
@@ -23,6 +24,8 @@ export function selectBox(box) {
   gesture = uniqueId();
 }
 
+onResize(() => selectBox(null)); // its cells may have moved
+
 /** @param {number} dx @param {number} dy */
 export async function moveSelection(dx, dy) {
   const box = selection.value;
@@ -39,16 +42,17 @@ export function visibleRle(box) {
   return cells && board.value && encodeRle(cells, board.value.rule);
 }
 
-/** A box, or the whole board, as the server has it. @param {Box | null} box
- * @returns {Promise<{x: number, y: number, population: number, rle: string}>} */
-export function fetchRegion(box) {
-  return api("GET", `rooms/${slug}/board/`, { query: { ...box } });
+/** A box as the server has it: RLE, or macrocell if it is too large for that. @param {Box} box
+ * @returns {Promise<{x: number, y: number, text: string}>} */
+export async function fetchRegion(box) {
+  const { x, y, rle } = await api("GET", `rooms/${slug}/board/`, { query: { ...box } });
+  return { x, y, text: rle ?? (await regionFile(box, "mc")) };
 }
 
 /** Turn the selected cells into a floating stamp. They stay on the board until it is put down. */
 export async function liftSelection() {
   const lifted = selection.value;
-  const { x, y, population, rle } = await fetchRegion(lifted);
-  if (!lifted || !population) throw new Error("There are no live cells in the selection.");
-  float({ ...(await readPattern(rle)), name: "Selection" }, { x, y, lifted, follows: false });
+  if (!lifted) return;
+  const { x, y, text } = await fetchRegion(lifted);
+  float({ ...(await readPattern(text)), name: "Selection" }, { x, y, lifted, follows: false });
 }

@@ -3,7 +3,7 @@
 /** @import { Cell } from "../../life/geometry.js" */
 /** @import { Shape, Stamp } from "./stamp-shape.js" */
 import { contains, encloses, shifted, wrap } from "../../life/geometry.js";
-import { camera, canvas, showBox } from "../board/view.js";
+import { camera, canvas, showBox, zoomFor } from "../board/view.js";
 import { echo } from "../replica/echo.js";
 import { table } from "../replica/mirror.js";
 import { command } from "../session/commands.js";
@@ -11,7 +11,7 @@ import { uniqueId } from "../session/outbox.js";
 import { board, edges } from "../session/state.js";
 import { complain } from "../ui/messages.js";
 import { advanced, centredOn } from "./stamp-shape.js";
-import { cursorCell, selection, stamp } from "./state.js";
+import { cursor, cursorCell, selection, stamp } from "./state.js";
 
 const SPECK_PIXELS = 16;
 const LARGEST_TO_ADVANCE = 4096 * 4096;
@@ -29,8 +29,11 @@ export function float(shape, placing) {
   stamp.value = { mode: "or", ...held };
   selection.value = null;
   const isSpeck = Math.max(held.width, held.height) * camera.value.scale < SPECK_PIXELS;
-  if (!held.lifted && (isSpeck || !encloses(camera.value.box, held))) showBox(held);
-  else followCursor();
+  if (!held.lifted && (isSpeck || !encloses(camera.value.box, held))) {
+    if (held.follows && cursor.value) zoomFor(held, cursor.value);
+    else showBox(held);
+  }
+  followCursor();
   canvas.focus();
 }
 

@@ -19,16 +19,22 @@ const LONGEST_TO_DECODE = 50_000;
 /** What we last copied, for the Paste button: a page may not read the clipboard unasked. */
 const copied = signal("");
 
+/** @param {string} text */
+const isMacrocell = (text) => text.startsWith("[M2]");
+
 /** @param {{cuts: boolean, event?: ClipboardEvent}} options */
 export async function copySelection({ cuts, event }) {
   const box = selection.value;
   if (!box) return;
   const visible = visibleRle(box);
   if (visible && event) event.clipboardData?.setData("text/plain", visible);
-  copied.value = visible ?? (await fetchRegion(box)).rle;
+  copied.value = visible ?? (await fetchRegion(box)).text;
   const isOnClipboard = (visible && event) || (await copyText(copied.value));
   if (cuts) await command({ type: "erase", box });
-  else toast(isOnClipboard ? "Copied as RLE." : "Copied for the Paste button.");
+  else
+    toast(
+      isOnClipboard ? `Copied as ${isMacrocell(copied.value) ? "macrocell" : "RLE"}.` : "Copied for the Paste button.",
+    );
 }
 
 export function hasCopied() {
@@ -37,7 +43,7 @@ export function hasCopied() {
 
 /** @param {string} text */
 export function pasteText(text = copied.value) {
-  const isOurs = text === copied.value && text.length <= LONGEST_TO_DECODE && can("draw");
+  const isOurs = text === copied.value && text.length <= LONGEST_TO_DECODE && !isMacrocell(text) && can("draw");
   const shape = isOurs && board.value && shapeOf(decodeRle(text), board.value.rule, "Copy");
   return shape ? float(shape) : importPattern(text);
 }

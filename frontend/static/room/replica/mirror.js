@@ -34,8 +34,8 @@ const reader = new KeyFrameReader();
 const receipts = new Receipts(send);
 const events = new Emitter();
 
-/** The live cells' box by the last key frame, widened by the edits since. @type {Box | null} */
-let keyBounds = null;
+/** The live cells' box as the server last gave it. @type {Box | null} */
+let toldBounds = null;
 /** @type {ArrayBuffer | null} */
 let spare = null;
 let tickedAt = 0;
@@ -50,6 +50,11 @@ export function onPatch(listener) {
   return events.on("patch", listener);
 }
 
+/** Hear when the board gets other edges, which may move its cells. @param {(bounds: Box | null) => void} listener */
+export function onResize(listener) {
+  return events.on("resize", listener);
+}
+
 /** The live cells of a box, or null if we hold only part of it. @param {Box} box */
 export function cellsWithin(box) {
   const wanted = edges.value ? overlap(box, edges.value) : box;
@@ -61,7 +66,7 @@ export function cellsWithin(box) {
 export function patternBounds() {
   const seen = bitmap.value?.bounds() ?? null;
   if (edges.value || !population.value || bitmap.value?.population() === population.value) return seen;
-  return boxAround([seen, keyBounds].flatMap((box) => (box ? corners(box) : [])));
+  return boxAround([seen, toldBounds].flatMap((box) => (box ? corners(box) : [])));
 }
 
 on("open", () => receipts.reset());
@@ -71,12 +76,14 @@ on("binary", (message) => {
   if (!key || !parts) return;
   worker.postMessage({ ...key, parts }, [...new Set(parts.map((part) => part.buffer))]);
   receipts.received(key);
-  [isTickCurrent, keyBounds] = [false, key.bounds];
+  [isTickCurrent, toldBounds] = [false, key.bounds];
+  const isResized = board.value && (board.value.width !== key.state.width || board.value.height !== key.state.height);
   batch(() => {
     if (key.state.rule !== board.value?.rule) table.value = decodeTable(key.table);
     if (JSON.stringify(key.state) !== JSON.stringify(board.value)) board.value = key.state;
     status.value = "live";
   });
+  if (isResized) events.emit("resize", key.bounds);
   schedule();
 });
 
@@ -84,12 +91,7 @@ on("step", (/** @type {StepFrame} */ frame) => {
   worker.postMessage(frame);
   receipts.received(frame);
   if (frame.state) board.value = frame.state;
-  for (const { on: cells } of edges.value ? [] : (frame.patches ?? [])) {
-    const box = boxAround(
-      Array.from({ length: cells.length / 2 }, (_, index) => [cells[2 * index], cells[2 * index + 1]]),
-    );
-    keyBounds = boxAround([box, keyBounds].flatMap((part) => (part ? corners(part) : [])));
-  }
+  if (frame.bounds !== undefined) toldBounds = frame.bounds;
   schedule();
 });
 

@@ -60,6 +60,7 @@ export interface StepFrame extends FrameName {
   generation: number;
   population: number;
   patches?: Patch[];
+  bounds?: Box | null;
   checksum?: number;
   state?: BoardState;
 }

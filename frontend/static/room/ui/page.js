@@ -11,13 +11,14 @@ import { Figures, Transport, ViewBar } from "./transport.js";
 
 export function Page() {
   const compact = isCompact.value;
+  const graph = preferences.graph.value && html`<${Graph} />`;
   return html`
     <div class="chrome ${compact ? "compact" : "roomy"}">
       <${Slot} name="overlay" />
       <${TopBar} />
-      <div class="under-top">${compact && html`<${Figures} />`}<${Banners} /></div>
+      <div class="under-top">${compact && html`<${Figures} />`}<${Banners} />${compact && graph}</div>
       ${!compact && html`<${ToolBar} /><${ViewBar} />`}
-      ${preferences.graph.value && html`<${Graph} key=${compact} />`}
+      ${!compact && graph}
       <${SidePanel} />
       <div class="dock">
         <${Toasts} />

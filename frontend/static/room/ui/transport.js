@@ -33,10 +33,17 @@ function figure(number) {
   return number < (isCompact.value ? 1e9 : 1e13) ? grouped(number) : number.toExponential(4).replace("+", "");
 }
 
+/** @param {number} number */
+function coordinate(number) {
+  return Math.abs(number) < (isCompact.value ? 1e6 : 1e9) ? number : number.toExponential(1).replace("+", "");
+}
+
 // Signals in a template change their own text, so that nothing is rendered anew sixty times a second.
 const generationText = computed(() => figure(generation.value));
 const populationText = computed(() => figure(population.value));
-const placeText = computed(() => (cursorCell() ?? [camera.value.x, camera.value.y].map(Math.floor)).join(", "));
+const placeText = computed(() =>
+  (cursorCell() ?? [camera.value.x, camera.value.y].map(Math.floor)).map(coordinate).join(", "),
+);
 const zoomText = computed(() => {
   const { scale } = camera.value;
   const compact = (/** @type {number} */ number) => number.toLocaleString("en", { notation: "compact" });
