@@ -7,6 +7,7 @@ import tempfile
 import zipfile
 from typing import IO, Any
 
+from engine import read_pattern
 from patterns.computing import work
 from patterns.jobs import queue
 from patterns.models import SavedPattern
@@ -37,6 +38,11 @@ def light_source(pattern: SavedPattern) -> bytes | None:
         return None
     source = pattern.source
     return source if work.is_light(source) else None
+
+
+def light_rle(pattern: SavedPattern) -> str | None:
+    source = light_source(pattern)
+    return work.clean_rle(read_pattern(source)) if source else None
 
 
 def made_file(pattern: SavedPattern, role: str) -> bytes:

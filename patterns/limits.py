@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+from engine.limits import MAX_BYTES
+
+FILE_TOO_LARGE = f"A pattern file may have {MAX_BYTES // 2**20} MB. Gzip it, or use macrocell."
+
 MAX_NAME = 120
 MAX_DESCRIPTION = 4000
 MAX_TAGS = 12

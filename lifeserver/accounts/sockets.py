@@ -1,6 +1,5 @@
 """Who is at the other end of a socket, and closing their sockets when they sign out."""
 
-from collections.abc import Awaitable, Callable
 from typing import Any
 
 from django.conf import settings
@@ -16,19 +15,18 @@ from knox.models import AuthToken
 from rest_framework.exceptions import AuthenticationFailed
 
 from lifeserver.accounts import guests
+from lifeserver.serving import Application, Receive, Scope, Send
 from rooms.refusal import Refusal
 from rooms.signals import review_person
-from rooms.sockets.consumer import UNAVAILABLE, Receive, Send, turn_away
+from rooms.sockets.consumer import UNAVAILABLE, turn_away
 from rooms.sockets.queries import database
 from rooms.sockets.viewer import Credential
-
-Application = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
 
 
 def authenticated(application: Application) -> Application:
     """Adds `user` and `credential` to a socket's scope, and turns away whoever has none."""
 
-    async def guard(scope: dict[str, Any], receive: Receive, send: Send) -> None:
+    async def guard(scope: Scope, receive: Receive, send: Send) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
         try:
             user, credential = await database.run(by_token if "authorization" in headers else by_cookie, headers)

@@ -5,6 +5,7 @@ import re
 
 from engine.limits import MAX_BYTES
 from lifeserver.serving import Application, Message, Receive, Scope, Send
+from patterns.limits import FILE_TOO_LARGE
 
 MAX_BODY_BYTES = 256 * 2**10
 MAX_UPLOAD_BYTES = MAX_BYTES * 5 // 4  # a pattern file, with room for JSON's escapes
@@ -18,7 +19,7 @@ def limit_for(path: str) -> int:
 
 def too_large(limit: int) -> str:
     if limit == MAX_UPLOAD_BYTES:
-        return f"A pattern file may have {MAX_BYTES // 2**20} MB. Gzip it, or use macrocell."
+        return FILE_TOO_LARGE
     return f"A request to this address may have {limit // 2**10} kB."
 
 

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from engine.limits import MAX_BYTES
 from patterns.api.errors import ApiError
 from patterns.api.fields import validated
+from patterns.limits import FILE_TOO_LARGE
 
 
 class RawParser(BaseParser):
@@ -62,7 +63,7 @@ def source_of(request: Request) -> bytes:
         detail = 'Send a pattern file: as the body, as a multipart "file", or as JSON {"source": "bo$2bo$3o!"}.'
         raise ApiError(400, "no_file", detail)
     if len(source) > MAX_BYTES:
-        raise ApiError(413, "too_large", f"A pattern file may have {MAX_BYTES // 2**20} MB. Gzip it, or use macrocell.")
+        raise ApiError(413, "too_large", FILE_TOO_LARGE)
     return source
 
 

@@ -132,12 +132,13 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
 
     def fields_sent(self, pattern: SavedPattern) -> dict[str, Any]:
         """What a GET gave may be sent back whole, so long as its cells and rule are the same."""
-        data, shown = self.request.data, self.details(pattern)
+        data = self.request.data
         if not isinstance(data, dict):
             raise ApiError(400, "invalid", "Send a JSON object.")
-        if data.keys() & {"source", "file"} or differs(data, {"rle": shown["rle"], "rule": shown["rule"]}):
+        rle = downloads.light_rle(pattern) if "rle" in data else None
+        if data.keys() & {"source", "file"} or differs(data, {"rle": rle, "rule": pattern.rule}):
             raise ApiError(400, "cells_never_change", "A pattern's cells never change. Save a new pattern instead.")
-        return files.fields_of(self.request, forms.PatternFieldsSerializer, besides=(*shown, "duplicates", "notices"))
+        return files.fields_of(self.request, forms.PatternFieldsSerializer, besides=forms.SavedSerializer().fields)
 
     def destroy(self, request: Request, slug: str) -> Response:
         """Delete your pattern. Its forks stay."""

@@ -5,7 +5,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
-from engine import Rule, read_pattern
+from engine import Rule
 from patterns import downloads, limits, text
 from patterns.api import examples
 from patterns.api.files import TextFileSerializer, UploadedFileSerializer
@@ -183,13 +183,12 @@ class PatternDetailSerializer(PatternSerializer):
     table = serializers.CharField(help_text="The rule as 512 bytes in base64, as in a room's key frame.")
 
     def to_representation(self, pattern: SavedPattern) -> dict[str, Any]:
-        source = downloads.light_source(pattern)
         return {
             **super().to_representation(pattern),
             "parent": credit_of(pattern, self.context["viewer"]),
             "grid": pattern.grid,
             "identity": IdentitySerializer(pattern.identity).data if pattern.identity else None,
-            "rle": work.clean_rle(read_pattern(source)) if source else None,
+            "rle": downloads.light_rle(pattern),
             "table": work.rule_table(Rule.parse(pattern.rule)),
         }
 
