@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.browsing import note_problems
 from tests.support.services import chromium_options
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "device_scale_factor": 3, "is_mobile": True, "has_touch": True}
@@ -19,8 +20,7 @@ def new_page(browser, server):
         context = browser.new_context(**{"base_url": server.url, **(PHONE if phone else {}), **options})
         contexts.append(context)
         page = context.new_page()
-        page.on("pageerror", lambda error: problems.append(error.stack or error.message))
-        page.on("console", lambda entry: "Content Security Policy" in entry.text and problems.append(entry.text))
+        note_problems(page, problems)
         if path:
             page.goto(path)
         return page

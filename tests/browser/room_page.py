@@ -8,9 +8,6 @@ from engine import read_pattern
 from tests.support.naive import live_cells
 from tests.support.services import eventually
 
-GLIDER = "bo$2bo$3o!"
-GOSPER_GUN = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
-
 MODULES = {
     "api": "shared/api.js",
     "commands": "room/session/commands.js",

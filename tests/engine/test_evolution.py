@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 from dataclasses import replace
 
@@ -10,8 +9,7 @@ from engine.errors import DoesNotFit, OutOfTime, UnsupportedGrid
 from engine.evolution import universe_for
 from engine.hensel import ARRANGEMENTS
 from tests.support.naive import live_cells
-
-needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="bgolly is not installed")
+from tests.support.services import needs_golly
 
 
 def golly_evolve(text, generations, folder):

@@ -9,8 +9,9 @@ import psutil
 import pytest
 from websockets import ConnectionClosed
 
-from tests.support.clients import GLIDER, Person
+from tests.support.clients import Person
 from tests.support.deployment import Deployment
+from tests.support.samples import GLIDER
 
 MB = 2**20
 

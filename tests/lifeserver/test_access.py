@@ -14,7 +14,8 @@ from django.urls import get_resolver, resolve
 
 from rooms.commands import Command
 from rooms.sockets.inbound import REMARK_TYPES
-from tests.support.clients import GLIDER, NO_TLS, Socket
+from tests.support.clients import NO_TLS, Socket
+from tests.support.samples import GLIDER
 from tests.support.services import eventually
 
 PASSWORD = "gliders go far"

@@ -16,7 +16,8 @@ from rooms.hosting import journal
 from rooms.machine.entries import Entry, Patch
 from rooms.models import Room
 from rooms.services import create_room, opening_board
-from tests.support.people import GLIDER, guest_client, saved
+from tests.support.people import guest_client, saved
+from tests.support.samples import GLIDER
 
 pytestmark = pytest.mark.django_db
 

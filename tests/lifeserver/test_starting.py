@@ -18,9 +18,10 @@ from numba.core import event
 from websockets import ConnectionClosed
 
 from lifeserver.startup import CompilerNotice
-from tests.support.clients import GLIDER, Person
+from tests.support.clients import Person
 from tests.support.deployment import STARTUP_SECONDS, Deployment
 from tests.support.probes import fetch, lifeserver
+from tests.support.samples import GLIDER
 from tests.support.services import accepts_connections, eventually
 
 HOST = "127.0.0.2"  # loopback, but not an address that the server allows unasked

@@ -6,7 +6,7 @@ from patterns import services
 from patterns.computing import work
 from patterns.jobs.results import keep_study
 from patterns.jobs.runner import Runner
-from tests.support.library import GLIDER
+from tests.support.samples import GLIDER
 from tests.support.services import eventually
 
 

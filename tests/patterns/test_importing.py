@@ -6,7 +6,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from patterns.models import SavedPattern
-from tests.support.library import BLINKER, BLOCK, GLIDER
+from tests.support.library import BLINKER, BLOCK
+from tests.support.samples import GLIDER
 from tests.support.services import eventually
 
 

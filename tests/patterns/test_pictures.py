@@ -10,7 +10,8 @@ from patterns.computing import work
 from patterns.pictures.canvas import CELL, paint
 from patterns.pictures.film import Film
 from patterns.presets import all_presets
-from tests.support.library import GLIDER, R_PENTOMINO
+from tests.support.library import R_PENTOMINO
+from tests.support.samples import GLIDER
 
 PRESETS = {preset.slug: preset.source for preset in all_presets()}
 

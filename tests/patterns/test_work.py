@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from patterns.computing import work
-from tests.support.library import GOSPER_GUN
+from tests.support.samples import GOSPER_GUN
 
 
 def test_an_ordinary_paste_is_light():

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from tests.releases import FOLDER
 from tests.releases.visits import Visitor, new_data_folder
-from tests.support.clients import GLIDER, GOSPER_GUN, Socket
+from tests.support.clients import Socket
 from tests.support.deployment import Deployment
 from tests.support.probes import ROOT, fetch
+from tests.support.samples import GLIDER, GOSPER_GUN
 from tests.support.services import eventually
 
 PASSWORD = "gliders go far"

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from engine import InfinitePlane, read_pattern
-from tests.support.clients import GLIDER, GOSPER_GUN, cells_of
+from tests.support.clients import cells_of
+from tests.support.samples import GLIDER, GOSPER_GUN
 
 
 @pytest.mark.parametrize(("topology", "rule"), [("torus", "B3/S23"), ("bounded", "B2-a/S12")])

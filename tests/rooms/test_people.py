@@ -6,7 +6,8 @@ import httpx
 import pytest
 from websockets import ConnectionClosed
 
-from tests.support.clients import GLIDER, Person, Socket
+from tests.support.clients import Person, Socket
+from tests.support.samples import GLIDER
 
 
 def closing(socket):

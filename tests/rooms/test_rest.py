@@ -7,7 +7,8 @@ import pytest
 from PIL import Image
 
 from engine import read_pattern
-from tests.support.clients import GLIDER, GOSPER_GUN, Person
+from tests.support.clients import Person
+from tests.support.samples import GLIDER, GOSPER_GUN
 from tests.support.services import eventually
 
 

@@ -4,8 +4,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.clients import GLIDER, Person
+from tests.support.clients import Person
 from tests.support.deployment import Deployment
+from tests.support.samples import GLIDER
 from tests.support.services import eventually
 
 

@@ -30,3 +30,9 @@ def picture_of(canvas, *, unlike=None):
     """What a canvas shows, as soon as that differs from another picture."""
     eventually(lambda: canvas.evaluate("canvas => canvas.toDataURL()") != unlike, 5)
     return canvas.evaluate("canvas => canvas.toDataURL()")
+
+
+def note_problems(page, problems):
+    """Add uncaught errors and breaches of the CSP to the list."""
+    page.on("pageerror", lambda error: problems.append(error.stack or error.message))
+    page.on("console", lambda entry: "Content Security Policy" in entry.text and problems.append(entry.text))

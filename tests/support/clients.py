@@ -15,8 +15,6 @@ from websockets.sync.client import connect
 
 from engine import read_pattern
 
-GLIDER = "bo$2bo$3o!"
-GOSPER_GUN = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
 NO_TLS = httpx.create_ssl_context()  # made once, since making one for each client is slow
 
 

@@ -4,12 +4,10 @@ import httpx
 
 from tests.support.services import eventually
 
-GLIDER = "bo$2bo$3o!"
 GLIDER_TURNED_AND_LATER = "obo$2o$bo!"  # one generation on, and mirrored
 BLINKER = "3o!"
 BLOCK = "2o$2o!"
 R_PENTOMINO = "b2o$2o$bo!"
-GOSPER_GUN = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
 # Seeds explodes in chaos, which HashLife cannot skip through.
 ENDLESS = {"params": {"generations": 10**12}, "json": {"source": "x = 4, y = 3, rule = B2/S\n2o$3bo$b2o!"}}
 

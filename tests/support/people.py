@@ -4,9 +4,9 @@ from django.test import Client
 
 from lifeserver.accounts.models import User
 from patterns.services import save_pattern
+from tests.support.samples import GLIDER
 
 PASSWORD = "gliders go far"
-GLIDER = "bo$2bo$3o!"
 MARKUP = '"><script>alert(1)</script>'
 
 

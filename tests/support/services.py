@@ -11,6 +11,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
+needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="bgolly is not installed")
+
 
 def free_port():
     with socket.socket() as probe:

@@ -14,9 +14,10 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed
 
 from tests.browser.company_page import CompanyPage
-from tests.browser.room_page import GLIDER, cells_of
+from tests.browser.room_page import cells_of
 from tests.support import clients
 from tests.support.deployment import Deployment
+from tests.support.samples import GLIDER
 from tests.support.services import eventually
 
 PUPILS = 31

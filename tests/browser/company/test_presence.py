@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.company_page import CompanyPage
-from tests.browser.room_page import GLIDER, cells_of
+from tests.browser.room_page import cells_of
 from tests.support.clients import Person
+from tests.support.samples import GLIDER
 from tests.support.services import eventually
 
 MARKUP = "<img src=x onerror=alert(1)> & <b>"

@@ -5,6 +5,7 @@ import pytest
 from tests.browser.conftest import PHONE
 from tests.browser.room_page import RoomPage
 from tests.browser.wire import Wire
+from tests.support.browsing import note_problems
 
 BOARD = {"width": 64, "height": 64}
 AS_NEW = """[
@@ -39,8 +40,7 @@ def lasting_page(browser, server, problems):
     def open_page(**options):
         contexts.append(browser.new_context(base_url=server.url, **options))
         page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: problems.append(error.stack or error.message))
-        page.on("console", lambda entry: "Content Security Policy" in entry.text and problems.append(entry.text))
+        note_problems(page, problems)
         return page
 
     yield open_page

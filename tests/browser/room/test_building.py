@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from engine import read_pattern
-from tests.browser.room_page import GLIDER, RoomPage, cells_of
+from tests.browser.room_page import RoomPage, cells_of
 from tests.support.naive import live_cells
+from tests.support.samples import GLIDER
 
 ELL = "4o$o!"
 

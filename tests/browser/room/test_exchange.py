@@ -7,7 +7,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from engine import Grid, read_pattern, write_pattern
-from tests.browser.room_page import GLIDER, GOSPER_GUN, RoomPage, cells_of
+from tests.browser.room_page import RoomPage, cells_of
+from tests.support.samples import GLIDER, GOSPER_GUN
 
 REPLICATOR = "x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!"
 WITHOUT_SECURE_CONTEXT = """

@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.room_page import GLIDER, cells_of
+from tests.browser.room_page import cells_of
+from tests.support.samples import GLIDER
 
 
 def test_a_draws_b_draws_a_undoes_and_bs_cells_stay(room, guest):

@@ -3,8 +3,9 @@
 from playwright.sync_api import expect
 
 from engine import InfinitePlane, read_pattern
-from tests.browser.room_page import GLIDER, GOSPER_GUN, cells_of
+from tests.browser.room_page import cells_of
 from tests.support.corpus import corpus_bytes
+from tests.support.samples import GLIDER, GOSPER_GUN
 
 LIT_PIXELS = """(() => {
     const {data} = view.stage.context.getImageData(0, 0, view.canvas.width, view.canvas.height);

@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.room_page import GLIDER, cells_of
+from tests.browser.room_page import cells_of
+from tests.support.samples import GLIDER
 
 DIALOGS = [("p", "patterns", "Patterns"), ("e", "share", "Import, export and share"), ("h", "help", "Guide")]
 

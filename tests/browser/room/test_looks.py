@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.room_page import GLIDER, cells_of
+from tests.browser.room_page import cells_of
+from tests.support.samples import GLIDER
 
 
 def test_personal_settings_are_remembered_and_stay_personal(room, guest):

@@ -4,8 +4,9 @@ import random
 
 from playwright.sync_api import expect
 
-from tests.browser.room_page import GLIDER, GOSPER_GUN, RoomPage, cells_of
+from tests.browser.room_page import RoomPage, cells_of
 from tests.browser.wire import Wire
+from tests.support.samples import GLIDER, GOSPER_GUN
 from tests.support.services import eventually
 
 BLOCK = "2o$2o!"

@@ -2,7 +2,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.room_page import GLIDER, cells_of
+from tests.browser.room_page import cells_of
+from tests.support.samples import GLIDER
 
 
 def touch(room, *steps):

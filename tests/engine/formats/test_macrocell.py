@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 from contextlib import suppress
 from dataclasses import replace
@@ -10,11 +9,11 @@ from hypothesis import strategies as st
 from engine import LifeError, Pattern, Rule, read_pattern, write_pattern
 from tests.support.corpus import corpus_bytes, each_entry
 from tests.support.naive import live_cells
+from tests.support.services import needs_golly
 
 GLIDER = ".*$..*$***$"
 coordinates = st.integers(-40, 40) | st.integers(-(10**6), 10**6)
 cell_lists = st.lists(st.tuples(coordinates, coordinates), min_size=1, max_size=30)
-needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="bgolly is not installed")
 
 
 def through_golly(text, folder, suffix, generation=0):

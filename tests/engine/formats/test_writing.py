@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ from engine import Grid, LifeError, Pattern, Rule, read_pattern, write_pattern
 from engine.errors import PatternTooLarge
 from engine.pattern import GridSpec
 from tests.support.naive import live_cells
+from tests.support.services import needs_golly
 from tests.support.strategies import cell_sets, rules, seeded
 
 FORMATS = ["rle", "cells", "lif", "mc"]
@@ -84,7 +84,7 @@ def test_what_cannot_be_written_is_refused():
         write_pattern(sparse, "png")
 
 
-@pytest.mark.skipif(not shutil.which("bgolly"), reason="bgolly is not installed")
+@needs_golly
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("rule", ["Life", "HighLife"])
 def test_golly_reads_back_the_same_cells(format, rule, tmp_path):

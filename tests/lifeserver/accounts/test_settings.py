@@ -10,7 +10,8 @@ from lifeserver.accounts.views import MAX_TOKENS
 from patterns.models import SavedPattern
 from patterns.services import fork_pattern
 from rooms.models import Room
-from tests.support.people import GLIDER, MARKUP, PASSWORD, account_client, cards, guest_client, saved
+from tests.support.people import MARKUP, PASSWORD, account_client, cards, guest_client, saved
+from tests.support.samples import GLIDER
 
 pytestmark = pytest.mark.django_db
 

@@ -12,9 +12,10 @@ import psycopg
 import pytest
 import yaml
 
-from tests.support.clients import GLIDER, Person
+from tests.support.clients import Person
 from tests.support.deployment import STARTUP_SECONDS, Deployment
 from tests.support.probes import ROOT, documented, fetch, lifeserver, metrics
+from tests.support.samples import GLIDER
 from tests.support.services import Postgres, eventually, free_port, program
 
 FILE = ROOT / "docker-compose.yml"

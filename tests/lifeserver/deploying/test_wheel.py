@@ -10,9 +10,10 @@ import zipfile
 
 import pytest
 
-from tests.support.clients import GLIDER, Person
+from tests.support.clients import Person
 from tests.support.deployment import STARTUP_SECONDS, Deployment
 from tests.support.probes import ROOT, fetch
+from tests.support.samples import GLIDER
 from tests.support.services import eventually
 
 PACKAGES = ("engine", "frontend", "lifeserver", "patterns", "rooms")

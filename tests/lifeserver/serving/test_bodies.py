@@ -5,8 +5,9 @@ import psutil
 import pytest
 
 from lifeserver.serving.bodies import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
-from tests.support.clients import GLIDER, Person
+from tests.support.clients import Person
 from tests.support.deployment import Deployment
+from tests.support.samples import GLIDER
 
 MB = 2**20
 

@@ -5,7 +5,8 @@ from PIL import Image
 
 from patterns import limits
 from patterns.models import Job
-from tests.support.library import GLIDER, GOSPER_GUN, R_PENTOMINO, job_in
+from tests.support.library import R_PENTOMINO, job_in
+from tests.support.samples import GLIDER, GOSPER_GUN
 
 
 def test_evolve_gives_the_corner_relative_to_the_inputs(runner, visitor):

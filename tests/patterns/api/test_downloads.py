@@ -8,7 +8,8 @@ from PIL import Image
 from engine import read_pattern
 from patterns.downloads import export_zip
 from patterns.models import Job
-from tests.support.library import BLINKER, GLIDER, R_PENTOMINO
+from tests.support.library import BLINKER, R_PENTOMINO
+from tests.support.samples import GLIDER
 
 FORMATS = ("rle", "cells", "lif", "mc")
 

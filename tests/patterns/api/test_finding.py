@@ -5,7 +5,8 @@ from django.test.utils import CaptureQueriesContext
 from engine import evolve, read_pattern, write_pattern
 from patterns.filters import ORDERINGS
 from patterns.models import SavedPattern
-from tests.support.library import BLINKER, BLOCK, GLIDER_TURNED_AND_LATER, GOSPER_GUN
+from tests.support.library import BLINKER, BLOCK, GLIDER_TURNED_AND_LATER
+from tests.support.samples import GOSPER_GUN
 
 
 def names(answer):

@@ -9,7 +9,7 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 
 from patterns.api import throttles
-from tests.support.library import GLIDER
+from tests.support.samples import GLIDER
 
 
 @pytest.fixture

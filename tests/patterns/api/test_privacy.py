@@ -3,7 +3,7 @@ import pytest
 from patterns.api.urls import router
 from patterns.downloads import CONTENT_TYPES
 from patterns.models import Report, SavedPattern
-from tests.support.library import GLIDER
+from tests.support.samples import GLIDER
 
 
 def requests_about(slug):

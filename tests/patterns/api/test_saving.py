@@ -7,7 +7,8 @@ from engine import read_pattern, write_pattern
 from engine.limits import MAX_BYTES
 from patterns import limits, services
 from patterns.models import Like, PatternFile, SavedPattern
-from tests.support.library import BLINKER, GLIDER, GLIDER_TURNED_AND_LATER, GOSPER_GUN
+from tests.support.library import BLINKER, GLIDER_TURNED_AND_LATER
+from tests.support.samples import GLIDER, GOSPER_GUN
 from tests.support.services import eventually
 
 CREDITED = f"#N Glider\r\n#O Richard K. Guy\r\n#C It flies.\r\nx = 3, y = 3\r\n{GLIDER}"

@@ -11,7 +11,8 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from tests.support.library import GLIDER, guest_client
+from tests.support.library import guest_client
+from tests.support.samples import GLIDER
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 EXAMPLES = 8  # for each operation, valid and not

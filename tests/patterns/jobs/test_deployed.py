@@ -3,7 +3,8 @@
 import httpx
 import psutil
 
-from tests.support.library import ENDLESS, GLIDER, GLIDER_TURNED_AND_LATER, guest_client, job_in
+from tests.support.library import ENDLESS, GLIDER_TURNED_AND_LATER, guest_client, job_in
+from tests.support.samples import GLIDER
 from tests.support.services import eventually
 
 

@@ -13,7 +13,8 @@ from patterns.jobs import queue
 from patterns.jobs import runner as runner_module
 from patterns.jobs.results import finish
 from patterns.models import Job
-from tests.support.library import ENDLESS, GLIDER
+from tests.support.library import ENDLESS
+from tests.support.samples import GLIDER
 from tests.support.services import eventually
 
 

@@ -10,7 +10,7 @@ from rooms.hosting.reports import timeline
 from rooms.machine.entries import Entry
 from rooms.machine.history import History
 from rooms.machine.room import Room
-from tests.support.clients import GLIDER
+from tests.support.samples import GLIDER
 
 
 def test_rewind_goes_to_the_last_moment_at_that_generation_edits_included(any_table):

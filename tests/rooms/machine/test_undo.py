@@ -1,4 +1,4 @@
-from tests.support.clients import GLIDER
+from tests.support.samples import GLIDER
 
 BLOCK = [[20, 20], [21, 20], [20, 21], [21, 21]]
 BLOCK_CELLS = set(map(tuple, BLOCK))
