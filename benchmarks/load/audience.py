@@ -101,8 +101,8 @@ def uvicorn() -> None:
         show(asyncio.run(watch_and_draw(deployment.add_web(UVICORN), 1000)))
 
 
-async def draw_together(webs: list[Any], size: int) -> tuple[float, float, float]:
-    """The p95 delay in ms, and the first web process's CPU per message sent to it and its load."""
+async def draw_together(webs: list[Any], size: int) -> tuple[float, float, float, float]:
+    """The p95 delay in ms, and the first web process's CPU per message sent to it, its load and its memory."""
     room, tokens = running_soup(Person(webs[0].url), 256, 30), guest_tokens(webs[0].url, size)
     people = [Viewer(webs[n % len(webs)].url, room, token) for n, token in enumerate(tokens)]
     async with watching(people):
@@ -112,21 +112,24 @@ async def draw_together(webs: list[Any], size: int) -> tuple[float, float, float
         messages = sum(len(person.edits) + 20 * SECONDS for person in people) / len(webs)
         cpu, load = meter.cpu, meter.load
         await asyncio.sleep(0.5)
-        return float(np.percentile(delays(people, people), 95)) * 1000, cpu / messages * 1e6, load
+        return float(np.percentile(delays(people, people), 95)) * 1000, cpu / messages * 1e6, load, meter.memory
 
 
 def studio() -> None:
     """30 people drawing and moving their cursors."""
     with cluster() as deployment:
-        _, _, tenth_load = asyncio.run(draw_together(deployment.webs, 3))
-        p95, cpu, load = asyncio.run(draw_together(deployment.webs, 30))
+        tenth_p95, _, tenth_load, tenth_memory = asyncio.run(draw_together(deployment.webs, 3))
+        p95, cpu, load, memory = asyncio.run(draw_together(deployment.webs, 30))
         deployment.add_web()
         deployment.add_worker()
-        spread_p95, _, _ = asyncio.run(draw_together(deployment.webs, 30))
+        spread_p95, *_ = asyncio.run(draw_together(deployment.webs, 30))
     report("edit to every other socket, p95", p95, "ms", most=50)
     report("web CPU per message received, with its fan-out", cpu, "us")
     report("web CPU", load, "%")
     report("CPU with 30 over that with 3", load / tenth_load, "x", most=10)
+    report("p95 with 30 over that with 3", p95 / tenth_p95, "x", most=10)
+    report("web memory with 3", tenth_memory, "MB")
+    report("web memory with 30", memory, "MB")
     report("the same p95 over two web processes and two workers", spread_p95, "ms")
 
 
