@@ -1,4 +1,4 @@
-"""Who is at the other end of a socket, and closing their sockets when they sign out."""
+"""Who is at the other end of a socket, and closing their sockets when their login or token ends."""
 
 from typing import Any
 
@@ -7,14 +7,16 @@ from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db import Error as DatabaseError
-from django.db.models.signals import post_delete
+from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.http import HttpRequest, parse_cookie
+from django.utils import timezone
 from knox.auth import TokenAuthentication
 from knox.models import AuthToken
 from rest_framework.exceptions import AuthenticationFailed
 
 from lifeserver.accounts import guests
+from lifeserver.accounts.models import User
 from lifeserver.serving import Application, Receive, Scope, Send
 from rooms.refusal import Refusal
 from rooms.signals import review_person
@@ -45,7 +47,7 @@ def by_token(headers: dict[str, str]) -> tuple[Any, Credential]:
         user, stored = TokenAuthentication().authenticate_credentials(token.strip().encode())
     except AuthenticationFailed:
         raise Refusal("not_authenticated", "That token is not valid.") from None
-    return user, Credential(AuthToken, stored.pk, is_token=True)
+    return user, Credential(stored.pk, is_token=True, still_valid=valid_tokens)
 
 
 def by_cookie(headers: dict[str, str]) -> tuple[Any, Credential]:
@@ -57,7 +59,7 @@ def by_cookie(headers: dict[str, str]) -> tuple[Any, Credential]:
     user = guests.account_or_guest(auth.get_user(request), request.session)
     if not user.is_authenticated:
         raise Refusal("not_authenticated", "Send a token, or the session cookie. POST /api/v1/guests/ gives a token.")
-    return user, Credential(Session, str(key), is_token=False)
+    return user, Credential(str(key), is_token=False, still_valid=valid_sessions)
 
 
 def is_own_origin(headers: dict[str, str]) -> bool:
@@ -66,13 +68,33 @@ def is_own_origin(headers: dict[str, str]) -> bool:
     return origin in own or origin in settings.CSRF_TRUSTED_ORIGINS
 
 
-@receiver(post_delete, sender=AuthToken)
-def token_revoked(instance: AuthToken, **_: Any) -> None:
-    review_person(instance.user_id)
+def valid_tokens(holders: dict[str, User]) -> set[str]:
+    tokens = AuthToken.objects.filter(pk__in=holders).exclude(expiry__lte=timezone.now())
+    return {key for key, owner in tokens.values_list("pk", "user") if owner == holders[key].pk}
 
 
-@receiver(post_delete, sender=Session)
-def session_ended(instance: Session, **_: Any) -> None:
+def valid_sessions(holders: dict[str, User]) -> set[str]:
+    sessions = Session.objects.filter(pk__in=holders, expire_date__gt=timezone.now())
+    return {session.pk for session in sessions if stands_for(session.get_decoded(), holders[session.pk])}
+
+
+def stands_for(session: dict[str, Any], user: User) -> bool:
+    """A change of password deletes no session. Django ends logins by keeping a hash of the password in each."""
+    if user.is_guest:
+        return bool(session.get(guests.SESSION_KEY) == user.pk)
+    return session.get(auth.HASH_SESSION_KEY) == user.get_session_auth_hash()
+
+
+@receiver([post_save, post_delete], sender=AuthToken)
+def token_changed(instance: AuthToken, created: bool = False, **_: Any) -> None:
+    if not created:
+        review_person(instance.user_id)
+
+
+@receiver([post_save, post_delete], sender=Session)
+def session_changed(instance: Session, created: bool = False, **_: Any) -> None:
+    if created:
+        return
     data = instance.get_decoded()
     if person := data.get(auth.SESSION_KEY) or data.get(guests.SESSION_KEY):
         review_person(person)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from typing import Any
 
 from django.contrib.auth import get_user_model
-from django.db.models import Model
 
 from rooms import limits
 from rooms.access import Access, Person, access_of, no_such_room
@@ -60,22 +59,21 @@ def review(room_id: int, viewers: list[Viewer]) -> list[Access | Refusal]:
     ids = {viewer.person_id for viewer in viewers}
     people = get_user_model().objects.filter(is_active=True).in_bulk(ids)
     members = _members(room, ids)
-    valid = _still_valid([viewer.credential for viewer in viewers])
+    valid = _still_valid(
+        {viewer.credential: people[viewer.person_id] for viewer in viewers if viewer.person_id in people}
+    )
 
     def verdict(viewer: Viewer) -> Access | Refusal:
-        if viewer.person_id not in people or viewer.credential[:2] not in valid:
+        if viewer.credential not in valid:
             return Refusal("signed_out", "You have been signed out, or your token has been revoked.")
         return _verdict(room, people[viewer.person_id], members)
 
     return [verdict(viewer) for viewer in viewers]
 
 
-def _still_valid(credentials: list[Credential]) -> set[tuple[type[Model], str]]:
-    keys = defaultdict(set)
-    for credential in credentials:
-        keys[credential.model].add(credential.pk)
-    return {
-        (model, pk)
-        for model, pks in keys.items()
-        for pk in model._default_manager.filter(pk__in=pks).values_list("pk", flat=True)
-    }
+def _still_valid(holders: dict[Credential, Person]) -> set[Credential]:
+    kinds: dict[Any, dict[str, Person]] = defaultdict(dict)
+    for credential, person in holders.items():
+        kinds[credential.still_valid][credential.key] = person
+    valid_keys = {still_valid: still_valid(people) for still_valid, people in kinds.items()}
+    return {credential for credential in holders if credential.key in valid_keys[credential.still_valid]}

@@ -6,8 +6,6 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
-from django.db.models import Model
-
 from rooms.access import Access
 from rooms.hosting.frames import text
 from rooms.messages import Key, Position, View
@@ -46,11 +44,12 @@ def farewell(refusal: Refusal) -> list[Packet]:
 
 
 class Credential(NamedTuple):
-    """The row, a token or a session, whose deletion ends a socket."""
+    """The token or login by which a socket came in. The socket ends when this would no longer let it in."""
 
-    model: type[Model]
-    pk: str
+    key: str
     is_token: bool
+    still_valid: Callable[[dict[str, Any]], set[str]]
+    """Given keys of this kind and the user that each stood for, says in one query which of them still do."""
 
 
 class Unconfirmed(NamedTuple):

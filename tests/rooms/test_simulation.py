@@ -15,6 +15,7 @@ from knox.models import AuthToken
 
 from engine import Grid
 from lifeserver.accounts.guests import create_guest
+from lifeserver.accounts.sockets import valid_tokens
 from rooms import ask, bus, services, tasks
 from rooms.hosting.worker import Worker
 from rooms.messages import Export
@@ -47,7 +48,7 @@ class Client:
     def __init__(self, room, number, rng):
         self.room, self.number, self.rng = room, number, rng
         self.user = create_guest()
-        self.credential = Credential(AuthToken, AuthToken.objects.create(self.user)[0].pk, is_token=True)
+        self.credential = Credential(AuthToken.objects.create(self.user)[0].pk, True, valid_tokens)
         self.answers, self.inbox = {}, None
 
     def reconnect(self):
