@@ -33,7 +33,7 @@ WATCH = """await new Promise(resolve => {
     const observer = new PerformanceObserver(list => tasks.push(...list.getEntries().map(task => task.duration)));
     observer.observe({type: "longtask"});
     let frames = 0;
-    view.stage.draw = now => (frames++, generations.add(mirror.generation.value), draw.call(view.stage, now));
+    view.stage.draw = now => (frames++, generations.add(replica.generation.value), draw.call(view.stage, now));
     setTimeout(() => {
         delete view.stage.draw;
         observer.disconnect();

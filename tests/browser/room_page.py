@@ -10,15 +10,15 @@ from tests.support.services import eventually
 
 MODULES = {
     "api": "shared/api.js",
-    "commands": "room/session/commands.js",
     "echo": "room/replica/echo.js",
     "editing": "room/editing/state.js",
     "messages": "room/ui/messages.js",
     "personal": "room/preferences.js",
     "slots": "room/ui/slots.js",
-    "socket": "room/session/socket.js",
+    "connection": "room/session/connection.js",
+    "toasts": "shared/toasts.js",
     "themes": "shared/theme.js",
-    "mirror": "room/replica/mirror.js",
+    "replica": "room/replica/client.js",
     "state": "room/session/state.js",
     "view": "room/board/view.js",
 }
@@ -54,7 +54,7 @@ class RoomPage:
 
     def ready(self):
         expect(self.page.locator(".connection")).to_have_attribute("data-status", "live", timeout=30_000)
-        self.until("mirror.sheet.value !== null")
+        self.until("replica.scene.value !== null")
         return self
 
     @property
@@ -78,16 +78,16 @@ class RoomPage:
 
     def command(self, type, **fields):
         """Send a command over the page's socket, and wait until the page shows it."""
-        answer = self.evaluate("commands.outbox.post(argument)", {"type": type, **fields})
+        answer = self.evaluate("connection.outbox.post(argument)", {"type": type, **fields})
         assert answer["type"] == "ack", answer
-        self.until("mirror.shown.value.frame >= argument.frame || mirror.shown.value.epoch > argument.epoch", answer)
+        self.until("replica.shown.value.frame >= argument.frame || replica.shown.value.epoch > argument.epoch", answer)
         return answer
 
     # What the page shows
 
     def cells(self):
         """The replica's live cells, without edits that are still on their way."""
-        return set(map(tuple, self.evaluate("mirror.bitmap.value?.cells(mirror.sheet.value.exact) ?? []")))
+        return set(map(tuple, self.evaluate("replica.bitmap.value?.cells(replica.scene.value.exact) ?? []")))
 
     def shows(self, cells, seconds=20):
         try:

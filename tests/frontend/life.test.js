@@ -4,7 +4,7 @@ import { OLDEST } from "../../frontend/static/life/engine/ages.js";
 import { Board } from "../../frontend/static/life/engine/board.js";
 import { LIFE } from "../../frontend/static/life/engine/rules.js";
 import { Sandbox } from "../../frontend/static/life/engine/sandbox.js";
-import { sheetOf } from "../../frontend/static/life/engine/sheet.js";
+import { sceneOf } from "../../frontend/static/life/engine/scene.js";
 import { shifted } from "../../frontend/static/life/geometry.js";
 import { decodeRle, encodeRle } from "../../frontend/static/life/rle.js";
 import { Camera } from "../../frontend/static/life/view/camera.js";
@@ -48,13 +48,13 @@ test("ages count the generations since a cell changed, and stop at the oldest", 
   }
 });
 
-test("a running board and its sheets go on using the same buffers", () => {
+test("a running board and its scenes go on using the same buffers", () => {
   const board = new Board({ x: 0, y: 0, width: 64, height: 64 }, { table: LIFE });
-  const [words, { buffer }] = [board.words, sheetOf(board, null)];
+  const [words, { buffer }] = [board.words, sceneOf(board, null)];
   board.step();
   board.step();
   assert.equal(board.words, words);
-  assert.equal(sheetOf(board, buffer).buffer, buffer);
+  assert.equal(sceneOf(board, buffer).buffer, buffer);
 });
 
 test("zooming keeps the cell under the pointer, also far from the origin", () => {

@@ -2,7 +2,7 @@
 
 import { text } from "node:stream/consumers";
 import { crc32 } from "../../frontend/static/life/engine/crc32.js";
-import { bitmapsOf } from "../../frontend/static/life/engine/sheet.js";
+import { bitmapsOf } from "../../frontend/static/life/engine/scene.js";
 import { inflate, KeyFrameReader } from "../../frontend/static/room/replica/key-frames.js";
 import { Replica } from "../../frontend/static/room/replica/replica.js";
 
@@ -14,9 +14,9 @@ async function replay({ parts, steps, lists }) {
     replica.receive(step);
     while (replica.replay(true));
     const { generation, population, isWrong } = replica;
-    const sheet = replica.sheet(null);
-    const cells = lists ? bitmapsOf(sheet)[0].cells(sheet.exact) : null;
-    return { generation, population, isWrong, checksum: crc32(replica.board.words), exact: sheet.exact, cells };
+    const scene = replica.scene(null);
+    const cells = lists ? bitmapsOf(scene)[0].cells(scene.exact) : null;
+    return { generation, population, isWrong, checksum: crc32(replica.board.words), exact: scene.exact, cells };
   });
 }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { Pacer } from "../../frontend/static/room/replica/pacer.js";
-import { Receipts } from "../../frontend/static/room/replica/receipts.js";
+import { Confirmations } from "../../frontend/static/room/replica/confirmations.js";
 import { Outbox } from "../../frontend/static/room/session/outbox.js";
 
 async function outboxWith(context, ...types) {
@@ -73,14 +73,14 @@ test("a backlog is caught up within a second or so", () => {
 test("a wrong checksum asks once for a key frame, which is confirmed as soon as it shows", (context) => {
   context.mock.timers.enable({ apis: ["setTimeout"] });
   const sent = [];
-  const receipts = new Receipts(({ type, frame }) => sent.push(frame ?? type));
-  receipts.received({ type: "step", frame: 8 });
-  receipts.received({ type: "step", frame: 9 });
-  receipts.replayed(8, true);
-  receipts.replayed(8, true);
+  const confirmations = new Confirmations(({ type, frame }) => sent.push(frame ?? type));
+  confirmations.received({ type: "step", frame: 8 });
+  confirmations.received({ type: "step", frame: 9 });
+  confirmations.replayed(8, true);
+  confirmations.replayed(8, true);
   context.mock.timers.tick(1000);
   assert.deepEqual(sent, ["resync", 9]);
-  receipts.received({ type: "key", frame: 12 });
-  receipts.replayed(12, false);
+  confirmations.received({ type: "key", frame: 12 });
+  confirmations.replayed(12, false);
   assert.equal(sent.at(-1), 12);
 });

@@ -1,13 +1,13 @@
 /** Runs a Player's pattern. Every request is answered with one report. */
 
 /** @import { Setup } from "./engine/sandbox.js" */
-/** @import { Sheet } from "./engine/sheet.js" */
+/** @import { Scene } from "./engine/scene.js" */
 /** @import { Box, Cell } from "./geometry.js" */
 import { Sandbox } from "./engine/sandbox.js";
-import { sheetOf } from "./engine/sheet.js";
+import { sceneOf } from "./engine/scene.js";
 
 /** @typedef {{setup?: Setup, toggle?: Cell, generations?: number, hurried?: boolean, ages: boolean, spare: ArrayBuffer | null}} Request */
-/** @typedef {{sheet: Sheet, edges: Box | null, generation: number, population: number, clipped: boolean}} Report */
+/** @typedef {{scene: Scene, edges: Box | null, generation: number, population: number, clipped: boolean}} Report */
 
 const FRAME_MILLISECONDS = 12;
 
@@ -22,6 +22,6 @@ self.addEventListener("message", (/** @type {MessageEvent<Request>} */ { data })
 
   const { board, edges, generation, clipped } = sandbox;
   /** @type {Report} */
-  const report = { sheet: sheetOf(board, data.spare), edges, generation, population: board.population(), clipped };
-  self.postMessage(report, { transfer: [report.sheet.buffer] });
+  const report = { scene: sceneOf(board, data.spare), edges, generation, population: board.population(), clipped };
+  self.postMessage(report, { transfer: [report.scene.buffer] });
 });

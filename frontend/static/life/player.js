@@ -1,27 +1,28 @@
 /** @import { Setup } from "./engine/sandbox.js" */
 /** @import { Cell } from "./geometry.js" */
 /** @import { Report, Request } from "./player-worker.js" */
-/** @import { Look } from "./view/palette.js" */
-import { bitmapsOf } from "./engine/sheet.js";
+/** @import { DisplayOptions } from "./view/palette.js" */
+import { signal } from "@preact/signals";
+import { reducedMotion } from "../shared/theme.js";
+import { bitmapsOf } from "./engine/scene.js";
 import { grown } from "./geometry.js";
 import { watchGestures } from "./view/gestures.js";
-import { reducedMotion, Stage } from "./view/stage.js";
+import { Stage } from "./view/stage.js";
 
 /**
  * @typedef {object} Controls
  * @property {number} [speed] Generations a second
  * @property {boolean | "toggle"} [interactive] True: drag to pan, pinch or Ctrl+wheel to zoom. "toggle": a click flips a cell
- * @property {Look} [look]
+ * @property {DisplayOptions} [look]
  * @property {boolean} [cover] Fill the canvas with a finite board, even if that crops it
- * @property {(frame: {generation: number, population: number, clipped: boolean}) => void} [onFrame]
  */
 
 const CALM_FRAME_MILLISECONDS = 1000 / 3; // with reduced motion, nothing flashes more than three times a second
 
 /** Plays one pattern on a canvas, by itself, in a Web Worker. It starts paused, and rests while out of sight. */
 export class Player {
-  running = false;
-  generation = 0;
+  running = signal(false);
+  frame = signal({ generation: 0, population: 0, clipped: false });
 
   #worker = new Worker(new URL("./player-worker.js", import.meta.url), { type: "module" });
   #listeners = new AbortController();
@@ -39,11 +40,10 @@ export class Player {
   #spare = null;
 
   /** @param {HTMLCanvasElement} canvas Sized by CSS @param {Setup & Controls} options */
-  constructor(canvas, { speed = 15, interactive = false, look, cover = false, onFrame, ...setup }) {
+  constructor(canvas, { speed = 15, interactive = false, look, cover = false, ...setup }) {
     this.speed = speed;
     this.setup = setup;
     this.cover = cover;
-    this.onFrame = onFrame;
     this.stage = new Stage(canvas, { onResize: () => this.#hasBeenMoved || this.fit() });
     Object.assign(this.stage.look, look);
     this.#worker.addEventListener("message", ({ data }) => this.#receive(data));
@@ -53,17 +53,24 @@ export class Player {
   }
 
   play() {
-    this.running = true;
+    this.running.value = true;
     this.#paidUntil = performance.now();
     this.#schedule();
   }
 
   pause() {
-    this.running = false;
+    this.running.value = false;
   }
 
-  step(generations = 1) {
-    this.#ask({ generations });
+  /** Play unasked, except for someone who wants less motion. */
+  autoplay() {
+    if (reducedMotion.matches) this.pause();
+    else this.play();
+  }
+
+  step() {
+    this.pause();
+    this.#ask({ generations: 1 });
   }
 
   /** Back to generation 0, of another pattern if one is given. A soup is mixed anew. @param {Setup} [setup] */
@@ -85,8 +92,8 @@ export class Player {
 
   /** Show all of a finite board, or else all live cells. */
   fit() {
-    const { camera, edges, sheet } = this.stage;
-    const bounds = bitmapsOf(sheet)[0]?.bounds();
+    const { camera, edges, scene } = this.stage;
+    const bounds = bitmapsOf(scene)[0]?.bounds();
     this.#hasBeenMoved = false;
     if (edges && this.cover) {
       const scale = Math.max(camera.width / edges.width, camera.height / edges.height);
@@ -97,7 +104,7 @@ export class Player {
 
   /** The live cells now on show. @returns {Cell[]} */
   cells() {
-    return bitmapsOf(this.stage.sheet)[0]?.cells() ?? [];
+    return bitmapsOf(this.stage.scene)[0]?.cells() ?? [];
   }
 
   destroy() {
@@ -129,13 +136,13 @@ export class Player {
   }
 
   #schedule() {
-    if (!this.running || !this.#isSeen) return;
+    if (!this.running.peek() || !this.#isSeen) return;
     this.#request ||= requestAnimationFrame((now) => {
       this.#request = 0;
       const elapsed = now - this.#paidUntil;
       const generations = Math.floor((Math.min(elapsed, 1000) * this.speed) / 1000);
       const isDue = generations > 0 && (!reducedMotion.matches || elapsed >= CALM_FRAME_MILLISECONDS);
-      if (this.running && isDue && !this.#unanswered) {
+      if (this.running.peek() && isDue && !this.#unanswered) {
         this.#paidUntil = elapsed > 1000 ? now : this.#paidUntil + (generations * 1000) / this.speed;
         this.#ask({ generations, hurried: true });
       }
@@ -153,14 +160,13 @@ export class Player {
   }
 
   /** @param {Report} report */
-  #receive({ sheet, edges, ...frame }) {
+  #receive({ scene, edges, ...frame }) {
     this.#unanswered--;
-    this.#spare = this.stage.sheet?.buffer ?? null;
+    this.#spare = this.stage.scene?.buffer ?? null;
     this.stage.edges = edges;
-    this.stage.show(sheet, frame.generation > this.generation);
-    this.generation = frame.generation;
+    this.stage.show(scene, frame.generation > this.frame.value.generation);
     if (!this.#isFitted) this.fit();
     this.#isFitted = true;
-    this.onFrame?.(frame);
+    this.frame.value = frame;
   }
 }

@@ -8,11 +8,11 @@ import "./actions/tools.js";
 import "./actions/board.js";
 import "./actions/view.js";
 import "./actions/selection.js";
-import "./company/index.js";
+import "./presence/index.js";
 import { render } from "preact";
 import { html } from "../shared/ui.js";
 import { canvas } from "./board/view.js";
-import { connect } from "./session/socket.js";
+import { connect } from "./session/connection.js";
 import { Page } from "./ui/page.js";
 
 render(html`<${Page} />`, /** @type {HTMLElement} */ (document.getElementById("controls")));

@@ -1,8 +1,7 @@
 /** The small things that the server-rendered pages have in common. */
 
 import { copyText } from "../shared/clipboard.js";
-
-const TOAST_MILLISECONDS = 4000;
+import { attempt } from "../shared/toasts.js";
 
 /**
  * An element that the page is known to have.
@@ -20,36 +19,19 @@ export function find(selector, type, root = document) {
 /** @param {unknown} error */
 export const reasonOf = (error) => (error instanceof Error ? error.message : String(error));
 
-/** @param {string} words @param {"" | "error"} [tone] */
-export function toast(words, tone = "") {
-  const note = Object.assign(document.createElement("p"), { className: `toast ${tone}`, textContent: words });
-  find(".toasts", HTMLElement).replaceChildren(note);
-  setTimeout(() => note.remove(), tone ? 2 * TOAST_MILLISECONDS : TOAST_MILLISECONDS);
-}
-
-/**
- * Run an action unless the element's last one is still under way.
- * @param {HTMLElement} element
- * @param {() => Promise<unknown>} action
- * @param {(reason: string) => void} complain
- */
-async function attempt(element, action, complain) {
+/** Run an action unless the element's last one is still under way. @param {HTMLElement} element @param {() => Promise<unknown>} action */
+function unlessBusy(element, action) {
   if (element.ariaBusy) return;
   element.ariaBusy = "true";
-  try {
-    await action();
-  } catch (error) {
-    complain(reasonOf(error));
-  } finally {
+  action().finally(() => {
     element.ariaBusy = null;
-  }
+  });
 }
 
 /** A failure is shown as a toast. @param {string} selector @param {(button: HTMLElement) => Promise<unknown>} action */
 export function onPress(selector, action) {
   const button = find(selector, HTMLElement);
-  const complain = (/** @type {string} */ reason) => toast(reason, "error");
-  button.addEventListener("click", () => attempt(button, () => action(button), complain));
+  button.addEventListener("click", () => unlessBusy(button, () => attempt(() => action(button))));
 }
 
 /**
@@ -61,9 +43,9 @@ export function onSubmit(form, action) {
   form?.addEventListener("submit", (event) => {
     event.preventDefault();
     const alert = find(".error[role=alert]", HTMLElement, form);
-    const complain = (/** @type {string} */ reason) => Object.assign(alert, { hidden: false, textContent: reason });
+    const show = (/** @type {string} */ reason) => Object.assign(alert, { hidden: false, textContent: reason });
     alert.hidden = true;
-    attempt(form, () => action(new FormData(form)), complain);
+    unlessBusy(form, () => attempt(() => action(new FormData(form)), show));
   });
 }
 

@@ -1,3 +1,3 @@
-import { mountPlayer } from "./exhibit.js";
+import { mountPlayer } from "./pattern-player.js";
 
 mountPlayer();

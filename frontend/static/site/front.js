@@ -1,13 +1,14 @@
 /** The front page: a live soup, New room, and the rooms that there are. */
 import { render } from "preact";
+import { Player } from "../life/player.js";
 import { html } from "../shared/ui.js";
 import { find, onPress, onSubmit } from "./dom.js";
+import { PlayButton } from "./player-controls.js";
 import { openNewRoom, Rooms } from "./rooms.js";
-import { PlayButton, Playback } from "./transport.js";
 
 const soup = find("#soup", HTMLElement);
 const cellPixels = Math.max(6, Math.round(soup.clientWidth / 150));
-const playback = new Playback(find("canvas", HTMLCanvasElement, soup), {
+const player = new Player(find("canvas", HTMLCanvasElement, soup), {
   soup: {
     width: Math.ceil(soup.clientWidth / cellPixels),
     height: Math.ceil(soup.clientHeight / cellPixels),
@@ -17,12 +18,12 @@ const playback = new Playback(find("canvas", HTMLCanvasElement, soup), {
   cover: true,
   look: { age: true, glow: true },
 });
-playback.autoplay();
-playback.frame.subscribe(({ generation }) => {
+player.autoplay();
+player.frame.subscribe(({ generation }) => {
   find("#soup-generation", HTMLElement).textContent = generation.toLocaleString();
 });
-soup.addEventListener("click", () => playback.player.reset());
-render(html`<${PlayButton} playback=${playback} look="quiet" />`, find("#soup-pause", HTMLElement));
+soup.addEventListener("click", () => player.reset());
+render(html`<${PlayButton} player=${player} look="quiet" />`, find("#soup-pause", HTMLElement));
 
 onPress("#new-room", () => openNewRoom({}));
 

@@ -1,6 +1,11 @@
-/** What page.html needs on every page: the theme picker, and buttons wired by their attributes. */
+/** What page.html needs on every page: toasts, the theme picker, and buttons wired by their attributes. */
+
+import { h, render } from "preact";
 import { setTheme, THEMES, theme } from "../shared/theme.js";
-import { copy, find, onPress, toast } from "./dom.js";
+import { Toasts, toast } from "../shared/toasts.js";
+import { copy, find, onPress } from "./dom.js";
+
+render(h(Toasts, null), find(".toasts", HTMLElement));
 
 const picker = find("#theme", HTMLSelectElement);
 picker.append(...Object.entries(THEMES).map(([name, label]) => new Option(label, name)));

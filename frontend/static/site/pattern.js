@@ -1,12 +1,13 @@
 /** A pattern's page. */
 import { render } from "preact";
 import { api, ensurePerson } from "../shared/api.js";
+import { plotPopulation } from "../shared/graph.js";
+import { toast } from "../shared/toasts.js";
 import { html } from "../shared/ui.js";
-import { copy, find, onPress, onSubmit, reasonOf, toast } from "./dom.js";
+import { copy, find, onPress, onSubmit, reasonOf } from "./dom.js";
 import { Duplicates } from "./duplicates.js";
-import { fetchRle, mountPlayer, slug } from "./exhibit.js";
 import { aboutOf } from "./fields.js";
-import { drawPopulation } from "./graph.js";
+import { fetchRle, mountPlayer, slug } from "./pattern-player.js";
 import { openNewRoom } from "./rooms.js";
 
 const path = `patterns/${slug}/`;
@@ -65,11 +66,19 @@ async function showDuplicates(notice) {
   render(html`<${Duplicates} patterns=${earlier} />`, notice);
 }
 
+/** @param {{step: number, populations: number[]}} history */
+function drawPopulation({ step, populations }) {
+  const generations = populations.map((_, index) => index * step);
+  const { root } = plotPopulation(find("#graph", HTMLElement), [generations, populations], { height: 130 });
+  root.role = "img";
+  root.ariaLabel = `Between ${Math.min(...populations)} and ${Math.max(...populations)} cells, from generation 0 to ${generations.at(-1)}`;
+}
+
 async function showAnalysis() {
   await awaitAnalysis();
   const notice = document.getElementById("duplicates");
   if (notice) await showDuplicates(notice);
-  drawPopulation(find("#graph", HTMLElement), await api("GET", `${path}population/`));
+  drawPopulation(await api("GET", `${path}population/`));
 }
 
 mountPlayer();

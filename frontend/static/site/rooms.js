@@ -4,7 +4,7 @@ import { api, ensurePerson } from "../shared/api.js";
 import { html, Icon } from "../shared/ui.js";
 
 /**
- * @typedef {object} Room
+ * @typedef {object} ListedRoom
  * @property {string} slug
  * @property {string} name
  * @property {string | null} thumbnail
@@ -26,7 +26,7 @@ export async function openNewRoom(settings) {
   location.assign(`/r/${(await api("POST", "rooms/", { body: settings })).slug}`);
 }
 
-/** @param {{room: Room}} props */
+/** @param {{room: ListedRoom}} props */
 function RoomCard({ room }) {
   const size = room.topology === "infinite" ? "Infinite" : `${room.width} × ${room.height}`;
   return html`<li>
@@ -47,7 +47,7 @@ function RoomCard({ room }) {
  * @param {{title: string, mine?: boolean, whenEmpty?: string}} props
  */
 export function Rooms({ title, mine, whenEmpty }) {
-  const [page, setPage] = useState(/** @type {{results: Room[], next: string | null} | null} */ (null));
+  const [page, setPage] = useState(/** @type {{results: ListedRoom[], next: string | null} | null} */ (null));
   const [count, setCount] = useState(FIRST_ROOMS);
   useEffect(() => {
     // After a failure the list stays as it was until the next try.

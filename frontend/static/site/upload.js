@@ -7,7 +7,7 @@ import { html } from "../shared/ui.js";
 import { find, onSubmit, reasonOf } from "./dom.js";
 import { Duplicates } from "./duplicates.js";
 import { aboutOf, keepOneSource, sourceOf } from "./fields.js";
-import { fitsPlayer } from "./transport.js";
+import { fitsPlayer } from "./player-controls.js";
 
 /** @typedef {{rle: string, rule: string, name: string, width: number, height: number, population: number, notices: string[]}} Reading */
 

@@ -12,7 +12,7 @@ AS_NEW = """[
     slots.dialog.value = slots.panel.value = editing.stamp.value = editing.selection.value = editing.draft.value = null,
     editing.cursor.value = null,
     messages.question.value?.answer(null),
-    messages.toasts.value = [],
+    toasts.toasts.value = [],
     Object.entries(argument).forEach(([name, value]) => personal.preferences[name].value = value),
     themes.setTheme("dark"),
     view.fitPattern(),
@@ -71,7 +71,7 @@ def lasting_wired(lasting_page):
 
 
 def as_new(room):
-    room.until("mirror.population.value === 0 && state.board.value.width === 64 && !echo.echoes.value.length")
+    room.until("replica.population.value === 0 && state.board.value.width === 64 && !echo.echoes.value.length")
     room.evaluate(AS_NEW, PREFERENCES)
     room.press("d")
     return room

@@ -42,7 +42,7 @@ def test_two_gliders_make_a_block_then_nudged_a_beehive_which_is_identified_save
 
     def run_until_settled():
         room.press("Space")
-        room.until("mirror.generation.value > 45")
+        room.until("replica.generation.value > 45")
         room.press("Space")
         room.until("!state.isRunning.value")
 
@@ -103,7 +103,7 @@ def test_a_selection_is_moved_copied_cut_filled_deleted_and_isolated(board):
     board.press("Control+x")
     board.shows(copy | {(45, 22)})
     board.press("Shift+R")
-    board.until("mirror.population.value > 6")
+    board.until("replica.population.value > 6")
     board.press("Delete")
     board.shows(copy | {(45, 22)})
 

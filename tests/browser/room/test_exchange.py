@@ -68,7 +68,7 @@ def test_a_pattern_too_large_offers_to_grow_the_board(room):
     room.command("configure", width=20, height=20)
     room.paste(GOSPER_GUN)
     room.dialog.get_by_role("button", name="Grow to 164").click()
-    room.until("mirror.population.value === 36")
+    room.until("replica.population.value === 36")
     assert (room.state["width"], room.state["height"]) == (164, 137)
 
 
@@ -80,7 +80,7 @@ def test_a_file_too_large_to_send_as_text_is_saved_and_stamped_by_slug(room):
     room.command("configure", width=1200, height=1200)
     open_tab(room, "Import")
     room.dialog.get_by_label("Or a file").set_input_files({"name": "soup.rle", "mimeType": "", "buffer": text.encode()})
-    room.until("mirror.population.value === argument", soup.population, seconds=40)
+    room.until("replica.population.value === argument", soup.population, seconds=40)
 
     room.press("Control+a", "u")
     room.until("editing.stamp.value?.source.pattern", seconds=40)

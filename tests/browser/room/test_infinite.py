@@ -17,24 +17,24 @@ def import_file(room, name):
     room.press("e")
     room.dialog.get_by_role("tab", name="Import").click()
     room.dialog.get_by_label("Or a file").set_input_files({"name": name, "mimeType": "", "buffer": corpus_bytes(name)})
-    room.until("mirror.population.value > 0", seconds=60)
+    room.until("replica.population.value > 0", seconds=60)
 
 
 def window_matches_the_server(room):
-    board = room.evaluate("api.api('GET', `rooms/${state.slug}/board/`, {query: mirror.sheet.value.exact})")
+    board = room.evaluate("api.api('GET', `rooms/${state.slug}/board/`, {query: replica.scene.value.exact})")
     return room.cells() == cells_of(board["rle"], board["x"], board["y"]) != set()
 
 
 def test_a_glider_flies_into_the_window_from_outside_without_a_jump(plane):
     plane.look_at(5000, -5000)
-    plane.until("mirror.sheet.value.box.x > 4000")
-    box = plane.evaluate("mirror.sheet.value.box")
+    plane.until("replica.scene.value.box.x > 4000")
+    box = plane.evaluate("replica.scene.value.box")
     plane.command("stamp", rle=GLIDER, x=box["x"] - 10, y=box["y"] - 10)
     assert (plane.cells(), plane.population) == (set(), 5)
-    plane.evaluate("window.seen = [], mirror.generation.subscribe(generation => seen.push(generation)), 0")
+    plane.evaluate("window.seen = [], replica.generation.subscribe(generation => seen.push(generation)), 0")
     plane.command("speed", generations_per_second=256)
     plane.command("play")
-    plane.until("mirror.generation.value > 600")
+    plane.until("replica.generation.value > 600")
     plane.command("pause")
     assert window_matches_the_server(plane)
     seen = plane.page.evaluate("seen")
@@ -58,7 +58,7 @@ def test_panning_and_zooming_do_not_wait_for_the_server(wired):
 def test_a_gun_reaches_a_billion_generations_and_both_pages_agree(guest, plane):
     guest.look_at(0, 0)
     plane.paste(GOSPER_GUN)
-    plane.until("mirror.population.value === 36")
+    plane.until("replica.population.value === 36")
     plane.press("t")
     plane.page.get_by_label("Go to generation").fill("10^9")
     plane.press("Enter", "Escape")
@@ -71,39 +71,39 @@ def test_a_gun_reaches_a_billion_generations_and_both_pages_agree(guest, plane):
     assert window_matches_the_server(guest)
 
     plane.press("f")
-    plane.until(f"mirror.sheet.value.shift > 17 && {LIT_PIXELS} > 400")
+    plane.until(f"replica.scene.value.shift > 17 && {LIT_PIXELS} > 400")
     plane.press(*["]"] * 26, "Space")
     plane.until("state.board.value.speed === 2 ** 30")
-    guest.until("mirror.generation.value > 2e9")
+    guest.until("replica.generation.value > 2e9")
 
 
 def test_two_pages_watch_the_turing_machine_and_one_sees_the_other_damage_it(guest, plane):
     import_file(plane, "turingmachine.rle")
-    guest.until("mirror.population.value > 0")
+    guest.until("replica.population.value > 0")
     guest.press("f")
     plane.press("Space")
-    guest.until(f"mirror.generation.value > 20 && mirror.sheet.value.shift > 0 && {LIT_PIXELS} > 5000")
+    guest.until(f"replica.generation.value > 20 && replica.scene.value.shift > 0 && {LIT_PIXELS} > 5000")
     for page in (plane, guest):
         page.look_at(0, 0, scale=3)
-        page.until("mirror.sheet.value.shift === 0")
+        page.until("replica.scene.value.shift === 0")
     plane.select((-100, -60), (100, 60))
-    inside = "mirror.bitmap.value.cells({x: -60, y: -30, width: 120, height: 60}).length"
+    inside = "replica.bitmap.value.cells({x: -60, y: -30, width: 120, height: 60}).length"
     assert guest.evaluate(inside) > 0
     plane.press("Delete")
     guest.until(f"{inside} === 0")
     ack = plane.command("pause")
-    guest.until("mirror.generation.value === argument", ack["generation"])
+    guest.until("replica.generation.value === argument", ack["generation"])
     assert window_matches_the_server(guest)
 
 
 def test_life_inside_life_opens_runs_and_zooms(plane):
     import_file(plane, "metapixel-galaxy.mc.gz")
     assert plane.population > 7_400_000
-    plane.until(f"mirror.sheet.value.shift > 4 && {LIT_PIXELS} > 50_000")
+    plane.until(f"replica.scene.value.shift > 4 && {LIT_PIXELS} > 50_000")
     plane.press("Space")
-    plane.until("mirror.generation.value > 10", seconds=40)
+    plane.until("replica.generation.value > 10", seconds=40)
     plane.look_at(1024, 1024, scale=2)
-    plane.until("mirror.sheet.value.shift === 0 && mirror.bitmap.value.population() > 100")
+    plane.until("replica.scene.value.shift === 0 && replica.bitmap.value.population() > 100")
     plane.command("pause")
     assert window_matches_the_server(plane)
 
@@ -139,7 +139,7 @@ def test_the_view_follows_cells_that_new_edges_move(plane):
 def test_fit_forgets_a_far_cell_that_was_undone(plane):
     plane.command("stamp", rle=GLIDER, x=0, y=0)
     plane.look_at(5000, 5000)
-    plane.until("mirror.sheet.value.box.x > 4000")
+    plane.until("replica.scene.value.box.x > 4000")
     plane.command("paint", cells=[[5000, 5000]])
     plane.command("undo")
     plane.press("f")
@@ -154,7 +154,7 @@ def test_a_selection_too_large_for_rle_is_picked_up_and_put_back_in_place(plane)
     plane.press("Control+a", "u")
     plane.until("editing.stamp.value?.source.pattern", seconds=40)
     plane.press("ArrowRight", "Enter")
-    plane.until("mirror.patternBounds()?.x === argument && mirror.population.value", before["x"] + 1)
+    plane.until("replica.patternBounds()?.x === argument && replica.population.value", before["x"] + 1)
     assert plane.population == population
 
 
@@ -162,5 +162,5 @@ def test_the_view_stops_at_the_edge_of_reach_and_says_so(plane):
     plane.command("stamp", rle=GLIDER, x=0, y=0)
     plane.command("step", generations=9 * 10**15)
     plane.press("f")
-    plane.until("mirror.sheet.value.box.x > 2 ** 49")
+    plane.until("replica.scene.value.box.x > 2 ** 49")
     expect(plane.toasts).to_have_text("The pattern is more than 2^50 cells away, where the view cannot follow.")

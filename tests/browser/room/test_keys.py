@@ -22,14 +22,14 @@ def test_play_step_randomize_clear_select_and_glow(room, use):
     expect(room.page.locator("#population")).to_have_text("3")
 
     use("Space", "play")
-    room.until("mirror.generation.value > 3")
+    room.until("replica.generation.value > 3")
     use("Space", "play")
     room.until("!state.isRunning.value")
 
     use("r", "randomize")
-    room.until("mirror.population.value > 1000")
+    room.until("replica.population.value > 1000")
     use("c", "clear")
-    room.until("mirror.population.value === 0 && mirror.generation.value === 0")
+    room.until("replica.population.value === 0 && replica.generation.value === 0")
 
     use("b", "select")
     room.drag((30, 30), (34, 32))
@@ -66,7 +66,7 @@ def test_space_plays_rather_than_pressing_the_last_button_again(room):
     room.press("Space")
     room.until("state.isRunning.value")
     room.press("Space", "Space", "Space")
-    room.until("commands.outbox.isEmpty && !state.isRunning.value")
+    room.until("connection.outbox.isEmpty && !state.isRunning.value")
 
 
 def test_keys_do_nothing_while_someone_types_and_leave_the_browsers_own_alone(room):
@@ -86,11 +86,11 @@ def test_keys_do_nothing_while_someone_types_and_leave_the_browsers_own_alone(ro
 
 def test_clear_and_randomize_show_who_did_it_and_can_be_undone(room, guest):
     room.command("stamp", rle=GLIDER, x=30, y=30)
-    for key, deed, undoer in (("c", "cleared", room), ("r", "randomized", guest)):
+    for key, action, undoer in (("c", "cleared", room), ("r", "randomized", guest)):
         guest.press(key)
-        expect(room.toasts).to_contain_text(f"{guest.evaluate('state.you.value.name')} {deed} the board")
-        expect(guest.toasts).to_contain_text(f"You {deed} the board")
-        undoer.until("mirror.population.value !== 5")
+        expect(room.toasts).to_contain_text(f"{guest.evaluate('state.you.value.name')} {action} the board")
+        expect(guest.toasts).to_contain_text(f"You {action} the board")
+        undoer.until("replica.population.value !== 5")
         undoer.toasts.get_by_role("button", name="Undo").click()
         room.shows(cells_of(GLIDER, 30, 30))
         guest.shows(cells_of(GLIDER, 30, 30))

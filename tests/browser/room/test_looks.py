@@ -65,7 +65,7 @@ def test_reduced_motion_turns_off_glow_and_shows_three_pictures_a_second(room, r
     room.command("play")
     shown = room.evaluate("""await new Promise(resolve => {
         const generations = new Set();
-        mirror.generation.subscribe(generation => generations.add(generation));
+        replica.generation.subscribe(generation => generations.add(generation));
         setTimeout(() => resolve([...generations]), 1200);
     })""")
     assert 2 <= len(shown) <= 5

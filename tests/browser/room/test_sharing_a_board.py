@@ -17,10 +17,10 @@ def test_paste_a_gun_press_space_and_a_second_browser_sees_it_and_draws(new_page
     page.get_by_role("button", name="New room").first.click()
     host = RoomPage(page).ready()
     host.paste(f"#N Gosper glider gun\nx = 36, y = 9, rule = B3/S23\n{GOSPER_GUN}")
-    host.until("mirror.population.value === 36")
+    host.until("replica.population.value === 36")
     host.press("Space")
     guest = RoomPage(new_page()).enter(host.url)
-    guest.until("mirror.generation.value >= 60")
+    guest.until("replica.generation.value >= 60")
     guest.press("Space")
     host.until("!state.isRunning.value")
     gliders = host.server_cells()
@@ -44,7 +44,7 @@ def test_two_pages_converge_while_both_draw_on_a_running_board(wired, new_page):
     for _ in range(4):
         for room in (first, second):
             room.drag(*[(rng.randrange(12, 52), rng.randrange(18, 44)) for _ in range(4)])
-    second.until("commands.outbox.isEmpty && mirror.generation.value > 130")
+    second.until("connection.outbox.isEmpty && replica.generation.value > 130")
     first.command("pause")
 
     cells = first.server_cells()
@@ -73,7 +73,7 @@ def test_a_4096_soup_can_be_joined(room, guest):
     guest.page.reload()
     guest.ready()
     ack = room.command("step", generations=2)
-    guest.until("mirror.generation.value === 2")
+    guest.until("replica.generation.value === 2")
     assert guest.population == ack["population"] > 4_000_000
 
 
@@ -95,7 +95,7 @@ def test_a_command_whose_answer_was_lost_applies_once(wired):
     room.press("s")
     eventually(lambda: room.api("GET", f"rooms/{room.slug}/board/")["generation"] == 1)
     wire.cut()
-    room.until("commands.outbox.isEmpty")
+    room.until("connection.outbox.isEmpty")
     assert room.command("pause")["generation"] == 1
 
 

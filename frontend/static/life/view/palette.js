@@ -3,7 +3,7 @@
 import { OLDEST } from "../engine/ages.js";
 
 /** @typedef {Uint8ClampedArray} Rgba */
-/** @typedef {{age?: boolean, glow?: boolean, grid?: boolean}} Look */
+/** @typedef {{age?: boolean, glow?: boolean, grid?: boolean}} DisplayOptions */
 
 const FAINTEST_DENSITY = 0.5; // a lone glider in a far view must still show
 const BRIGHTEST_TRAIL = 0.45;

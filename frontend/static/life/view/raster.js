@@ -1,11 +1,11 @@
-/** Turns the visible part of a sheet into an image with at most one pixel for each pixel of the window. */
+/** Turns the visible part of a scene into an image with at most one pixel for each pixel of the window. */
 
 /** @import { Bitmap } from "../engine/bitmap.js" */
-/** @import { Sheet } from "../engine/sheet.js" */
+/** @import { Scene } from "../engine/scene.js" */
 /** @import { Box } from "../geometry.js" */
 /** @import { Palette } from "./palette.js" */
 import { bitCount, lowestBit } from "../engine/bitmap.js";
-import { bitmapsOf } from "../engine/sheet.js";
+import { bitmapsOf } from "../engine/scene.js";
 import { clamp, overlap, snapped } from "../geometry.js";
 import { contextOf } from "./palette.js";
 
@@ -25,21 +25,21 @@ export class Raster {
   #pixels = new Int32Array(this.#image.data.buffer);
 
   /**
-   * @param {Sheet} sheet @param {Box} visible @param {number} scale Pixels to a cell
+   * @param {Scene} scene @param {Box} visible @param {number} scale Pixels to a cell
    * @param {{palette: Palette, age: boolean, trails: number}} look
-   * @returns {boolean} Whether any of the sheet is visible
+   * @returns {boolean} Whether any of the scene is visible
    */
-  render(sheet, visible, scale, look) {
-    const part = overlap(sheet.exact, visible);
+  render(scene, visible, scale, look) {
+    const part = overlap(scene.exact, visible);
     if (!part) return false;
-    const shift = sheet.shift || clamp(Math.ceil(-Math.log2(scale)), 0, WORD_SHIFT);
+    const shift = scene.shift || clamp(Math.ceil(-Math.log2(scale)), 0, WORD_SHIFT);
     const side = 2 ** shift;
-    const within = snapped({ ...part, x: part.x - sheet.box.x, y: part.y - sheet.box.y }, side);
-    this.box = { ...within, x: within.x + sheet.box.x, y: within.y + sheet.box.y };
+    const within = snapped({ ...part, x: part.x - scene.box.x, y: part.y - scene.box.y }, side);
+    this.box = { ...within, x: within.x + scene.box.x, y: within.y + scene.box.y };
     this.#resize(within.width / side, within.height / side, look.palette.empty);
 
-    const [cells, ...ages] = bitmapsOf(sheet);
-    if (sheet.shift) this.#picture(sheet, within.x / side, within.y / side, look.palette);
+    const [cells, ...ages] = bitmapsOf(scene);
+    if (scene.shift) this.#picture(scene, within.x / side, within.y / side, look.palette);
     else if (shift) this.#squares(cells, within, shift, look.palette);
     else if (ages.length) this.#agedCells(cells, ages, within, look);
     else this.#cells(cells, within, look.palette.alive);
@@ -124,7 +124,7 @@ export class Raster {
     }
   }
 
-  /** @param {Sheet} sheet @param {number} left @param {number} top @param {Palette} palette */
+  /** @param {Scene} scene @param {number} left @param {number} top @param {Palette} palette */
   #picture({ buffer, box, shift }, left, top, { byDensity }) {
     const [pixels, pitch] = [this.#pixels, this.#image.width];
     const [densities, columns] = [new Uint8Array(buffer), box.width / 2 ** shift];

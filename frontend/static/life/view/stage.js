@@ -1,6 +1,8 @@
-/** @import { Sheet } from "../engine/sheet.js" */
+/** @import { Scene } from "../engine/scene.js" */
 /** @import { Box } from "../geometry.js" */
-/** @import { Look } from "./palette.js" */
+/** @import { DisplayOptions } from "./palette.js" */
+
+import { reducedMotion } from "../../shared/theme.js";
 import { clamp, grown, overlap, snapped } from "../geometry.js";
 import { Camera } from "./camera.js";
 import { contextOf, Palette } from "./palette.js";
@@ -14,15 +16,13 @@ const SHARP_FROM_PIXELS = 2.5; // below this, squares of unequal size would show
 const HALO_PIXELS = 6;
 const TRAIL_MILLISECONDS = 1200;
 
-export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-
-/** A canvas that shows a sheet through a camera. It follows its size and the theme, and draws only after a change. */
+/** A canvas that shows a scene through a camera. It follows its size and the theme, and draws only after a change. */
 export class Stage {
-  /** @type {Sheet | null} */
-  sheet = null;
+  /** @type {Scene | null} */
+  scene = null;
   /** The board's extent, or null for the plane. @type {Box | null} */
   edges = null;
-  /** @type {Look} */
+  /** @type {DisplayOptions} */
   look = { grid: true };
   /** @type {Set<Layer>} */
   layers = new Set();
@@ -57,9 +57,9 @@ export class Stage {
     this.invalidate();
   }
 
-  /** @param {Sheet} sheet @param {boolean} evolved Whether generations have passed, which keeps trails alight */
-  show(sheet, evolved) {
-    this.sheet = sheet;
+  /** @param {Scene} scene @param {boolean} evolved Whether generations have passed, which keeps trails alight */
+  show(scene, evolved) {
+    this.scene = scene;
     if (evolved) this.#evolvedAt = performance.now();
     this.invalidate();
   }
@@ -99,7 +99,7 @@ export class Stage {
     const glows = Boolean(this.look.glow) && !reducedMotion.matches;
     const trails = glows ? clamp(1.5 * (1 - (now - this.#evolvedAt) / TRAIL_MILLISECONDS), 0, 1) : 0;
     const look = { palette, age: Boolean(this.look.age), trails };
-    const isVisible = this.sheet && this.#raster.render(this.sheet, camera.box, camera.scale, look);
+    const isVisible = this.scene && this.#raster.render(this.scene, camera.box, camera.scale, look);
     if (isVisible) this.#drawCells(pen);
     if (this.look.grid && camera.scale >= GRID_FROM_SCALE) this.#drawGrid(pen);
     if (isVisible && glows) this.#drawHalo(pen);

@@ -3,7 +3,7 @@ import { camera, showBox } from "../board/view.js";
 import { revert, stepBack } from "../editing/history.js";
 import { changeSpeed, togglePlay } from "../editing/running.js";
 import { preferences } from "../preferences.js";
-import { command } from "../session/commands.js";
+import { command } from "../session/connection.js";
 import { isInfinite } from "../session/state.js";
 import { historyPanel } from "../ui/panels/history.js";
 import { panel, togglePanel } from "../ui/slots.js";

@@ -5,9 +5,9 @@
 /** @import { Tool } from "../tools/types.js" */
 import { signal } from "@preact/signals";
 import { matchKeyBindingPress, parseKeybinding } from "tinykeys";
+import { attempt, toast } from "../../shared/toasts.js";
 import { chosenTool, stamp, tool } from "../editing/state.js";
 import { can } from "../session/state.js";
-import { attempt, toast } from "../ui/messages.js";
 
 /**
  * @typedef {object} Action

@@ -7,8 +7,8 @@ import { mirroredAcross, mirroredDown, turnedLeft, turnedRight } from "../editin
 import { chosenTool, selection, stamp } from "../editing/state.js";
 import { copySelection, hasCopied, pasteText } from "../exchange/clipboard.js";
 import { preferences } from "../preferences.js";
-import { patternBounds } from "../replica/mirror.js";
-import { command } from "../session/commands.js";
+import { patternBounds } from "../replica/client.js";
+import { command } from "../session/connection.js";
 import { select } from "../tools/select.js";
 import { identity } from "../ui/dialogs/identity.js";
 import { openDialog } from "../ui/slots.js";

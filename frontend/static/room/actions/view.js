@@ -1,11 +1,11 @@
 /** @import { Signal } from "@preact/signals" */
 import { reducedMotion } from "../../shared/theme.js";
+import { toast } from "../../shared/toasts.js";
 import { NEIGHBOURS_FROM_SCALE } from "../board/neighbours.js";
 import { camera, fitPattern, navigate } from "../board/view.js";
 import { preferences } from "../preferences.js";
 import { help } from "../ui/dialogs/help.js";
 import { share } from "../ui/dialogs/share.js";
-import { toast } from "../ui/messages.js";
 import { settingsPanel } from "../ui/panels/settings.js";
 import { openDialog, panel, togglePanel } from "../ui/slots.js";
 import { addActions } from "./registry.js";

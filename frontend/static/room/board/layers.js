@@ -7,8 +7,8 @@ import { onBoard } from "../editing/paint.js";
 import { landingCells, overhangs } from "../editing/stamp.js";
 import { cursorCell, draft, isKeyboardCursor, preview, selection, stamp, tool } from "../editing/state.js";
 import { preferences } from "../preferences.js";
+import { cellsWithin } from "../replica/client.js";
 import { echoes } from "../replica/echo.js";
-import { cellsWithin } from "../replica/mirror.js";
 import { drawNeighbours } from "./neighbours.js";
 import { addLayer } from "./view.js";
 

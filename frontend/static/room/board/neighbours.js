@@ -4,7 +4,7 @@
 /** @import { Pen } from "../../life/view/pen.js" */
 import { CENTRE, neighbourCount, neighbourhoodAt } from "../../life/engine/rules.js";
 import { overlap, snapped, wrap } from "../../life/geometry.js";
-import { bitmap, sheet, table } from "../replica/mirror.js";
+import { bitmap, scene, table } from "../replica/client.js";
 import { board } from "../session/state.js";
 
 export const NEIGHBOURS_FROM_SCALE = 12;
@@ -12,7 +12,7 @@ export const NEIGHBOURS_FROM_SCALE = 12;
 /** The visible cells that are alive, have neighbours or will be born. @param {Pen["camera"]} camera */
 export function forecast(camera) {
   const cells = bitmap.value;
-  const box = sheet.value && overlap(snapped(camera.box), sheet.value.exact);
+  const box = scene.value && overlap(snapped(camera.box), scene.value.exact);
   if (!cells || !box) return [];
   const { width, height } = cells.box;
   const wraps = board.value?.topology === "torus";

@@ -3,11 +3,11 @@
 /** @import { Point } from "../../life/view/gestures.js" */
 import { effect } from "@preact/signals";
 import { watchGestures } from "../../life/view/gestures.js";
+import { toast } from "../../shared/toasts.js";
 import { Gesture } from "../editing/gesture.js";
 import { followCursor, grabStamp } from "../editing/stamp.js";
 import { cursor, isKeyboardCursor, stamp, tool } from "../editing/state.js";
 import { board, can, isInfinite } from "../session/state.js";
-import { toast } from "../ui/messages.js";
 import { camera, canvas, navigate, stage } from "./view.js";
 
 const SMALLEST_SCALE_TO_DRAW = 1 / 4; // further out on the plane, one stroke could cross millions of cells

@@ -1,7 +1,7 @@
 /** Where the camera starts, and links to a position: /r/slug#at=x,y,scale. */
 
 import { effect, untracked } from "@preact/signals";
-import { sheet } from "../replica/mirror.js";
+import { scene } from "../replica/client.js";
 import { address } from "../session/state.js";
 import { camera, fitPattern, navigate } from "./view.js";
 
@@ -20,7 +20,7 @@ function goToLinkedPosition() {
 addEventListener("hashchange", goToLinkedPosition);
 
 const stopWaiting = effect(() => {
-  if (!sheet.value) return;
+  if (!scene.value) return;
   stopWaiting();
   untracked(() => goToLinkedPosition() || fitPattern());
 });

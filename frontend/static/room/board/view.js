@@ -7,11 +7,11 @@ import { effect, signal } from "@preact/signals";
 import { grown, overlap } from "../../life/geometry.js";
 import { REACH } from "../../life/view/camera.js";
 import { Stage } from "../../life/view/stage.js";
+import { toast } from "../../shared/toasts.js";
 import { preferences } from "../preferences.js";
-import { generation, onResize, patternBounds, sheet } from "../replica/mirror.js";
+import { generation, onResize, patternBounds, scene } from "../replica/client.js";
 import { Emitter } from "../session/emitter.js";
 import { edges } from "../session/state.js";
-import { toast } from "../ui/messages.js";
 
 const COMFORTABLE_SCALE = matchMedia("(pointer: coarse)").matches ? 18 : 14;
 const CLEAR_OF_CONTROLS = 0.76; // of the window
@@ -87,7 +87,7 @@ export function addLayer(layer) {
 
 let drawnGeneration = Infinity;
 effect(() => {
-  if (sheet.value) stage.show(sheet.value, generation.value > drawnGeneration);
+  if (scene.value) stage.show(scene.value, generation.value > drawnGeneration);
   drawnGeneration = generation.value;
 });
 

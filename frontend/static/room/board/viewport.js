@@ -4,7 +4,7 @@
 /** @import { Camera } from "../../life/view/camera.js" */
 import { effect } from "@preact/signals";
 import { encloses, grown, snapped } from "../../life/geometry.js";
-import { send } from "../session/socket.js";
+import { send } from "../session/connection.js";
 import { isInfinite, status } from "../session/state.js";
 import { camera } from "./view.js";
 

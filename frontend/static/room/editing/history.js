@@ -1,12 +1,12 @@
 /** Undo and time travel. The journal is on the server; this asks for its moments. */
 
+import { dismiss, toast, toastError } from "../../shared/toasts.js";
 /** @import { Moment, StepFrame } from "../session/protocol.js" */
-/** @import { Toast } from "../ui/messages.js" */
-import { generation } from "../replica/mirror.js";
-import { command, outbox } from "../session/commands.js";
-import { on } from "../session/socket.js";
+/** @import { Toast } from "../../shared/toasts.js" */
+import { generation } from "../replica/client.js";
+import { command, on, outbox } from "../session/connection.js";
 import { can, you } from "../session/state.js";
-import { ask, complain, dismiss, toast } from "../ui/messages.js";
+import { ask } from "../ui/messages.js";
 import { undoInDraft } from "./paint.js";
 import { selection } from "./state.js";
 
@@ -22,7 +22,7 @@ export async function revert(type) {
   selection.value = null;
   const answer = await outbox.post({ type });
   if (answer.type === "ack") return;
-  if (answer.code !== "generations_ran" || !can("rewind")) return complain(answer.detail);
+  if (answer.code !== "generations_ran" || !can("rewind")) return toastError(answer.detail);
   const question = `${answer.detail} That goes for everyone here, and can be taken back in turn.`;
   if (await ask("Go back in time?", question, ["Go back"])) command({ type, rewind: true });
 }

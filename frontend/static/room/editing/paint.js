@@ -3,7 +3,7 @@
 /** @import { Cell } from "../../life/geometry.js" */
 import { contains } from "../../life/geometry.js";
 import { echo, isAlive } from "../replica/echo.js";
-import { command } from "../session/commands.js";
+import { command } from "../session/connection.js";
 import { uniqueId } from "../session/outbox.js";
 import { edges } from "../session/state.js";
 import { draft } from "./state.js";

@@ -4,7 +4,7 @@
 /** @import { BoardState, Command, Speed } from "../session/protocol.js" */
 import { computed, signal } from "@preact/signals";
 import { clamp } from "../../life/geometry.js";
-import { command } from "../session/commands.js";
+import { command } from "../session/connection.js";
 import { board, isInfinite } from "../session/state.js";
 import { speeds, stopOf } from "./speeds.js";
 

@@ -3,13 +3,13 @@
 /** @import { Cell } from "../../life/geometry.js" */
 /** @import { Shape, Stamp } from "./stamp-shape.js" */
 import { contains, encloses, shifted, wrap } from "../../life/geometry.js";
+import { toastError } from "../../shared/toasts.js";
 import { camera, canvas, showBox, zoomFor } from "../board/view.js";
+import { table } from "../replica/client.js";
 import { echo } from "../replica/echo.js";
-import { table } from "../replica/mirror.js";
-import { command } from "../session/commands.js";
+import { command } from "../session/connection.js";
 import { uniqueId } from "../session/outbox.js";
 import { board, edges } from "../session/state.js";
-import { complain } from "../ui/messages.js";
 import { advanced, centredOn } from "./stamp-shape.js";
 import { cursor, cursorCell, selection, stamp } from "./state.js";
 
@@ -59,7 +59,7 @@ export function canAdvanceStamp() {
 export function advanceStamp() {
   const next = stamp.value && board.value && advanced(stamp.value, table.value, board.value.rule);
   if (next) stamp.value = next;
-  else complain("This pattern dies in its next generation.");
+  else toastError("This pattern dies in its next generation.");
 }
 
 /** Where its cells will be on the board. @param {Stamp} held @returns {Cell[]} */
@@ -80,7 +80,7 @@ export function overhangs(held) {
 export async function placeStamp() {
   const held = stamp.value;
   if (!held) return;
-  if (overhangs(held)) return complain("That hangs over the edge of the board. Move it, or make the board larger.");
+  if (overhangs(held)) return toastError("That hangs over the edge of the board. Move it, or make the board larger.");
   const { source, x, y, mode, orientation, lifted } = held;
   if (!held.repeats || !held.follows) stamp.value = null;
   const gesture = uniqueId();

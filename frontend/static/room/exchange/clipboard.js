@@ -3,14 +3,14 @@
 import { signal } from "@preact/signals";
 import { decodeRle } from "../../life/rle.js";
 import { copyText } from "../../shared/clipboard.js";
+import { attempt, toast } from "../../shared/toasts.js";
 import { isTyping } from "../actions/registry.js";
 import { fetchRegion, visibleRle } from "../editing/selection.js";
 import { float } from "../editing/stamp.js";
 import { shapeOf } from "../editing/stamp-shape.js";
 import { selection } from "../editing/state.js";
-import { command } from "../session/commands.js";
+import { command } from "../session/connection.js";
 import { board, can } from "../session/state.js";
-import { attempt, toast } from "../ui/messages.js";
 import { dialog } from "../ui/slots.js";
 import { importPattern } from "./importing.js";
 

@@ -1,14 +1,15 @@
 /** Brings a pattern into the room, changing the room to suit it if the person agrees. */
 
+import { dismiss, toast } from "../../shared/toasts.js";
 /** @import { Configuration } from "../session/protocol.js" */
 /** @import { Reading } from "./reading.js" */
 import { showBox } from "../board/view.js";
 import { float, placeStamp } from "../editing/stamp.js";
 import { stamp } from "../editing/state.js";
-import { population } from "../replica/mirror.js";
-import { command } from "../session/commands.js";
+import { population } from "../replica/client.js";
+import { command } from "../session/connection.js";
 import { board, can, edges } from "../session/state.js";
-import { ask, dismiss, toast } from "../ui/messages.js";
+import { ask } from "../ui/messages.js";
 import { dialog } from "../ui/slots.js";
 import { LARGEST_SIDE, readPattern } from "./reading.js";
 

@@ -4,7 +4,7 @@
 /** @import { Cell } from "../../life/geometry.js" */
 /** @import { Ack, FrameName } from "../session/protocol.js" */
 import { effect, signal } from "@preact/signals";
-import { bitmap, shown } from "./mirror.js";
+import { bitmap, shown } from "./client.js";
 
 /** @typedef {{cells: Cell[], alive: boolean, until?: FrameName}} Echo */
 

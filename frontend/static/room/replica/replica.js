@@ -1,10 +1,10 @@
-/** @import { Sheet } from "../../life/engine/sheet.js" */
+/** @import { Scene } from "../../life/engine/scene.js" */
 /** @import { KeyFrame, Patch, StepFrame } from "../session/protocol.js" */
 import { Ages } from "../../life/engine/ages.js";
 import { Board } from "../../life/engine/board.js";
 import { crc32 } from "../../life/engine/crc32.js";
 import { decodeTable } from "../../life/engine/rules.js";
-import { sheetOf } from "../../life/engine/sheet.js";
+import { sceneOf } from "../../life/engine/scene.js";
 import { grown } from "../../life/geometry.js";
 
 /** @typedef {KeyFrame & {payload: ArrayBuffer}} Key */
@@ -75,12 +75,12 @@ export class Replica {
     return this.board && this.key.margin === null ? this.board.population() : this.last.population;
   }
 
-  /** @param {ArrayBuffer | null} spare @returns {Sheet} */
-  sheet(spare) {
+  /** @param {ArrayBuffer | null} spare @returns {Scene} */
+  scene(spare) {
     const { x, y, width, height, shift, payload, margin, generation } = this.key;
     const box = { x, y, width, height };
     if (!this.board) return { box, exact: box, shift, buffer: payload.slice(0) };
-    return { ...sheetOf(this.board, spare), exact: margin === null ? box : grown(box, generation - this.generation) };
+    return { ...sceneOf(this.board, spare), exact: margin === null ? box : grown(box, generation - this.generation) };
   }
 
   /** The next window of a running plane waits its turn, or the motion would jump with each one. @param {Key} key */

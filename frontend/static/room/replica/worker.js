@@ -1,6 +1,6 @@
 /** Keeps the replica off the main thread. The page asks for one report each time that it is about to draw. */
 
-/** @import { Sheet } from "../../life/engine/sheet.js" */
+/** @import { Scene } from "../../life/engine/scene.js" */
 /** @import { FrameName, KeyFrame, Patch, StepFrame } from "../session/protocol.js" */
 import { inflate } from "./key-frames.js";
 import { Pacer } from "./pacer.js";
@@ -10,8 +10,8 @@ import { Replica } from "./replica.js";
 /** @typedef {Tick | StepFrame | (KeyFrame & {parts: Uint8Array<ArrayBuffer>[]})} Request */
 /**
  * @typedef {object} Report
- * @property {Sheet} sheet
- * @property {FrameName} shown The last frame that the sheet includes
+ * @property {Scene} scene
+ * @property {FrameName} shown The last frame that the scene includes
  * @property {number} generation
  * @property {number} population
  * @property {Patch[]} patches
@@ -47,7 +47,7 @@ async function handle(request) {
     replica.receive(request);
   } else if (replica && request.type === "tick") {
     const report = tick(replica, request);
-    self.postMessage(report, { transfer: [report.sheet.buffer] });
+    self.postMessage(report, { transfer: [report.scene.buffer] });
   }
 }
 
@@ -61,7 +61,7 @@ function tick(replica, { seconds, running, ages, spare }) {
   allowed = Math.max(allowed, replica.owedUntil - replica.generation);
   while (replica.replay(allowed > 0 && performance.now() < deadline)) allowed--;
   return {
-    sheet: replica.sheet(spare),
+    scene: replica.scene(spare),
     shown: { epoch: replica.last.epoch, frame: replica.last.frame },
     generation: replica.generation,
     population: replica.population,

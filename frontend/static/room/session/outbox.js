@@ -1,6 +1,6 @@
 /** @import { Answer, Command } from "./protocol.js" */
 
-/** @typedef {{command: Command & {id: string}, resolve: (answer: Answer) => void}} Letter */
+/** @typedef {{command: Command & {id: string}, resolve: (answer: Answer) => void}} PendingCommand */
 
 const BATCH_COMMANDS = 16;
 const BATCH_CHARACTERS = 200_000;
@@ -13,9 +13,9 @@ export function uniqueId() {
 
 /** Gets commands carried out once and in order: one batch is in flight, and is sent again until it is answered. */
 export class Outbox {
-  /** @type {Letter[]} */
+  /** @type {PendingCommand[]} */
   #waiting = [];
-  /** @type {Letter[]} */
+  /** @type {PendingCommand[]} */
   #inFlight = [];
   #timer = 0;
 
@@ -36,14 +36,14 @@ export class Outbox {
 
   /** @param {Answer} answer */
   receive(answer) {
-    const letter = this.#inFlight.find(({ command }) => command.id === answer.id);
-    if (!letter) return;
+    const pending = this.#inFlight.find(({ command }) => command.id === answer.id);
+    if (!pending) return;
     if (answer.type === "refused" && answer.code === "throttled") {
       this.#resendIn(1000 * (answer.retry_after ?? 1));
       return;
     }
-    this.#inFlight = this.#inFlight.filter((other) => other !== letter);
-    letter.resolve(answer);
+    this.#inFlight = this.#inFlight.filter((other) => other !== pending);
+    pending.resolve(answer);
     this.#next();
   }
 
@@ -63,10 +63,10 @@ export class Outbox {
     if (this.#inFlight.length) return;
     clearTimeout(this.#timer);
     let characters = 0;
-    for (const letter of this.#waiting.slice(0, BATCH_COMMANDS)) {
-      characters += JSON.stringify(letter.command).length;
+    for (const pending of this.#waiting.slice(0, BATCH_COMMANDS)) {
+      characters += JSON.stringify(pending.command).length;
       if (this.#inFlight.length && characters > BATCH_CHARACTERS) break;
-      this.#inFlight.push(letter);
+      this.#inFlight.push(pending);
     }
     this.#waiting.splice(0, this.#inFlight.length);
     this.resend();

@@ -19,7 +19,7 @@ export const board = signal(null);
 /** @type {Signal<"connecting" | "live" | "reconnecting" | "stalled" | "refused">} */
 export const status = signal("connecting");
 /** Why we were turned away for good. @type {Signal<{code: string, detail: string} | null>} */
-export const farewell = signal(null);
+export const closeReason = signal(null);
 
 export const isRunning = computed(() => board.value?.running ?? false);
 export const isInfinite = computed(() => board.value?.topology === "infinite");
@@ -32,5 +32,5 @@ export const edges = computed(() => {
 
 /** @param {Power} power */
 export function can(power) {
-  return !farewell.value && (you.value?.can.includes(power) ?? false);
+  return !closeReason.value && (you.value?.can.includes(power) ?? false);
 }

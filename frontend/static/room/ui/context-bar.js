@@ -4,7 +4,7 @@ import { computed } from "@preact/signals";
 import { html, Icon } from "../../shared/ui.js";
 import { nudge } from "../actions/tools.js";
 import { draft, selection, stamp } from "../editing/state.js";
-import { bitmap, cellsWithin, generation, population } from "../replica/mirror.js";
+import { bitmap, cellsWithin, generation, population } from "../replica/client.js";
 import { can, isRunning } from "../session/state.js";
 import { ActionButton, ActionGroup, grouped, isCompact, keepFocus } from "./controls.js";
 

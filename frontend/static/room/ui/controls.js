@@ -4,9 +4,9 @@
 import { signal, useSignal } from "@preact/signals";
 import { useEffect, useId, useRef } from "preact/hooks";
 import { copyText } from "../../shared/clipboard.js";
+import { attempt } from "../../shared/toasts.js";
 import { html, Icon } from "../../shared/ui.js";
 import { actions, isAllowed, keyLabel } from "../actions/registry.js";
-import { attempt } from "./messages.js";
 
 const narrow = matchMedia("(max-width: 52rem), (max-height: 36rem)");
 export const isCompact = signal(narrow.matches);
@@ -100,7 +100,7 @@ export function CopyField({ label, value, hint }) {
     </div>`;
 }
 
-/** Runs work for a form or dialog, where a toast would be hidden. Show `Outcome` for its error. */
+/** Runs work for a form or dialog, where a toast would be hidden. Show `WorkError` for its error. */
 export function useWork() {
   const busy = useSignal(false);
   const error = useSignal("");
@@ -108,17 +108,18 @@ export function useWork() {
   async function run(work) {
     [busy.value, error.value] = [true, ""];
     try {
-      await work();
-    } catch (failure) {
-      if (failure instanceof Error && failure.name !== "AbortError") error.value = failure.message;
+      await attempt(work, (reason) => {
+        error.value = reason;
+      });
+    } finally {
+      busy.value = false;
     }
-    busy.value = false;
   }
   return { busy, error, run };
 }
 
 /** @param {{work: ReturnType<typeof useWork>}} props */
-export function Outcome({ work }) {
+export function WorkError({ work }) {
   return work.error.value && html`<p class="notice error" role="alert">${work.error}</p>`;
 }
 

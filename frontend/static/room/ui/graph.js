@@ -2,9 +2,8 @@
 
 import { effect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { theme, themeColor } from "../../shared/theme.js";
 import { html } from "../../shared/ui.js";
-import { generation, population, sheet } from "../replica/mirror.js";
+import { generation, population, scene } from "../replica/client.js";
 
 const MOST_POINTS = 2000;
 const REDRAW_MILLISECONDS = 200;
@@ -14,7 +13,7 @@ const points = [[], []];
 let isStale = true;
 
 effect(() => {
-  if (!sheet.value) return;
+  if (!scene.value) return;
   const [generations, populations] = points;
   const kept = generations.findLastIndex((earlier) => earlier < generation.value) + 1;
   generations.splice(kept, Infinity, generation.value);
@@ -23,31 +22,10 @@ effect(() => {
   isStale = true;
 });
 
-/** @param {HTMLElement} element @returns {Promise<import("uplot")>} */
+/** The library is loaded only for those who open the graph. @param {HTMLElement} element */
 async function plotIn(element) {
-  const { default: Plot } = await import("uplot");
-  const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-  /** @type {import("uplot").Axis} */
-  const axis = {
-    stroke: themeColor("--muted"),
-    font: `11px ${themeColor("--font")}`,
-    grid: { stroke: themeColor("--border"), width: 1 },
-    ticks: { show: false },
-    values: (_, splits) => splits.map((value) => (Number.isInteger(value) ? compact.format(value) : "")),
-  };
-  const options = {
-    width: element.clientWidth,
-    height: element.clientHeight,
-    legend: { show: false },
-    cursor: { show: false },
-    scales: { x: { time: false } },
-    axes: [
-      { ...axis, size: 22 },
-      { ...axis, size: 44, space: 24 },
-    ],
-    series: [{}, { stroke: themeColor("--accent"), width: 1.5, points: { show: false } }],
-  };
-  return new Plot(options, points, element);
+  const { plotPopulation } = await import("../../shared/graph.js");
+  return plotPopulation(element, points, { height: element.clientHeight, live: true });
 }
 
 export function Graph() {
@@ -62,6 +40,6 @@ export function Graph() {
       clearInterval(timer);
       plot.then((shown) => shown.destroy());
     };
-  }, [theme.value]);
+  }, []);
   return html`<div class="panel graph" role="img" aria-label="Population by generation"><div ref=${element} /></div>`;
 }

@@ -1,11 +1,11 @@
-/** What lies over the board: the side panel, dialogs and toasts. */
+/** What lies over the board: the side panel and dialogs. */
 
 /** @import { ComponentChildren } from "preact" */
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { html, Icon } from "../../shared/ui.js";
 import { canvas } from "../board/view.js";
-import { farewell } from "../session/state.js";
-import { announcement, dismiss, question, toasts } from "./messages.js";
+import { closeReason } from "../session/state.js";
+import { question } from "./messages.js";
 import { dialog, panel, togglePanel } from "./slots.js";
 
 /** @param {{id: string, title: string, onClose?: () => void}} props */
@@ -58,10 +58,10 @@ function Modal({ title, wide, onClose, children }) {
 }
 
 export function Dialogs() {
-  if (farewell.value) {
+  if (closeReason.value) {
     return html`
-      <${Modal} key="farewell" title="You are out of this room">
-        <p>${farewell.value.detail}</p>
+      <${Modal} key="closeReason" title="You are out of this room">
+        <p>${closeReason.value.detail}</p>
         <div class="row end"><a class="button" href=${location.pathname}>Try again</a><a class="button primary" href="/">Front page</a></div>
       <//>`;
   }
@@ -105,18 +105,4 @@ export function SidePanel() {
       <div class="side-panel-body"><${open.View} /></div>
     </aside>`
   );
-}
-
-export function Toasts() {
-  return html`
-    <div class="toasts" role="status">
-      ${toasts.value.map(
-        (entry) => html`
-        <div key=${entry} class="toast ${entry.isError ? "error" : ""}">
-          <span>${entry.text}</span>
-          ${entry.action && html`<button type="button" class="button quiet" onClick=${() => [dismiss(entry), entry.action?.run()]}>${entry.action.label}</button>`}
-        </div>`,
-      )}
-    </div>
-    <p class="visually-hidden" role="status">${announcement}</p>`;
 }

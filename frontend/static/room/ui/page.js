@@ -1,9 +1,11 @@
+import { Toasts } from "../../shared/toasts.js";
 import { html } from "../../shared/ui.js";
 import { preferences } from "../preferences.js";
 import { ContextBar } from "./context-bar.js";
 import { isCompact } from "./controls.js";
 import { Graph } from "./graph.js";
-import { Dialogs, SidePanel, Toasts } from "./overlays.js";
+import { announcement } from "./messages.js";
+import { Dialogs, SidePanel } from "./overlays.js";
 import { Slot } from "./slots.js";
 import { ToolBar } from "./tool-bar.js";
 import { Banners, TopBar } from "./top-bar.js";
@@ -21,7 +23,8 @@ export function Page() {
       ${!compact && graph}
       <${SidePanel} />
       <div class="dock">
-        <${Toasts} />
+        <div class="toasts" role="status"><${Toasts} /></div>
+        <p class="visually-hidden" role="status">${announcement}</p>
         <${ContextBar} />
         <div class="dock-bars">${compact && html`<${ToolBar} />`}<${Transport} /></div>
       </div>

@@ -8,7 +8,7 @@ import { camera } from "../board/view.js";
 import { running, setSpeed, speed } from "../editing/running.js";
 import { speedLabel, speeds, stopOf } from "../editing/speeds.js";
 import { cursorCell } from "../editing/state.js";
-import { generation, population } from "../replica/mirror.js";
+import { generation, population } from "../replica/client.js";
 import { can, isInfinite } from "../session/state.js";
 import { ActionButton, ActionGroup, grouped, isCompact, keepFocus } from "./controls.js";
 

@@ -1,7 +1,8 @@
 /** A small board of one's own, with a few things to start from. */
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Player } from "../../life/player.js";
 import { html } from "../../shared/ui.js";
-import { Counters, PlayButton, Playback, Tool } from "../transport.js";
+import { Counters, IconButton, PlayButton } from "../player-controls.js";
 
 const TORUS = { width: 36, height: 18 };
 const STARTS = [
@@ -14,12 +15,12 @@ const STARTS = [
 
 export function Playground() {
   const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
-  const [playback, setPlayback] = useState(/** @type {Playback | null} */ (null));
+  const [player, setPlayer] = useState(/** @type {Player | null} */ (null));
   const [start, setStart] = useState(STARTS[0]);
 
   useLayoutEffect(() => {
     if (!canvas.current) return;
-    const made = new Playback(canvas.current, {
+    const made = new Player(canvas.current, {
       rle: start.rle,
       torus: TORUS,
       speed: 5,
@@ -27,16 +28,16 @@ export function Playground() {
       cover: true,
     });
     made.autoplay();
-    setPlayback(made);
-    return () => made.player.destroy();
+    setPlayer(made);
+    return () => made.destroy();
   }, []);
 
   /** @param {(typeof STARTS)[number]} chosen */
   function choose(chosen) {
     setStart(chosen);
-    playback?.player.reset({ rle: chosen.rle, torus: TORUS });
-    if (chosen.rle) playback?.autoplay();
-    else playback?.run(false);
+    player?.reset({ rle: chosen.rle, torus: TORUS });
+    if (chosen.rle) player?.autoplay();
+    else player?.pause();
   }
 
   const choices = STARTS.map(
@@ -44,11 +45,11 @@ export function Playground() {
       onClick=${() => choose(choice)}>${choice.name}</button>`,
   );
   const controls =
-    playback &&
+    player &&
     html`
-      <${PlayButton} playback=${playback} />
-      <${Tool} icon="step-forward" label="Step" onClick=${() => playback.step()} />
-      <${Counters} playback=${playback} />
+      <${PlayButton} player=${player} />
+      <${IconButton} icon="step-forward" label="Step" onClick=${() => player.step()} />
+      <${Counters} player=${player} />
     `;
   return html`<div class="playground">
     <div class="row">${choices}</div>

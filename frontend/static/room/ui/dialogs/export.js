@@ -8,7 +8,7 @@ import { selection } from "../../editing/state.js";
 import { download, picture, regionFile } from "../../exchange/exporting.js";
 import { linkCarrying } from "../../exchange/fragment.js";
 import { address } from "../../session/state.js";
-import { CopyField, Outcome, submitting, useLoaded, useWork } from "../controls.js";
+import { CopyField, submitting, useLoaded, useWork, WorkError } from "../controls.js";
 
 const LONGEST_SHOWN = 20_000;
 const LONGEST_TO_CARRY = 400_000;
@@ -40,7 +40,7 @@ export function ExportTab() {
   return html`
     <div class="stack">
       ${selection.value && html`<div class="row scope" role="radiogroup" aria-label="What to export">${scope("The selection", true)}${scope("The whole board", false)}</div>`}
-      <${Outcome} work=${work} />
+      <${WorkError} work=${work} />
       ${result.value && html`<${Exports} key=${result.value} ...${result.value} />`}
     </div>`;
 }
@@ -64,7 +64,7 @@ function Exports({ format, text, link }) {
       <button type="button" class="button" onClick=${() => download(text, format)}><${Icon} name="download" />${name}</button>
       ${pictureButton("png", "image")}${pictureButton("gif", "film")}
     </div>
-    <${Outcome} work=${work} />
+    <${WorkError} work=${work} />
     ${
       link
         ? html`<${CopyField} label="Self-contained link" value=${link} hint="The pattern travels in the address, and nothing is saved." />`
@@ -97,6 +97,6 @@ export function SaveForm({ text, name = "" }) {
         </select>
         <button class="button primary" disabled=${work.busy}>Save</button>
       </div>
-      <${Outcome} work=${work} />
+      <${WorkError} work=${work} />
     </form>`;
 }

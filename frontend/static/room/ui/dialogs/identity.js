@@ -4,7 +4,7 @@ import { api } from "../../../shared/api.js";
 import { html } from "../../../shared/ui.js";
 import { selection } from "../../editing/state.js";
 import { edges } from "../../session/state.js";
-import { grouped, Outcome, useLoaded } from "../controls.js";
+import { grouped, useLoaded, WorkError } from "../controls.js";
 import { capture, SaveForm } from "./export.js";
 
 /** @typedef {{name: string | null, apgcode: string, count: number}} Tally */
@@ -19,7 +19,7 @@ function Identity() {
   const { result, work } = useLoaded(identify, []);
   if (!result.value)
     return work.error.value
-      ? html`<${Outcome} work=${work} />`
+      ? html`<${WorkError} work=${work} />`
       : html`<p class="muted" role="status">Watching it evolve…</p>`;
   const { text, summary, name, kind, period, speed, apgcode, census } = result.value;
   const facts = Object.entries({ Kind: kind, Period: period > 1 && grouped(period), Speed: speed, apgcode });

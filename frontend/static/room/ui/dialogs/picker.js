@@ -2,31 +2,31 @@
 
 import { signal, useSignal } from "@preact/signals";
 import { api } from "../../../shared/api.js";
+import { attempt } from "../../../shared/toasts.js";
 import { html } from "../../../shared/ui.js";
 import { float } from "../../editing/stamp.js";
 import { makeRoomFor } from "../../exchange/importing.js";
 import { readSaved } from "../../exchange/reading.js";
-import { grouped, Outcome, submitting, useLoaded } from "../controls.js";
-import { attempt } from "../messages.js";
+import { grouped, submitting, useLoaded, WorkError } from "../controls.js";
 import { dialog } from "../slots.js";
 
 /** @typedef {{slug: string, name: string, thumbnail: string, width: number, height: number}} Listed */
 
 const CATEGORIES = ["Spaceships", "Guns", "Oscillators", "Still lifes", "Methuselahs", "Puffers"];
 /** @type {Record<string, Record<string, string | boolean>>} */
-const SHELVES = {
+const FILTERS = {
   ...Object.fromEntries(CATEGORIES.map((category) => [category, { category, ordering: "population" }])),
   Gallery: { ordering: "-likes", preset: false },
   Mine: { mine: true },
 };
 const TYPING_MILLISECONDS = 150;
 
-const shelf = signal(CATEGORIES[0]);
+const filter = signal(CATEGORIES[0]);
 
 /** @param {string} words @param {AbortSignal} signal @returns {Promise<{words: string, results: Listed[]}>} */
 async function find(words, signal) {
   if (words) await new Promise((resolve) => setTimeout(resolve, TYPING_MILLISECONDS));
-  const query = { ...(words ? { q: words } : SHELVES[shelf.value]), page_size: 60 };
+  const query = { ...(words ? { q: words } : FILTERS[filter.value]), page_size: 60 };
   const { results } = await api("GET", "patterns/", { query, signal });
   const isExact = (/** @type {Listed} */ { name }) => Number(name.toLowerCase() === words.toLowerCase());
   return {
@@ -47,7 +47,7 @@ function pick(listed) {
 function Picker() {
   const typed = useSignal("");
   const words = typed.value.trim();
-  const { result, work } = useLoaded((signal) => find(words, signal), [words, shelf.value]);
+  const { result, work } = useLoaded((signal) => find(words, signal), [words, filter.value]);
   const found = result.value?.results;
   const pickFirst = () =>
     work.run(async () => {
@@ -60,7 +60,7 @@ function Picker() {
   };
   /** @param {string} name */
   const choose = (name) => {
-    [shelf.value, typed.value] = [name, ""];
+    [filter.value, typed.value] = [name, ""];
   };
   // Not type=search, which would keep Esc for itself. On a phone, focus would raise the keyboard over the list.
   return html`
@@ -68,14 +68,14 @@ function Picker() {
       <input aria-label="Search patterns" placeholder="Search the presets and the gallery" enterkeyhint="search"
         autofocus=${matchMedia("(hover: hover)").matches} value=${typed.value} onInput=${type} />
     </form>
-    <div class="row shelves" role="group" aria-label="Categories">
-      ${Object.keys(SHELVES).map(
+    <div class="row categories" role="group" aria-label="Categories">
+      ${Object.keys(FILTERS).map(
         (name) => html`
-        <button type="button" class="button quiet" aria-pressed=${!words && name === shelf.value}
+        <button type="button" class="button quiet" aria-pressed=${!words && name === filter.value}
           onClick=${() => choose(name)}>${name}</button>`,
       )}
     </div>
-    <${Outcome} work=${work} />
+    <${WorkError} work=${work} />
     <div class="picks">
       ${found?.map(
         (listed) => html`

@@ -6,7 +6,7 @@ import { positionLink } from "../../board/position.js";
 import { selection } from "../../editing/state.js";
 import { importPattern } from "../../exchange/importing.js";
 import { address, can } from "../../session/state.js";
-import { CopyField, Outcome, submitting, Tabs, useWork } from "../controls.js";
+import { CopyField, submitting, Tabs, useWork, WorkError } from "../controls.js";
 import { Slot } from "../slots.js";
 import { ExportTab } from "./export.js";
 
@@ -37,7 +37,7 @@ function ImportTab() {
       </label>
       <label class="field">Or a file <input type="file" onChange=${choose} /></label>
       <p class="hint">RLE, plaintext, Life 1.05 and 1.06, or macrocell, gzipped or not. You can also paste, or drop a file, straight on the board.</p>
-      <${Outcome} work=${work} />
+      <${WorkError} work=${work} />
       <div class="row end"><button class="button primary" disabled=${work.busy}><${Icon} name="upload" />Import</button></div>
     </form>`;
 }

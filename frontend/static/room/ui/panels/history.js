@@ -2,9 +2,9 @@ import { useSignal } from "@preact/signals";
 import { api } from "../../../shared/api.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { goToGeneration } from "../../editing/history.js";
-import { command } from "../../session/commands.js";
+import { command } from "../../session/connection.js";
 import { can, slug } from "../../session/state.js";
-import { grouped, Outcome, submitting, useLoaded, useWork } from "../controls.js";
+import { grouped, submitting, useLoaded, useWork, WorkError } from "../controls.js";
 import { TakeCopy } from "../take-copy.js";
 import { Timeline } from "./timeline.js";
 
@@ -30,7 +30,7 @@ function GoTo() {
         <input id="go-to" name="target" required autocomplete="off" placeholder="1000, 1e6 or 2^20" />
         <button class="button" disabled=${work.busy}>Go</button>
       </div>
-      <${Outcome} work=${work} />
+      <${WorkError} work=${work} />
     </form>`;
 }
 
@@ -79,7 +79,7 @@ function Snapshots() {
           <button class="button"><${Icon} name="bookmark" />Keep</button>
         </form>`
       }
-      <${Outcome} work=${work} />
+      <${WorkError} work=${work} />
     </section>`;
 }
 

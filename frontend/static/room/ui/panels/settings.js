@@ -6,9 +6,9 @@ import { setTheme, THEMES, theme } from "../../../shared/theme.js";
 import { html } from "../../../shared/ui.js";
 import { LARGEST_SIDE } from "../../exchange/reading.js";
 import { preferences } from "../../preferences.js";
-import { outbox } from "../../session/commands.js";
+import { outbox } from "../../session/connection.js";
 import { board, can, room, slug } from "../../session/state.js";
-import { Outcome, submitting, useWork } from "../controls.js";
+import { submitting, useWork, WorkError } from "../controls.js";
 import { SpeedControl } from "../transport.js";
 
 const RULES = {
@@ -108,13 +108,13 @@ function BoardForm({ state }) {
           </select>
         </label>
         ${topology.value !== "infinite" && html`<div class="fields">${side("Width", "width")}${side("Height", "height")}</div>`}
-        <${Outcome} work=${work} />
+        <${WorkError} work=${work} />
         ${can("settings") && html`<button class="button">Apply to the board</button>`}
       </fieldset>
     </form>`;
 }
 
-function NameForm() {
+function RoomNameForm() {
   const work = useWork();
   const rename = (/** @type {Record<string, string>} */ body) =>
     work.run(() => api("PATCH", `rooms/${slug}/`, { body }));
@@ -125,7 +125,7 @@ function NameForm() {
         <input id="room-name" name="name" required maxlength="80" defaultValue=${room.value?.name} />
         <button class="button">Rename</button>
       </div>
-      <${Outcome} work=${work} />
+      <${WorkError} work=${work} />
     </form>`;
 }
 
@@ -137,7 +137,7 @@ function Settings() {
       <h3>For everyone here</h3>
       ${can("run") && html`<div class="field">Speed <${SpeedControl} /></div>`}
       ${state && html`<${BoardForm} key=${[state.rule, state.topology, state.width, state.height].join()} state=${state} />`}
-      ${can("manage") && html`<${NameForm} />`}
+      ${can("manage") && html`<${RoomNameForm} />`}
     </section>`;
 }
 

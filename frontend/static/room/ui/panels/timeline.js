@@ -6,8 +6,8 @@ import { useEffect, useRef } from "preact/hooks";
 import { api } from "../../../shared/api.js";
 import { html } from "../../../shared/ui.js";
 import { momentAt, startsOf } from "../../editing/timeline.js";
-import { generation, shown } from "../../replica/mirror.js";
-import { command } from "../../session/commands.js";
+import { generation, shown } from "../../replica/client.js";
+import { command } from "../../session/connection.js";
 import { uniqueId } from "../../session/outbox.js";
 import { can, slug } from "../../session/state.js";
 import { grouped } from "../controls.js";
@@ -17,7 +17,7 @@ const SCRUB_MILLISECONDS = 120;
 const MOST_LISTED = 6;
 
 /** @type {Record<string, string>} */
-const DEEDS = {
+const DESCRIPTIONS = {
   create: "Room made",
   paint: "Drawn on",
   stamp: "Stamped",
@@ -74,9 +74,9 @@ export function Timeline() {
   const starts = startsOf(marks.value);
   const last = starts[marks.value.length] - 1;
   const at = position.value ?? last;
-  const deeds = marks.value
+  const edits = marks.value
     .map((mark, index) => ({ ...mark, start: starts[index] }))
-    .filter(({ action }) => action in DEEDS);
+    .filter(({ action }) => action in DESCRIPTIONS);
   const hold = (/** @type {PointerEvent} */ { type }) => {
     scrub.isHeld = type === "pointerdown";
   };
@@ -89,14 +89,14 @@ export function Timeline() {
       <div class="row spread hint"><span>Oldest kept</span><${Now} /></div>
     </div>
     <ol class="entries">
-      ${deeds
+      ${edits
         .slice(-MOST_LISTED)
         .reverse()
         .map(
           (mark) => html`
         <li key=${mark.seq}>
           <button type="button" class="button quiet entry" disabled=${!can("rewind")} onClick=${() => goTo(mark.start)}>
-            <span>${DEEDS[mark.action]}${mark.name && ` by ${mark.name}`}</span><span class="muted">${grouped(mark.generation)}</span>
+            <span>${DESCRIPTIONS[mark.action]}${mark.name && ` by ${mark.name}`}</span><span class="muted">${grouped(mark.generation)}</span>
           </button>
         </li>`,
         )}

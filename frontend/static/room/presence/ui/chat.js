@@ -1,0 +1,138 @@
+/** The panel of chat and activity. */
+
+/** @import { ComponentChildren } from "preact" */
+/** @import { Entry } from "../activity.js" */
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { html, Icon } from "../../../shared/ui.js";
+import { HARMLESS } from "../../editing/history.js";
+import { command } from "../../session/connection.js";
+import { can } from "../../session/state.js";
+import { submitting, Tabs } from "../../ui/controls.js";
+import { activity } from "../activity.js";
+import { isReading, LONGEST_MESSAGE, messages, sendMessage, unsent } from "../chat.js";
+import { isMe } from "../people.js";
+import { lookAt } from "../pings.js";
+import { Name } from "./parts.js";
+
+const SAME_GROUP_MILLISECONDS = 5 * 60_000;
+const NEAR_END_PIXELS = 40;
+
+/** @type {Record<string, string>} */
+const DESCRIPTIONS = {
+  clear: "cleared the board",
+  configure: "changed the rule or the edges",
+  erase: "erased an area",
+  join: "came in",
+  leave: "left",
+  move: "moved a selection",
+  paint: "drew",
+  pause: "paused",
+  ping: "pinged a place",
+  play: "pressed play",
+  randomize: "randomized",
+  redo: "redid an edit",
+  restore: "restored a snapshot",
+  rewind: "went back in time",
+  speed: "changed the speed",
+  stamp: "placed a pattern",
+  step: "stepped",
+  take_back: "took back someone’s drawing",
+  undo: "undid an edit",
+};
+
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+
+/** @param {{at: string | number}} props */
+function When({ at }) {
+  const date = new Date(at);
+  const format = date.toDateString() === new Date().toDateString() ? clock : calendar;
+  return html`<time datetime=${date.toISOString()}>${format.format(date)}</time>`;
+}
+
+/** Keeps its end in sight, unless the reader has scrolled back and `toEnd` has not changed.
+ * @param {{label: string, toEnd?: unknown, children: ComponentChildren}} props */
+function Log({ label, toEnd, children }) {
+  const element = useRef(/** @type {HTMLElement | null} */ (null));
+  const isAtEnd = useRef(true);
+  useLayoutEffect(() => {
+    isAtEnd.current = true;
+  }, [toEnd]);
+  useLayoutEffect(() => {
+    if (isAtEnd.current) element.current?.scrollTo(0, element.current.scrollHeight);
+  });
+  /** @param {{currentTarget: HTMLElement}} event */
+  function onScroll({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) {
+    isAtEnd.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PIXELS;
+  }
+  return html`<div class="log" role="log" aria-label=${label} tabindex="0" ref=${element} onScroll=${onScroll}>${children}</div>`;
+}
+
+function Messages() {
+  const list = messages.value;
+  return html`
+    <${Log} label="Messages" toEnd=${list.findLast(({ by }) => isMe(by))}>
+      ${!list.length && html`<p class="hint nothing">Nobody has said anything yet.</p>`}
+      ${list.map(({ id, by, name, text, at }, index) => {
+        const last = list[index - 1];
+        const goesOn = last?.by === by && Date.parse(at) - Date.parse(last.at) < SAME_GROUP_MILLISECONDS;
+        return html`
+          <div key=${id} class="message">
+            ${!goesOn && html`<p class="byline"><${Name} id=${by} lastKnown=${name} /><${When} at=${at} /></p>`}
+            <p class="message-text" dir="auto">${text}</p>
+          </div>`;
+      })}
+    <//>`;
+}
+
+function Chat() {
+  const field = useRef(/** @type {HTMLInputElement | null} */ (null));
+  useLayoutEffect(() => {
+    // A phone's keyboard would cover the messages, and someone who is moving along the tabs stays on them.
+    const isOnTabs = document.activeElement?.matches("[role=tab]");
+    // The panel moves the focus as it opens, so this waits for that.
+    if (!isOnTabs && matchMedia("(pointer: fine)").matches) queueMicrotask(() => field.current?.focus());
+    isReading.value = true;
+    return () => {
+      isReading.value = false;
+    };
+  }, []);
+  /** @param {{currentTarget: HTMLInputElement}} event */
+  function onInput({ currentTarget }) {
+    unsent.value = currentTarget.value;
+  }
+  return html`
+    <${Messages} />
+    <form onSubmit=${submitting(sendMessage)}>
+      <fieldset class="joined" disabled=${!can("chat")}>
+        <input ref=${field} aria-label="Message" placeholder=${can("chat") ? "Say something" : "The owner has muted you"} dir="auto"
+          maxlength=${LONGEST_MESSAGE} autocomplete="off" enterkeyhint="send" value=${unsent.value} onInput=${onInput} />
+        <button class="button primary square" aria-label="Send"><${Icon} name="send" /></button>
+      </fieldset>
+    </form>`;
+}
+
+/** @param {{entry: Entry}} props */
+function ActivityEntry({ entry: { by, name, action, times, at, place, before } }) {
+  /** @param {string} icon @param {string} label @param {() => unknown} act */
+  const button = (icon, label, act) => html`
+    <button type="button" class="button quiet square" aria-label=${label} data-tip=${label} data-tip-side="left"
+      onClick=${act}><${Icon} name=${icon} /></button>`;
+  const canGoBack = before && can("rewind") && !HARMLESS.includes(action);
+  return html`
+    <div class="activity-entry">
+      <p><${Name} id=${by} lastKnown=${name} /> ${DESCRIPTIONS[action] ?? action}${times > 1 && ` ×${times}`} <${When} at=${at} /></p>
+      ${place && button("locate-fixed", "Show where", () => lookAt({ x: place[0], y: place[1] }))}
+      ${canGoBack && button("history", "Go back to before this", () => command({ type: "rewind", ...before }))}
+    </div>`;
+}
+
+function Activity() {
+  return html`
+    <${Log} label="Who did what">
+      ${!activity.value.length && html`<p class="hint nothing">What people do from now on shows here.</p>`}
+      ${activity.value.map((entry) => html`<${ActivityEntry} key=${entry.key} entry=${entry} />`)}
+    <//>`;
+}
+
+export const chatPanel = { title: "Chat and activity", View: () => html`<${Tabs} tabs=${{ Chat, Activity }} />` };

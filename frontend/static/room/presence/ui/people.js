@@ -1,0 +1,75 @@
+/** The panel of who is here and, for the owner, of what they may do. */
+
+/** @import { Person } from "../types.js" */
+import { useSignal } from "@preact/signals";
+import { attempt } from "../../../shared/toasts.js";
+import { html, Icon } from "../../../shared/ui.js";
+import { can } from "../../session/state.js";
+import { ActionButton, grouped, Tabs, useLoaded, WorkError } from "../../ui/controls.js";
+import { TakeCopy } from "../../ui/take-copy.js";
+import { giveEveryone, loadMembers, memberChanges } from "../managing.js";
+import { headcount, isMe, people } from "../people.js";
+import { Access } from "./access.js";
+import { NameForm } from "./parts.js";
+import { PersonRow } from "./person.js";
+
+const byName = new Intl.Collator(undefined, { numeric: true });
+
+/** Not by role, or a row would jump from under the finger that promotes it. @param {{persons: Person[]}} props */
+function PersonList({ persons }) {
+  const rank = (/** @type {Person} */ { id, role }) => (isMe(id) ? 0 : role === "owner" ? 1 : 2);
+  const sorted = persons.toSorted((a, b) => rank(a) - rank(b) || byName.compare(a.name, b.name));
+  return html`<ul class="person-list">${sorted.map((person) => html`<${PersonRow} key=${person.id} person=${person} />`)}</ul>`;
+}
+
+function Present() {
+  const unlisted = headcount.value - people.value.size;
+  return html`
+    <section class="stack">
+      <h3>Here now: ${grouped(headcount.value)}</h3>
+      <${PersonList} persons=${[...people.value.values()]} />
+      ${unlisted > 0 && html`<p class="hint">And ${grouped(unlisted)} more.</p>`}
+    </section>`;
+}
+
+/** Members who are away, removed, or lost in the crowd. */
+function Others() {
+  const pages = useSignal(1);
+  const isCrowd = headcount.value > people.value.size;
+  const inputs = [pages.value, memberChanges.value, isCrowd || [...people.value.keys()].join()];
+  const { result, work } = useLoaded((signal) => loadMembers(pages.value, signal), inputs);
+  const absent = result.value?.members.filter(({ id }) => !people.value.has(id)) ?? [];
+  if (!absent.length) return html`<${WorkError} work=${work} />`;
+  return html`
+    <section class="stack">
+      <h3>${isCrowd ? "Other members" : "Not here now"}</h3>
+      <${PersonList} persons=${absent} />
+      ${result.value?.hasMore && html`<button type="button" class="button" onClick=${() => pages.value++}>Show more</button>`}
+    </section>`;
+}
+
+function Everyone() {
+  return html`
+    <div class="everyone">
+      <${ActionButton} id="invite" text="Invite" kind="" />
+      <${ActionButton} id="summon" text="All follow me" kind="" />
+      <button type="button" class="button" onClick=${() => attempt(() => giveEveryone("viewer"))}><${Icon} name="eye" />All view-only</button>
+      <button type="button" class="button" onClick=${() => attempt(() => giveEveryone("editor"))}><${Icon} name="pencil" />All can draw</button>
+    </div>`;
+}
+
+function People() {
+  const isOwner = can("manage");
+  return html`
+    <div class="stack people">
+      <${NameForm} />
+      ${isOwner ? html`<${Everyone} />` : html`<${TakeCopy} />`}
+      <${Present} />
+      ${isOwner && html`<${Others} />`}
+    </div>`;
+}
+
+export const peoplePanel = {
+  title: "People",
+  View: () => (can("manage") ? html`<${Tabs} tabs=${{ People, Access }} />` : html`<${People} />`),
+};

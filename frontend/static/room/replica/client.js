@@ -1,0 +1,144 @@
+/** The page's side of the replica: passes frames to the worker, confirms them, and holds what is on show. */
+
+/** @import { Signal } from "@preact/signals" */
+/** @import { Scene } from "../../life/engine/scene.js" */
+/** @import { Box } from "../../life/geometry.js" */
+/** @import { FrameName, Patch, StepFrame } from "../session/protocol.js" */
+/** @import { Report } from "./worker.js" */
+import { batch, computed, effect, signal } from "@preact/signals";
+import { decodeTable, LIFE } from "../../life/engine/rules.js";
+import { bitmapsOf } from "../../life/engine/scene.js";
+import { boxAround, corners, encloses, overlap } from "../../life/geometry.js";
+import { reducedMotion } from "../../shared/theme.js";
+import { preferences } from "../preferences.js";
+import { on, send } from "../session/connection.js";
+import { Emitter } from "../session/emitter.js";
+import { board, closeReason, edges, isRunning, status } from "../session/state.js";
+import { Confirmations } from "./confirmations.js";
+import { KeyFrameReader } from "./key-frames.js";
+
+const CALM_MILLISECONDS = 1000 / 3; // with reduced motion, nothing flashes more than three times a second
+
+/** Valid only until the next one comes, when its buffer goes back to the worker. @type {Signal<Scene | null>} */
+export const scene = signal(null);
+/** @type {Signal<FrameName>} */
+export const shown = signal({ epoch: 0, frame: 0 });
+export const generation = signal(0);
+export const population = signal(0);
+export const table = signal(LIFE);
+/** The cells on show, or undefined while a picture is. */
+export const bitmap = computed(() => bitmapsOf(scene.value).at(0));
+
+const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+const reader = new KeyFrameReader();
+const confirmations = new Confirmations(send);
+const events = new Emitter();
+
+/** The live cells' box as the server last gave it. @type {Box | null} */
+let toldBounds = null;
+/** @type {ArrayBuffer | null} */
+let spare = null;
+let tickedAt = 0;
+let shownAt = 0;
+let hasWork = false;
+let isTicking = false;
+/** False if a key frame has come since the last tick was sent. */
+let isTickCurrent = false;
+
+/** Hear of each edit at the moment that it shows. @param {(patch: Patch) => void} listener */
+export function onPatch(listener) {
+  return events.on("patch", listener);
+}
+
+/** Hear when the board gets other edges, which may move its cells. @param {(bounds: Box | null) => void} listener */
+export function onResize(listener) {
+  return events.on("resize", listener);
+}
+
+/** The live cells of a box, or null if we hold only part of it. @param {Box} box */
+export function cellsWithin(box) {
+  const wanted = edges.value ? overlap(box, edges.value) : box;
+  if (!wanted) return [];
+  return scene.value && bitmap.value && encloses(scene.value.exact, wanted) ? bitmap.value.cells(wanted) : null;
+}
+
+/** The box of all live cells. On the plane it may be a moment old. */
+export function patternBounds() {
+  const seen = bitmap.value?.bounds() ?? null;
+  if (edges.value || !population.value || bitmap.value?.population() === population.value) return seen;
+  return boxAround([seen, toldBounds].flatMap((box) => (box ? corners(box) : [])));
+}
+
+on("open", () => confirmations.reset());
+
+on("binary", (message) => {
+  const { key, parts } = reader.read(message) ?? {};
+  if (!key || !parts) return;
+  worker.postMessage({ ...key, parts }, [...new Set(parts.map((part) => part.buffer))]);
+  confirmations.received(key);
+  [isTickCurrent, toldBounds] = [false, key.bounds];
+  const isResized = board.value && (board.value.width !== key.state.width || board.value.height !== key.state.height);
+  batch(() => {
+    if (key.state.rule !== board.value?.rule) table.value = decodeTable(key.table);
+    if (JSON.stringify(key.state) !== JSON.stringify(board.value)) board.value = key.state;
+    status.value = "live";
+  });
+  if (isResized) events.emit("resize", key.bounds);
+  schedule();
+});
+
+on("step", (/** @type {StepFrame} */ frame) => {
+  worker.postMessage(frame);
+  confirmations.received(frame);
+  if (frame.state) board.value = frame.state;
+  if (frame.bounds !== undefined) toldBounds = frame.bounds;
+  schedule();
+});
+
+const wantsAges = computed(() => preferences.age.value || preferences.glow.value);
+effect(() => {
+  if (wantsAges.value && scene.peek()) schedule();
+});
+
+/** Work is pulled by animation frames, so a hidden tab replays and confirms nothing, and the server stops sending. */
+function schedule() {
+  hasWork = true;
+  if (isTicking) return;
+  isTicking = true;
+  requestAnimationFrame((now) => {
+    const seconds = Math.min((now - tickedAt) / 1000, 0.1);
+    [tickedAt, hasWork, isTickCurrent] = [now, false, true];
+    const tick = { type: "tick", seconds, running: isRunning.value, ages: wantsAges.value, spare };
+    worker.postMessage(tick, spare ? [spare] : []);
+    spare = null;
+  });
+}
+
+worker.addEventListener("message", (/** @type {MessageEvent<Report>} */ { data: report }) => {
+  isTicking = false;
+  const isHeldBack = reducedMotion.matches && isRunning.value && performance.now() - shownAt < CALM_MILLISECONDS;
+  if (isHeldBack) spare = report.scene.buffer;
+  else show(report);
+  for (const patch of report.patches) events.emit("patch", patch);
+  if (isTickCurrent) confirmations.replayed(report.shown.frame, report.needsKey);
+  if (hasWork || isHeldBack || report.isBehind) schedule();
+});
+
+worker.addEventListener("error", () => {
+  closeReason.value = {
+    code: "broken",
+    detail: "The board could not be loaded, or this browser is too old to run it.",
+  };
+});
+
+/** @param {Report} report */
+function show(report) {
+  spare = scene.value?.buffer ?? null;
+  shownAt = performance.now();
+  batch(() => {
+    scene.value = report.scene;
+    shown.value = report.shown;
+    generation.value = report.generation;
+    population.value = report.population;
+  });
+}

@@ -1,0 +1,51 @@
+const CONFIRM_MILLISECONDS = 700;
+
+/** Tells the server how far we have got, which is what sets the pace of its frames. */
+export class Confirmations {
+  /** @type {number | null} */
+  #newest = null;
+  /** @type {number | null} */
+  #key = null;
+  #replayed = 0;
+  #isResyncing = false;
+  #timer = 0;
+
+  /** @param {(message: object) => unknown} send */
+  constructor(send) {
+    this.send = send;
+  }
+
+  /** On a new connection. */
+  reset() {
+    this.#newest = this.#key = null;
+  }
+
+  /** @param {{type: "key" | "step", frame: number}} frame */
+  received({ type, frame }) {
+    if (type === "key") {
+      // Numbers may repeat after a key frame, so the account of what it replaces is settled first.
+      this.#confirm(this.#newest);
+      this.#key = frame;
+      this.#isResyncing = false;
+    }
+    this.#newest = frame;
+  }
+
+  /** @param {number} frame @param {boolean} needsKey */
+  replayed(frame, needsKey) {
+    if (this.#newest === null) return;
+    if (this.#key !== null) this.#confirm(this.#key);
+    this.#key = null;
+    if (needsKey && !this.#isResyncing) this.send({ type: "resync" });
+    this.#isResyncing ||= needsKey;
+    this.#replayed = this.#isResyncing ? this.#newest : frame;
+    this.#timer ||= setTimeout(() => this.#confirm(this.#newest && this.#replayed), CONFIRM_MILLISECONDS);
+  }
+
+  /** @param {number | null} frame */
+  #confirm(frame) {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    if (frame !== null) this.send({ type: "seen", frame });
+  }
+}

@@ -1,0 +1,116 @@
+/** The room's socket, and commands over it. It reconnects by itself, unless we were turned away for good. */
+
+/** @import { Ack, Command } from "./protocol.js" */
+import ReconnectingWebSocket from "partysocket/ws";
+import { ensurePerson } from "../../shared/api.js";
+import { toast, toastError } from "../../shared/toasts.js";
+import { Emitter } from "./emitter.js";
+import { Outbox } from "./outbox.js";
+import { closeReason, room, slug, status, you } from "./state.js";
+
+const FOR_GOOD = [4401, 4403, 4404];
+const TOO_FAST = 4429;
+const SILENCE_MILLISECONDS = 10_000; // a still room has a heartbeat every two seconds
+const SILENCE_ON_WAKING_MILLISECONDS = 4000;
+
+const events = new Emitter();
+let heardAt = Date.now();
+let lastCloseCode = 0;
+let lastError = { code: "forbidden", detail: "The server has closed this room to you." };
+
+const socket = new ReconnectingWebSocket(address, null, {
+  startClosed: true,
+  maxEnqueuedMessages: 0,
+  minReconnectionDelay: 300,
+  maxReconnectionDelay: 5000,
+  reconnectionDelayGrowFactor: 1.6,
+  connectionTimeout: 10_000,
+  shouldReconnectOnClose: ({ code }) => !FOR_GOOD.includes(code),
+});
+socket.binaryType = "arraybuffer";
+
+/** Listen for messages of one type. "open", "close" and "binary" are there as well. */
+export const on = events.on.bind(events);
+
+/** Dropped while there is no connection. @param {object} message @returns {boolean} Whether it was sent */
+export function send(message) {
+  return socket.send(JSON.stringify(message));
+}
+
+export const outbox = new Outbox(send);
+
+/** Have a command carried out, and show its notices or why it was refused.
+ * @param {Command} order @returns {Promise<Ack | null>} */
+export async function command(order) {
+  const answer = await outbox.post(order);
+  if (answer.type === "refused") {
+    toastError(answer.detail);
+    return null;
+  }
+  for (const notice of answer.notices ?? []) toast(notice);
+  return answer;
+}
+
+export function connect() {
+  socket.reconnect();
+  const wake = () => reconnectIfSilent(SILENCE_ON_WAKING_MILLISECONDS);
+  setInterval(() => status.value !== "reconnecting" && reconnectIfSilent(SILENCE_MILLISECONDS), 1000);
+  document.addEventListener("visibilitychange", wake);
+  addEventListener("online", wake);
+}
+
+async function address() {
+  // The jitter keeps a whole class from coming back in the same instant.
+  const pause = (lastCloseCode === TOO_FAST ? 5000 : 0) + (lastCloseCode ? Math.random() * 500 : 0);
+  await new Promise((resolve) => setTimeout(resolve, pause));
+  if (!you.value) await ensurePerson();
+  return `${location.origin.replace(/^http/, "ws")}/ws/rooms/${slug}/`;
+}
+
+/** A phone that slept may hold a socket that is long dead. Unlike `performance`, Date counts time asleep.
+ * @param {number} milliseconds */
+function reconnectIfSilent(milliseconds) {
+  if (document.hidden || closeReason.value || Date.now() - heardAt < milliseconds) return;
+  heardAt = Date.now();
+  socket.reconnect();
+}
+
+socket.addEventListener("open", () => {
+  heardAt = Date.now();
+  outbox.resend();
+  events.emit("open");
+});
+
+socket.addEventListener("message", ({ data }) => {
+  heardAt = Date.now();
+  if (data instanceof ArrayBuffer) return events.emit("binary", data);
+  const message = JSON.parse(data);
+  events.emit(message.type, message);
+});
+
+socket.addEventListener("close", ({ code }) => {
+  lastCloseCode = code;
+  if (FOR_GOOD.includes(code)) closeReason.value = lastError;
+  status.value = closeReason.value ? "refused" : "reconnecting";
+  events.emit("close");
+});
+
+addEventListener("beforeunload", (event) => {
+  if (!outbox.isEmpty && !closeReason.value) event.preventDefault();
+});
+
+on("ack", (ack) => outbox.receive(ack));
+on("refused", (refusal) => (refusal.id === null ? toastError(refusal.detail) : outbox.receive(refusal)));
+
+on("error", (error) => {
+  lastError = error;
+});
+
+on("welcome", (welcome) => {
+  you.value = welcome.you;
+  room.value = welcome.room;
+});
+
+on("status", ({ live }) => {
+  status.value = live ? "live" : "stalled";
+});

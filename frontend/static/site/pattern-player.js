@@ -1,0 +1,73 @@
+/** Brings gallery/player.html to life, on a pattern's page and in its embed. */
+import { render } from "preact";
+import { Player } from "../life/player.js";
+import { api, request } from "../shared/api.js";
+import { html } from "../shared/ui.js";
+import { find, reasonOf } from "./dom.js";
+import { fitsPlayer, PlayerControls } from "./player-controls.js";
+
+const SMALL_SIDE = 20;
+const SPREADING_KINDS = ["puffer", "settles", "dies out", "undetermined"];
+const SPREADING_VIEW = 140; // cells across
+const LONGEST_LOOPED_PERIOD = 40;
+
+const root = find(".player", HTMLElement);
+export const slug = root.dataset.slug;
+
+export const fetchRle = async () => (await request("GET", `/p/${slug}.rle`)).text();
+
+/** @param {string} words */
+const say = (words) => Object.assign(find(".notice", HTMLElement, root), { textContent: words, hidden: !words });
+
+/**
+ * A spaceship flies round a torus, so that it stays in sight. Nothing spreads faster than a cell a generation, so
+ * with a margin of one period it never meets itself.
+ * @param {{width: number, height: number, period: number}} ship
+ * @param {number} aspect the canvas's
+ */
+function loopFor({ width, height, period }, aspect) {
+  const margin = 2 * period + 4;
+  const rows = Math.max(height + margin, Math.ceil((width + margin) / aspect), SMALL_SIDE);
+  return { torus: { width: Math.round(rows * aspect), height: rows }, cover: true };
+}
+
+/** Start far enough out to see what it becomes. @param {Player} player */
+function standBack({ frame, stage }) {
+  frame.subscribe(({ generation }) => {
+    const factor = stage.camera.box.width / SPREADING_VIEW;
+    if (generation === 0 && factor < 1) stage.moveTo(stage.camera.zoomed(factor));
+  });
+}
+
+async function play() {
+  const pattern = await api("GET", `patterns/${slug}/`);
+  if (!fitsPlayer(pattern)) throw new Error("This pattern is too large to play here. Open it in a room to run it.");
+  const { table, grid, kind, period, width, height } = pattern;
+  const canvas = find("canvas", HTMLCanvasElement, root);
+  const loops = !grid && kind === "spaceship" && period <= LONGEST_LOOPED_PERIOD;
+  const spreads = !grid && SPREADING_KINDS.includes(kind);
+  const player = new Player(canvas, {
+    rle: pattern.rle ?? (await fetchRle()),
+    table,
+    ...(grid && { [grid.topology]: grid, at: [grid.x, grid.y] }),
+    ...(loops && loopFor(pattern, canvas.clientWidth / canvas.clientHeight || 1)),
+    speed: Math.max(width, height) <= SMALL_SIDE && !spreads ? 5 : 15,
+    interactive: true,
+  });
+  if (spreads) standBack(player);
+  render(html`<${PlayerControls} player=${player} />`, find(".transport", HTMLElement, root));
+  player.frame.subscribe(({ clipped }) =>
+    say(clipped ? "Cells have run off this player’s edge. A room has none." : ""),
+  );
+  player.autoplay();
+}
+
+export async function mountPlayer() {
+  try {
+    await play();
+  } catch (error) {
+    find("canvas", HTMLElement, root).hidden = true;
+    find("img", HTMLElement, root).hidden = false;
+    say(reasonOf(error));
+  }
+}
