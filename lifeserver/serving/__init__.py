@@ -1,7 +1,10 @@
 """The edge of a web process.
 
-`server`, `channel` and `sockets` subclass Daphne to add what it lacks. `bodies`, `proxies`, `static` and `traffic`
-wrap the ASGI application, so they hold under any server. `network` knows this machine's addresses.
+`server`, `channel` and `sockets` subclass Daphne to add what it lacks. They override methods that Daphne, Twisted and
+Autobahn do not promise to keep, which is why pyproject.toml bounds those three.
+
+`bodies`, `proxies`, `static` and `traffic` wrap the ASGI application, so they hold under any server. `network` knows
+this machine's addresses.
 """
 
 from collections.abc import Awaitable, Callable

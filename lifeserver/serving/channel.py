@@ -29,18 +29,20 @@ class Request(WebRequest):  # type: ignore[misc]
 
 class Channel(HTTPChannel):
     requestFactory: Any = Request
-    _path: Any
     transport: Any
     is_refused = False
+    request_line, head_bytes = b"", 0  # Twisted keeps its own to itself until the body is in
 
     def dataReceived(self, data: bytes) -> None:
         if not self.is_refused:
             super().dataReceived(data)  # type: ignore[no-untyped-call]
 
     def lineReceived(self, line: bytes) -> None:
-        if self._receivedHeaderSize + len(line) > self.totalHeadersSize:
+        self.head_bytes += len(line)
+        if self.head_bytes > self.totalHeadersSize:
             self.lineLengthExceeded(line)
         elif not self.is_refused:
+            self.request_line = self.request_line or line
             super().lineReceived(line)  # type: ignore[no-untyped-call]
 
     def lineLengthExceeded(self, line: bytes) -> None:
@@ -49,7 +51,9 @@ class Channel(HTTPChannel):
         self.refuse(status, f"The address and headers may have {self.totalHeadersSize // 2**10} kB together.")
 
     def allHeadersReceived(self) -> None:
-        self.route = unquote(self._path.partition(b"?")[0])
+        method, _, target = self.request_line.rpartition(b" ")[0].partition(b" ")
+        self.method, self.route = method.decode("latin-1"), unquote(target.partition(b"?")[0])
+        self.request_line, self.head_bytes = b"", 0
         self.limit = bodies.limit_for(self.route)
         if (self.length or 0) > self.limit:
             self.refuse_body()
@@ -65,9 +69,7 @@ class Channel(HTTPChannel):
             super().allContentReceived()  # type: ignore[no-untyped-call]
 
     def refuse_body(self) -> None:
-        self.refuse(
-            HTTPStatus.REQUEST_ENTITY_TOO_LARGE, bodies.too_large(self.limit), self._command.decode(), self.route
-        )
+        self.refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, bodies.too_large(self.limit), self.method, self.route)
 
     def refuse(self, status: HTTPStatus, detail: str, method: str = "-", path: str = "-") -> None:
         if self.is_refused:

@@ -18,6 +18,7 @@ MAX_UNREAD_BYTES = 256 * 2**10
 MAX_UNSENT_BYTES = 16 * 2**20  # several key frames of the largest board
 MESSAGE_OVERHEAD_BYTES = 300  # what Python spends on even an empty one
 READ_BYTES = 16 * 2**10  # all of one read is parsed before any other socket has a turn
+WRITE_BYTES = 128 * 2**10  # as much as Twisted sends at a time
 BURST_SECONDS = 0.0002
 TEXT, BINARY = 0x81, 0x82  # the first byte of an unfragmented message
 
@@ -57,6 +58,41 @@ class Inbox:
         return message
 
 
+class Outbox:
+    """What waits to be sent. Twisted does not say how much it holds, but asks a pull producer when it is empty."""
+
+    def __init__(self, transport: Any) -> None:
+        self.transport = transport
+        self.unsent = bytearray()
+        self.is_writing = False  # whether the transport still holds some of what it was given
+        self.wrote_at = 0.0
+        transport.registerProducer(self, streaming=False)
+
+    def put(self, data: bytes) -> None:
+        # Twisted would first ask the selector whether it may write, which costs more than writing does.
+        # The rest of a burst, such as a joiner's missed steps, is better left to it: it makes few writes of them all.
+        if not self.is_writing and self.transport.connected and time.monotonic() - self.wrote_at > BURST_SECONDS:
+            if isinstance(sent := self.transport.writeSomeData(data), int):
+                data = data[sent:]
+            self.wrote_at = time.monotonic()
+        if data:
+            self.unsent += data
+            if not self.is_writing:
+                self.resumeProducing()
+
+    def resumeProducing(self) -> None:
+        self.is_writing = bool(self.unsent)
+        self.transport.write(bytes(self.unsent[:WRITE_BYTES]))
+        del self.unsent[:WRITE_BYTES]
+
+    def stopProducing(self) -> None:
+        self.unsent.clear()
+
+    def flush(self) -> None:
+        self.transport.write(bytes(self.unsent))
+        self.unsent.clear()
+
+
 def frame(kind: int, payload: bytes) -> bytes:
     """An unmasked frame, as in RFC 6455, section 5.2."""
     if len(payload) < 126:
@@ -69,15 +105,14 @@ def frame(kind: int, payload: bytes) -> bytes:
 class Socket(WebSocketProtocol):  # type: ignore[misc]
     """Autobahn formats a debugging line for each read and write, whether or not it logs it; these overrides do not."""
 
-    wrote_at = 0.0
-
     def connectionMade(self) -> None:
         self.transport.unregisterProducer()  # the HTTP channel that this has taken over from
         self.transport.bufferSize = READ_BYTES
+        self.outbox = Outbox(self.transport)
         super().connectionMade()
 
     def dataReceived(self, data: bytes) -> None:
-        self._dataReceived(data)
+        self._dataReceived(data)  # private, but all that the public method does besides its debugging line
 
     def onMessageFrame(self, parts: list[bytes]) -> None:
         super().onMessageFrame([part for part in parts if part])  # empty ones would pile up and never reach the limit
@@ -91,19 +126,15 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
             await self.server.handle_reply(self, message)
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
-        transport = self.transport
-        unsent = len(transport.dataBuffer) - transport.offset + transport._tempDataLen
-        if unsent > MAX_UNSENT_BYTES:
+        if len(self.outbox.unsent) > MAX_UNSENT_BYTES:
             self.drop_stalled()
-            return
-        # Twisted would first ask the selector whether it may write, which costs more than writing does.
-        # The rest of a burst, such as a joiner's missed steps, is better left to it: it makes one write of them all.
-        if not unsent and transport.connected and time.monotonic() - self.wrote_at > BURST_SECONDS:
-            if isinstance(sent := transport.writeSomeData(data), int):
-                data = data[sent:]
-            self.wrote_at = time.monotonic()
-        if data:
-            transport.write(data)
+        else:
+            self.outbox.put(data)
+
+    def dropConnection(self, abort: bool = False) -> None:
+        if not abort:
+            self.outbox.flush()  # Autobahn is about to unregister it
+        super().dropConnection(abort)
 
     def drop_stalled(self) -> None:
         if self.state != self.STATE_CLOSED:

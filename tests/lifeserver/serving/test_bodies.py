@@ -75,6 +75,13 @@ def test_a_long_address_or_long_headers_get_an_answer(server):
     assert {answer.json()["code"] for answer in answers} == {"too_large"}
 
 
+def test_each_request_on_a_connection_has_its_own_limits(server):
+    http, padding = Person(server.url).http, {"X-Padding": "x" * 10_000}
+    body = {"source": f"#C {'x' * MAX_BODY_BYTES}\n{GLIDER}"}
+    answers = [http.post(route, json=body, headers=padding).status_code for route in ("evolve/", "evolve/", "rooms/")]
+    assert answers == [200, 200, 413]
+
+
 def test_json_that_would_swell_when_parsed_is_refused(server):
     response = Person(server.url).http.post("evolve/", json=[[]] * 300_000)
     assert (response.status_code, response.json()["detail"]) == (413, "JSON may hold 500,000 values.")

@@ -36,9 +36,11 @@ async def application(scope, receive, send):
         count += 1
         if message.get("text") == "count":
             await send({"type": "websocket.send", "text": str(count)})
-        elif scope["path"] == "/":
+        elif scope["path"] in ("/", "/once"):
             for size in json.loads(message["text"]):
                 await send({"type": "websocket.send", "bytes": bytes([size % 251]) * size})
+            if scope["path"] == "/once":
+                await send({"type": "websocket.close"})
 
 server = Server("127.0.0.1", int(sys.argv[1]), print)
 server.application = application
@@ -64,6 +66,14 @@ def test_messages_of_every_length_arrive_whole_and_in_order(edge):
     with connect(edge.url) as client:
         client.send(json.dumps(sizes))
         assert all(client.recv(10) == bytes([size % 251]) * size for size in sizes)
+
+
+def test_all_that_was_sent_before_a_close_arrives_and_then_the_connection_ends(edge):
+    sizes = [MB - 7] * 12
+    with connect(f"{edge.url}/once", max_queue=1) as client:
+        client.send(json.dumps(sizes))
+        assert [len(message) for message in client] == sizes
+        eventually(lambda: client.socket.fileno() == -1, 5)
 
 
 def test_a_message_in_fragments_arrives_whole(edge):
