@@ -1,19 +1,30 @@
 """The only errors that bad input may raise."""
 
+from typing import Any
+
 
 class LifeError(ValueError):
-    """A refusal: `code` is for programs, `detail` is a sentence for people, `line` and `column` count from 1."""
+    """A refusal: `code` is for programs, `detail` is a sentence for people, `line` and `column` count from 1.
+
+    `facts` holds whatever else a program may act on, ready for JSON.
+    """
 
     code = "invalid"
 
     def __init__(
-        self, detail: str, *, code: str | None = None, line: int | None = None, column: int | None = None
+        self, detail: str, *, code: str | None = None, line: int | None = None, column: int | None = None, **facts: Any
     ) -> None:
         super().__init__(detail)
         self.detail = detail
         self.code = code or self.code
         self.line = line
         self.column = column
+        self._facts = facts
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        place = {} if self.line is None else {"line": self.line, "column": self.column or 1}
+        return {**place, **self._facts}
 
     def __str__(self) -> str:
         if self.line is None:
@@ -51,7 +62,7 @@ class DoesNotFit(LifeError):
     code = "does_not_fit"
 
     def __init__(self, detail: str, *, width: int = 0, height: int = 0) -> None:
-        super().__init__(detail)
+        super().__init__(detail, width=width, height=height)
         self.width = width
         self.height = height
 

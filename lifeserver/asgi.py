@@ -15,6 +15,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.urls import path, re_path
 
+from common.errors import Refusal
 from lifeserver import expiry, startup
 from lifeserver.accounts.sockets import authenticated
 from lifeserver.metrics import serve_metrics
@@ -24,7 +25,6 @@ from lifeserver.serving.proxies import behind_proxies
 from lifeserver.serving.static import StaticFiles
 from lifeserver.serving.traffic import recorded
 from lifeserver.working import beside_web
-from rooms.refusal import Refusal
 from rooms.sockets.consumer import room_socket, turn_away
 from rooms.sockets.queries import database
 

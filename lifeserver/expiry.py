@@ -16,9 +16,9 @@ from django.utils.deprecation import MiddlewareMixin
 from knox.models import AuthToken
 
 from engine import universe_from_bytes
+from jobs.models import Job
 from lifeserver.accounts import guests
 from lifeserver.accounts.models import User
-from patterns.models import Job
 from rooms.hosting import journal
 from rooms.models import Member, Room
 

@@ -14,7 +14,7 @@ from prometheus_client import REGISTRY, disable_created_metrics, start_http_serv
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from patterns.models import Job
+from jobs.models import Job
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ class JobQueue(Collector):
         unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
         try:
             counts = dict(unfinished.values_list("state").annotate(Count("pk")))
-            awaited = unfinished.filter(state=Job.State.QUEUED, priority=Job.Priority.AWAITED)
+            awaited = unfinished.filter(state=Job.State.QUEUED, priority__lte=Job.Priority.AWAITED)
             oldest = awaited.aggregate(oldest=Min("created"))["oldest"]
         except DatabaseError:
             return  # the other metrics matter most just now

@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "lifeserver.accounts",
     "rooms",
     "patterns",
+    "jobs",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -157,10 +158,10 @@ REST_FRAMEWORK: dict[str, Any] = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "patterns.api.schema.AutoSchema",
-    "DEFAULT_PAGINATION_CLASS": "patterns.api.paging.KeysetPagination",
-    "DEFAULT_THROTTLE_CLASSES": ["patterns.api.throttles.Throttle"],
-    "EXCEPTION_HANDLER": "patterns.api.errors.handle_exception",
+    "DEFAULT_SCHEMA_CLASS": "common.api.schema.AutoSchema",
+    "DEFAULT_PAGINATION_CLASS": "common.api.paging.KeysetPagination",
+    "DEFAULT_THROTTLE_CLASSES": ["common.api.throttles.Throttle"],
+    "EXCEPTION_HANDLER": "common.api.errors.handle_exception",
     "NUM_PROXIES": 0,  # anyone can send X-Forwarded-For, so the address is the one that the server reports
     "PAGE_SIZE": 50,
     "UNICODE_JSON": False,  # an error may quote half of a surrogate pair, which UTF-8 cannot hold
@@ -246,7 +247,7 @@ LOGGING = {
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outages"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        **{name: {"level": _level} for name in ("lifeserver", "patterns", "rooms")},
+        **{name: {"level": _level} for name in ("common", "jobs", "lifeserver", "patterns", "rooms")},
         "django.request": {"level": "ERROR"},  # lifeserver.serving.traffic logs the refusals
         "django.security.DisallowedHost": {"filters": ["host"]},
     },

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 from django.views.generic import TemplateView
 
-from patterns.api.errors import no_such_route
+from common.api.errors import no_such_route
 
 api = [
     path("", include("patterns.api.urls")),

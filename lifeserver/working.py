@@ -9,9 +9,9 @@ from typing import Any
 from django.conf import settings
 from taskiq.receiver import Receiver
 
+from jobs.runner import run_jobs
 from lifeserver.broker import RedisBroker
 from lifeserver.expiry import keep_expiring
-from patterns.jobs import run_jobs
 from rooms import bus
 from rooms.hosting.worker import worker
 
@@ -28,7 +28,7 @@ def in_background(duty: Coroutine[Any, Any, None]) -> Iterator[None]:
 @asynccontextmanager
 async def working() -> AsyncIterator[None]:
     """Ready to host rooms and run jobs. On leaving, rooms checkpoint and are let go."""
-    for app in ("rooms", "patterns"):
+    for app in ("rooms", "jobs"):
         import_module(f"{app}.tasks")
     async with run_jobs(), worker.open():
         with in_background(keep_expiring()):

@@ -5,12 +5,14 @@ import json
 import re
 import tempfile
 import zipfile
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from engine import read_pattern
+from jobs import queue
+from jobs.work import unwatched
 from patterns.computing import work
-from patterns.jobs import queue
 from patterns.models import SavedPattern
+from patterns.processing import KEPT_FILES, file_arguments
 
 TEXT = "text/plain; charset=utf-8"
 CONTENT_TYPES = {"rle": TEXT, "cells": TEXT, "lif": TEXT, "mc": TEXT, "png": "image/png", "gif": "image/gif"}
@@ -49,8 +51,8 @@ def made_file(pattern: SavedPattern, role: str) -> bytes:
     """A picture or the population series, made now if nobody has asked for it before."""
     stored = pattern.files.filter(role=role).values_list("data", flat=True)
     if (data := stored.first()) is None:
-        job = queue.demand(pattern, role, queue.file_arguments(pattern))
-        queue.raise_unless_done(queue.wait(job, seconds=queue.PATIENCE_SECONDS))
+        job = queue.demand(KEPT_FILES[role], pattern.subject, file_arguments(pattern), asker=role)
+        queue.outcome_of(queue.wait(job, seconds=queue.PATIENCE_SECONDS))
         data = stored.get()
     return bytes(data)
 
@@ -62,10 +64,9 @@ def download(pattern: SavedPattern, format: str) -> bytes:
     # Plaintext grows with the area, and a macrocell needs the compiled engine.
     is_quick = format in ("rle", "lif") or (format == "cells" and pattern.width * pattern.height <= work.LIGHT_CELLS)
     if is_quick and (source := light_source(pattern)):
-        return work.convert(source, work.unwatched, **arguments)
-    job = queue.wait(queue.demand(pattern, "convert", arguments), seconds=queue.PATIENCE_SECONDS)
-    queue.raise_unless_done(job)
-    return bytes(job.output or b"")
+        return work.convert(source, unwatched, **arguments)
+    job = queue.demand(work.convert, pattern.subject, arguments, asker="convert")
+    return cast(bytes, queue.outcome_of(queue.wait(job, seconds=queue.PATIENCE_SECONDS)))
 
 
 def source_name(pattern: SavedPattern) -> str:

@@ -7,9 +7,9 @@ from django import forms
 from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from common import text
 from engine.errors import LifeError
 from engine.rule import Rule
-from patterns import text
 from patterns.limits import MAX_FIGURE
 from patterns.models import Category, Kind, SavedPattern, Term, Visibility, owned_by
 

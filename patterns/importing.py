@@ -9,15 +9,15 @@ from io import FileIO
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
+from common import text
 from engine import LifeError
 from engine.limits import MAX_BYTES
-from patterns import limits, services, text
-from patterns.api.errors import ApiError
+from patterns import limits, services
 from patterns.computing import work
 from patterns.models import SavedPattern
 
 # zipfile raises RuntimeError for an encrypted member, and NotImplementedError (one too) for an unknown compression.
-REFUSALS = (LifeError, ApiError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+REFUSALS = (LifeError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
 class Entry(NamedTuple):

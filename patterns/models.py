@@ -1,19 +1,20 @@
 """The library's tables. A pattern's row is kept narrow, since lists scan it; its files lie in another."""
 
 import secrets
-import uuid
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from django.conf import settings
 from django.db import models, transaction
 from django.db.models import Count, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
-from django.db.models.signals import post_delete, post_save
+from django.db.models.signals import post_delete, post_save, pre_delete
 from django.dispatch import receiver
 from django.utils import timezone
 
 import engine
-from patterns import limits, text
+from common import text
+from jobs.models import Job
+from patterns import limits
 
 if TYPE_CHECKING:
     from django.contrib.auth.base_user import AbstractBaseUser
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 Viewer: TypeAlias = "AbstractBaseUser | AnonymousUser"
 
+SUBJECT_PREFIX = "pattern:"
 SLUG_ALPHABET = "23456789abcdefghijkmnpqrstuvwxyz"  # no l, 1, o or 0, so that it can be read aloud
 
 
@@ -164,6 +166,15 @@ class SavedPattern(models.Model):
         """The bytes that were uploaded."""
         return bytes(self.files.get(role=PatternFile.SOURCE).data)
 
+    @property
+    def subject(self) -> str:
+        """What its jobs know it by."""
+        return f"{SUBJECT_PREFIX}{self.pk}"
+
+    @property
+    def jobs(self) -> models.QuerySet[Job]:
+        return Job.objects.filter(subject=self.subject)
+
     def read(self) -> "engine.Pattern":
         return engine.read_pattern(self.source)
 
@@ -187,6 +198,12 @@ class SavedPattern(models.Model):
         said = [self.name, self.discoverer, *self.tags, self.kind, self.identity.get("name") or "", self.apgcode]
         words = text.words(" ".join([*said, self.description]))[: Term.MOST_WORDS]
         return [*words, *map(Term.for_tag, self.tags)]
+
+
+@receiver(pre_delete, sender=SavedPattern)
+def delete_jobs(instance: SavedPattern, **_: Any) -> None:
+    """Before the pattern, which is the order in which a finishing job takes its locks."""
+    instance.jobs.delete()
 
 
 class PatternFile(models.Model):
@@ -265,45 +282,3 @@ class Report(models.Model):
 
     def __str__(self) -> str:
         return f"Report on {self.pattern}"
-
-
-class Job(models.Model):
-    """Work for a job process. This row is the truth; the task queue only says that there is something to look at."""
-
-    class State(models.TextChoices):
-        QUEUED = "queued"
-        RUNNING = "running"
-        DONE = "done"
-        FAILED = "failed"
-        CANCELLED = "cancelled"
-
-    class Priority(models.IntegerChoices):
-        AWAITED = 0
-        BACKGROUND = 1
-        BULK = 2
-
-    UNFINISHED = (State.QUEUED, State.RUNNING)
-
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    state = models.CharField(max_length=9, choices=State, default=State.QUEUED)
-    priority = models.SmallIntegerField(choices=Priority, default=Priority.AWAITED)
-    created = models.DateTimeField(default=timezone.now)
-    touched = models.DateTimeField(default=timezone.now)  # by its runner, or when it finished
-    attempts = models.PositiveSmallIntegerField(default=0)
-    progress = models.FloatField(default=0)
-    asker = models.CharField(max_length=80)  # whose share of the job processes it uses
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+")
-    pattern = models.ForeignKey(SavedPattern, models.CASCADE, null=True, blank=True, related_name="jobs")
-
-    work = models.CharField(max_length=16)  # a name in patterns.jobs.work.WORK
-    arguments = models.JSONField(default=dict)
-    error = models.JSONField(null=True, blank=True)
-    result = models.JSONField(null=True, blank=True)
-    output = models.BinaryField(null=True, blank=True)  # a result that is a file
-    source = models.BinaryField(null=True, blank=True)  # if there is no pattern; dropped at the end
-
-    class Meta:
-        indexes = [models.Index(fields=["state", "priority", "created"], name="job_queue")]
-
-    def __str__(self) -> str:
-        return f"{self.work} {self.id}"

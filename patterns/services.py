@@ -7,11 +7,12 @@ from django.contrib.auth import get_user_model
 from django.db import transaction
 from django.db.models import Count, QuerySet, Sum
 
+from common.errors import Refusal
+from jobs.models import Job
 from patterns import limits
-from patterns.api.errors import ApiError
 from patterns.computing import work
-from patterns.jobs import queue
-from patterns.models import Job, Like, PatternFile, Phase, Report, SavedPattern, Viewer, Visibility
+from patterns.models import Like, PatternFile, Phase, Report, SavedPattern, Viewer, Visibility
+from patterns.processing import queue_analysis
 
 UNTITLED = "Untitled pattern"
 
@@ -23,7 +24,7 @@ def digest_of(source: bytes) -> str:
 def check_may_list(owner: Any, visibility: str | None) -> None:
     if visibility == Visibility.PUBLIC and owner is not None and owner.is_guest:
         detail = "Listing a pattern in the gallery needs an account. Sign up, or share it as unlisted."
-        raise ApiError(403, "account_needed", detail)
+        raise Refusal("account_needed", detail)
 
 
 def check_allowance(owner: Any, more_bytes: int) -> None:
@@ -34,7 +35,7 @@ def check_allowance(owner: Any, more_bytes: int) -> None:
     if used["count"] >= allowance.patterns or used["size"] + more_bytes > allowance.megabytes * 2**20:
         remedy = "Delete some, or sign up for more room." if owner.is_guest else "Delete some to make room."
         detail = f"You may keep {allowance.patterns:,} patterns, of {allowance.megabytes:,} MB in all. {remedy}"
-        raise ApiError(403, "too_many_patterns", detail)
+        raise Refusal("too_many_patterns", detail)
 
 
 def unsaved_pattern(source: bytes, facts: dict[str, Any], **fields: Any) -> SavedPattern:
@@ -55,7 +56,7 @@ def save_pattern(
             check_allowance(owner, len(source))
         pattern.save()
         PatternFile.objects.create(pattern=pattern, role=PatternFile.SOURCE, data=source)
-        queue.queue_analysis(pattern, in_bulk=in_bulk)
+        queue_analysis(pattern, in_bulk=in_bulk)
     return pattern
 
 
@@ -85,7 +86,7 @@ def fork_pattern(parent: SavedPattern, *, owner: Any, **fields: Any) -> SavedPat
     PatternFile.objects.bulk_create(PatternFile(pattern=fork, role=f.role, data=f.data) for f in parent.files.all())
     Phase.objects.bulk_create(Phase(pattern=fork, shape=phase.shape) for phase in parent.phases.all())
     if not fork.kind:
-        queue.queue_analysis(fork)
+        queue_analysis(fork)
     return fork
 
 

@@ -5,10 +5,11 @@ from typing import Any, Protocol
 
 import msgspec
 
+from common.errors import Refusal
 from patterns.models import SavedPattern
 from rooms.commands import Command, Order, Power, Restore, Stamp
+from rooms.limits import transferable
 from rooms.models import Member, Role, Room, Snapshot, Visibility
-from rooms.refusal import Refusal, transferable
 
 RESERVABLE = (Power.RUN, Power.CLEAR, Power.RANDOMIZE, Power.REWIND, Power.SETTINGS)
 POWERS: dict[str, frozenset[Power]] = {

@@ -10,9 +10,9 @@ from typing import TypeVar
 import msgspec
 from taskiq.exceptions import SendTaskError
 
+from common.errors import Refusal
 from rooms import bus
 from rooms.messages import Question, Reply, Request, ToAsker, Working
-from rooms.refusal import Refusal
 from rooms.tasks import host_room
 
 logger = logging.getLogger(__name__)

@@ -9,10 +9,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 import engine
+from common.errors import Refusal
 from engine.limits import MAX_GRID_SIDE, MIN_GRID_SIDE
 from engine.universe import Topology
 from rooms import limits
-from rooms.refusal import Refusal
 
 Label = Annotated[str, Meta(min_length=1, max_length=128, pattern=r"^[^\x00]*$")]
 Coordinate = Annotated[int, Meta(ge=-limits.MAX_COORDINATE, le=limits.MAX_COORDINATE)]

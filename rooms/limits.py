@@ -1,5 +1,9 @@
 """What a room accepts. docs/limits.md states these for users."""
 
+from typing import AnyStr
+
+from common.errors import Refusal
+
 MAX_COORDINATE = 2**50  # with room to add a size and stay exact in JavaScript
 MAX_GENERATION = 2**53 - 1  # the largest whole number that JavaScript holds exactly
 MAX_SPEED = 2**40
@@ -26,3 +30,14 @@ COMMANDS_PER_SECOND, COMMAND_BURST = 200, 1000
 MAX_CHAT_LENGTH = 500
 CHAT_HISTORY = 100
 REMARKS_PER_SECOND, REMARK_BURST = 1, 10  # chat and pings
+
+
+def transferable(data: AnyStr) -> AnyStr:
+    """The data, unless it is too large to pass between a web process and a worker."""
+    if len(data) > MAX_TRANSFER_BYTES:
+        raise Refusal(
+            "pattern_too_large",
+            f"That is more than the {MAX_TRANSFER_BYTES >> 20} MiB that a room can take or give at once. "
+            "Use a part of it, or macrocell (.mc).",
+        )
+    return data

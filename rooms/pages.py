@@ -9,10 +9,10 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 from django.views.generic import TemplateView
 
-from patterns.addresses import public_address
+from common.addresses import public_address
+from common.errors import Refusal
 from rooms.access import look_up
 from rooms.models import Room, Thumbnail
-from rooms.refusal import Refusal
 
 
 def visible_room(request: HttpRequest, slug: str) -> Room:

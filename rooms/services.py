@@ -7,6 +7,7 @@ from asgiref.sync import async_to_sync
 from django.db import connection, transaction
 from django.db.models import Q
 
+from common.errors import Refusal
 from engine import Pattern, Rule, Universe
 from engine.evolution import universe_for
 from engine.rule import LIFE
@@ -19,7 +20,6 @@ from rooms.machine.boards import Shape, centred
 from rooms.machine.room import first_entry
 from rooms.messages import BoardCopy, Copy, Question
 from rooms.models import ChatMessage, Member, Role, Room, Snapshot, Thumbnail, new_key
-from rooms.refusal import Refusal
 from rooms.signals import review_room
 
 T = TypeVar("T")

@@ -3,7 +3,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from jobs.runner import Runner
 from tests.support.deployment import Deployment
+from tests.support.services import eventually
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
@@ -27,6 +29,16 @@ def cluster(tmp_path_factory):
 def deployment(request):
     """Each of the two in turn."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def runner(transactional_db):
+    """Jobs run in real processes, over this test's database."""
+    runner = Runner()
+    runner.start()
+    eventually(lambda: runner.is_warm, 180, 0.005)
+    yield runner
+    runner.stop()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -10,10 +10,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from common.api.fields import validated
+from common.text import one_line
 from lifeserver.accounts import guests
 from lifeserver.accounts.models import MAX_NAME_LENGTH, User
-from patterns.api.fields import validated
-from patterns.text import one_line
 
 
 class NameSerializer(serializers.Serializer[None]):

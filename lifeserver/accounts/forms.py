@@ -3,8 +3,8 @@ from typing import Any
 from allauth.account import forms as allauth
 from django import forms
 
+from common.text import one_line
 from lifeserver.accounts.models import MAX_NAME_LENGTH, User
-from patterns.text import one_line
 
 
 def drop_placeholders(form: forms.Form) -> None:

@@ -15,10 +15,10 @@ from knox.auth import TokenAuthentication
 from knox.models import AuthToken
 from rest_framework.exceptions import AuthenticationFailed
 
+from common.errors import Refusal
 from lifeserver.accounts import guests
 from lifeserver.accounts.models import User
 from lifeserver.serving import Application, Receive, Scope, Send
-from rooms.refusal import Refusal
 from rooms.signals import review_person
 from rooms.sockets.consumer import UNAVAILABLE, turn_away
 from rooms.sockets.queries import database

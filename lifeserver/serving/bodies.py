@@ -3,9 +3,9 @@
 import json
 import re
 
+from common.api.files import FILE_TOO_LARGE
 from engine.limits import MAX_BYTES
 from lifeserver.serving import Application, Message, Receive, Scope, Send
-from patterns.limits import FILE_TOO_LARGE
 
 MAX_BODY_BYTES = 256 * 2**10
 MAX_UPLOAD_BYTES = MAX_BYTES * 5 // 4  # a pattern file, with room for JSON's escapes

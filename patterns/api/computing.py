@@ -15,19 +15,22 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from common.api import files
+from common.api.errors import ErrorSerializer
+from common.api.throttles import asker_of
+from jobs import queue
+from jobs.models import Job
+from jobs.work import Work, name_of, unwatched
 from patterns import downloads, limits
-from patterns.api import examples, files
-from patterns.api.errors import ErrorSerializer
+from patterns.api import examples
 from patterns.api.serializers import GridSerializer, IdentitySerializer
-from patterns.api.throttles import asker_of
 from patterns.computing import work
-from patterns.jobs import queue
-from patterns.models import Job
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 SHORT_SECONDS = 2  # of running; work that ends within them is answered directly
 QUEUE_SECONDS = 10
+PICTURE_TYPES = {name_of(work.png): "image/png", name_of(work.gif): "image/gif"}
 
 
 class WaitSerializer(serializers.Serializer[Any]):
@@ -80,7 +83,7 @@ class JobSerializer(serializers.Serializer[Job]):
 
     @extend_schema_field({"type": "object", "nullable": True})
     def get_result(self, job: Job) -> Any:
-        if job.state == Job.State.DONE and job.work in downloads.PICTURES:
+        if job.state == Job.State.DONE and job.work in PICTURE_TYPES:
             return {"url": self.context["request"].build_absolute_uri(reverse("job-picture", args=[job.pk]))}
         return job.result
 
@@ -90,19 +93,19 @@ def describe_job(request: Request, job: Job, **options: Any) -> Response:
 
 
 def picture_of(job: Job) -> HttpResponse:
-    return HttpResponse(bytes(job.output or b""), content_type=downloads.CONTENT_TYPES[job.work])
+    return HttpResponse(bytes(job.output or b""), content_type=PICTURE_TYPES[job.work])
 
 
-def compute(request: Request, name: str, source: bytes, *, wait: bool, **arguments: Any) -> HttpResponse:
-    job = queue.submit(name, source, asker=asker_of(request), owner_id=request.user.pk, **arguments)
+def compute(request: Request, task: Work, source: bytes, *, wait: bool, **arguments: Any) -> HttpResponse:
+    job = queue.submit(task, source, arguments, asker=asker_of(request), owner_id=request.user.pk)
     if wait:
         job = queue.wait(job, seconds=QUEUE_SECONDS, running_seconds=SHORT_SECONDS)
     if job.state in Job.UNFINISHED:
         location = reverse("job", args=[job.pk])
         return describe_job(request, job, status=status.HTTP_202_ACCEPTED, headers={"Location": location})
     Job.objects.filter(pk=job.pk).delete()
-    queue.raise_unless_done(job)
-    return picture_of(job) if name in downloads.PICTURES else Response(job.result)
+    outcome = queue.outcome_of(job)
+    return picture_of(job) if isinstance(outcome, bytes) else Response(outcome)
 
 
 def computing_schema(query: Any, answers: dict[Any, Any], *shown: OpenApiExample) -> Callable[[Handler], Handler]:
@@ -129,8 +132,8 @@ class EvolveView(ComputingView):
         """Run a file on the infinite plane, or on the grid that it names."""
         source, query = files.source_of(request), files.fields_of(request, EvolveQuerySerializer)
         if query["wait"] and not query["generations"] and work.is_light(source):
-            return Response(work.evolve(source, work.unwatched, 0))
-        return compute(request, "evolve", source, **query)
+            return Response(work.evolve(source, unwatched, 0))
+        return compute(request, work.evolve, source, **query)
 
 
 class IdentifyView(ComputingView):
@@ -138,7 +141,7 @@ class IdentifyView(ComputingView):
     def post(self, request: Request) -> HttpResponse:
         """Say what a pattern is."""
         source, query = files.source_of(request), files.fields_of(request, IdentifyQuerySerializer)
-        return compute(request, "identify", source, **query)
+        return compute(request, work.identify, source, **query)
 
 
 class RenderView(ComputingView):
@@ -149,14 +152,14 @@ class RenderView(ComputingView):
         """Draw a file as a PNG, or as a GIF that loops."""
         source, query = files.source_of(request), files.fields_of(request, RenderQuerySerializer)
         if query.pop("kind") == "gif":
-            return compute(request, "gif", source, **{"width": 720, **query})
+            return compute(request, work.gif, source, **{"width": 720, **query})
         # A still picture is framed on the cells as they are, so it needs no analysis.
-        return compute(request, "png", source, **{"width": 1440, **query}, identity={"kind": None})
+        return compute(request, work.png, source, **{"width": 1440, **query}, identity={"kind": None})
 
 
 def get_job(request: Request, id: UUID) -> Job:
     """Your own, or one that was asked for anonymously, whose id is its only key."""
-    jobs = Job.objects.filter(Q(owner=None) | Q(owner=request.user.pk), pattern=None).defer("source", "output")
+    jobs = Job.objects.filter(Q(owner=None) | Q(owner=request.user.pk), subject="").defer("source", "output")
     return get_object_or_404(jobs, pk=id)
 
 

@@ -8,8 +8,8 @@ from django.utils.http import content_disposition_header
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from common.api.files import AnyAccept
 from patterns import downloads
-from patterns.api.files import AnyAccept
 from patterns.models import SavedPattern, Visibility
 
 PICTURE_SECONDS = 600  # so that a gallery page does not ask again after each of its cards

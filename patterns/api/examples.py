@@ -4,10 +4,11 @@ from typing import Any
 
 from drf_spectacular.utils import OpenApiExample
 
+from jobs.work import unwatched
 from patterns.computing import work
 
 _RLE = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
-_READ = work.evolve(_RLE.encode(), work.unwatched, 0)
+_READ = work.evolve(_RLE.encode(), unwatched, 0)
 _PATTERN = {
     "slug": "glider",
     "url": "https://life.example/p/glider",

@@ -18,15 +18,17 @@ from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common.api import files
+from common.api.fields import differs, validated
+from common.api.throttles import asker_of
+from common.errors import Refusal
+from jobs import queue
+from jobs.work import name_of
 from patterns import downloads, services
-from patterns.api import examples, files
+from patterns.api import examples
 from patterns.api import serializers as forms
-from patterns.api.errors import ApiError
-from patterns.api.fields import differs, validated
-from patterns.api.throttles import asker_of
 from patterns.computing import work
 from patterns.filters import PatternFilter
-from patterns.jobs import queue
 from patterns.models import Like, SavedPattern
 
 ANALYSIS_SECONDS = 1  # that an upload waits for a running analysis, which finds duplicates in other phases
@@ -105,9 +107,9 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
         if work.is_light(source):
             facts = work.describe(source)
         else:
-            facts = queue.result_of("describe", source, asker=asker_of(request), owner_id=request.user.pk)
+            facts = queue.run(work.describe, source, asker=asker_of(request))
         pattern = services.save_pattern(source, owner=request.user, facts=facts, **fields)
-        for job in pattern.jobs.filter(work="study"):
+        for job in pattern.jobs.filter(work=name_of(work.study)):
             queue.wait(job, seconds=QUEUE_SECONDS, running_seconds=ANALYSIS_SECONDS)
         pattern.refresh_from_db()
         same = list(services.duplicates_of(pattern, request.user).select_related("owner")[:MOST_DUPLICATES])
@@ -134,10 +136,10 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
         """What a GET gave may be sent back whole, so long as its cells and rule are the same."""
         data = self.request.data
         if not isinstance(data, dict):
-            raise ApiError(400, "invalid", "Send a JSON object.")
+            raise Refusal("invalid", "Send a JSON object.")
         rle = downloads.light_rle(pattern) if "rle" in data else None
         if data.keys() & {"source", "file"} or differs(data, {"rle": rle, "rule": pattern.rule}):
-            raise ApiError(400, "cells_never_change", "A pattern's cells never change. Save a new pattern instead.")
+            raise Refusal("cells_never_change", "A pattern's cells never change. Save a new pattern instead.")
         return files.fields_of(self.request, forms.PatternFieldsSerializer, besides=forms.SavedSerializer().fields)
 
     def destroy(self, request: Request, slug: str) -> Response:
@@ -184,7 +186,7 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
     @action(["POST"], detail=False, permission_classes=[AllowAny])
     def search(self, request: Request) -> Response:
         """Find the object in a file, in any position, orientation or phase. For the next page, send the file again."""
-        keys = queue.result_of("recognise", files.source_of(request), asker=asker_of(request), owner_id=request.user.pk)
+        keys = queue.run(work.recognise, files.source_of(request), asker=asker_of(request))
         return self.page(SavedPattern.objects.findable_by(request.user).same_object(**keys).order_by("id"))
 
     @extend_schema(responses=forms.PopulationSerializer)

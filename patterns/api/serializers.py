@@ -5,10 +5,11 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
+from common import text
+from common.api.files import TextFileSerializer, UploadedFileSerializer
 from engine import Rule
-from patterns import downloads, limits, text
+from patterns import downloads, limits
 from patterns.api import examples
-from patterns.api.files import TextFileSerializer, UploadedFileSerializer
 from patterns.computing import work
 from patterns.models import Category, Kind, SavedPattern, Viewer, Visibility
 

@@ -4,30 +4,25 @@ import base64
 import json
 import re
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
 import engine
+from common import text
 from engine.analysis import fingerprint
 from engine.errors import LifeError, PatternTooLarge
 from engine.evolution import universe_for
 from engine.limits import MAX_BYTES, MAX_CELLS
-from patterns import limits, pictures, text
-
-Outcome = dict[str, Any] | bytes
-Progress = Callable[[float], None]
+from jobs.limits import JOB_SECONDS
+from jobs.work import Progress, unwatched
+from patterns import limits, pictures
 
 LIGHT_BYTES = 2**17
 LIGHT_CELLS = 200_000
 MOST_PHASES, MOST_CELLS_IN_PHASE = 300, 2000
 GRAPH_POINTS = 500
 GRAPH_SECONDS = 4
-
-
-def unwatched(fraction: float) -> None:
-    """Progress that nobody follows."""
 
 
 def is_light(source: bytes) -> bool:
@@ -85,7 +80,7 @@ def describe(source: bytes, progress: Progress = unwatched) -> dict[str, Any]:
 
 def evolve(source: bytes, progress: Progress, generations: int) -> dict[str, Any]:
     start = engine.read_pattern(source)
-    end = engine.evolve(start, generations, seconds=limits.JOB_SECONDS, progress=progress)
+    end = engine.evolve(start, generations, seconds=JOB_SECONDS, progress=progress)
     rle = clean_rle(end)
     return {
         "rle": rle,
@@ -175,14 +170,3 @@ def population(source: bytes, progress: Progress, identity: Any = None) -> bytes
                 break
             counts.append(universe.population)
     return json.dumps({"step": step, "populations": counts}).encode()
-
-
-WORK: dict[str, Callable[..., Outcome]] = {
-    work.__name__: work for work in (describe, evolve, identify, study, recognise, convert, png, gif, population)
-}
-
-
-def rehearse() -> None:
-    """Load now what the first job would otherwise load, since each job starts from this state."""
-    for work in (png, gif):
-        work(b"bo$2bo$3o!", unwatched, width=64)

@@ -8,8 +8,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from rest_framework.request import Request
 
-from patterns.api.errors import ApiError
-from patterns.api.paging import KeysetPagination
+from common.api.paging import KeysetPagination
+from common.errors import Refusal
 from patterns.filters import PatternFilter
 from patterns.models import Kind, SavedPattern, owned_by
 
@@ -33,7 +33,7 @@ def page_of(request: HttpRequest, patterns: QuerySet[SavedPattern]) -> dict[str,
     paging.page_size = CARDS_A_PAGE
     try:
         rows = paging.paginate_queryset(patterns.select_related("owner"), Request(request))
-    except ApiError:
+    except Refusal:
         raise Http404 from None
     return {"patterns": rows, "previous": paging.get_previous_link(), "next": paging.get_next_link()}
 

@@ -9,8 +9,8 @@ from django.utils.html import format_html
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
+from common.addresses import public_address
 from patterns import limits
-from patterns.addresses import public_address
 from patterns.models import SavedPattern
 
 FORKS_SHOWN = 4

@@ -14,9 +14,10 @@ from typing import Any
 
 from django.db import transaction
 
+from jobs.work import unwatched
 from patterns.computing import work
-from patterns.jobs.results import classify
 from patterns.models import Category, PatternFile, Phase, SavedPattern, Term, Visibility
+from patterns.processing import classify
 from patterns.services import unsaved_pattern
 
 FOLDER = Path(__file__).parent
@@ -42,7 +43,7 @@ class Preset:
         facts = work.describe(self.source)
         return {
             "file": {key: facts[key] for key in ("rule", "width", "height", "population", "shape")},
-            **work.study(self.source, work.unwatched, SURVEY_SECONDS),
+            **work.study(self.source, unwatched, SURVEY_SECONDS),
         }
 
     def as_pattern(self, facts: dict[str, Any]) -> SavedPattern:

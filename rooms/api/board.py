@@ -16,19 +16,20 @@ from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common.api.fields import validated, validated_query
+from common.errors import Refusal, status_of
 from engine import Box
 from engine.formats import WRITERS
-from patterns.api.fields import validated, validated_query
 from rooms import services
 from rooms.access import authorize
-from rooms.api.base import OneRoomView, status_of, unreachable
+from rooms.answers import Answer, refused
+from rooms.api.base import OneRoomView, unreachable
 from rooms.api.schema import COMMAND
 from rooms.api.serializers import AckSerializer, BoardSerializer, BoxSerializer, HistorySerializer, SnapshotSerializer
 from rooms.ask import Unreachable
 from rooms.commands import Power, id_of, parse_command
 from rooms.messages import Carry, Export, Recall
 from rooms.models import Snapshot
-from rooms.refusal import Answer, Refusal
 
 FILE_FORMATS = tuple(WRITERS)
 
@@ -60,13 +61,13 @@ class CommandView(OneRoomView):
         try:
             order = authorize(access, parse_command(request.data))
         except Refusal as refusal:
-            answer = refusal.answer(id_of(request.data))
+            answer = refused(refusal, id_of(request.data))
         else:
             try:
                 [answer] = services.ask_room(access.room, Carry([order]), list[Answer])
             except Unreachable:
                 raise unreachable(id=order.command.id) from None
-        return Response(answer, status_of(answer))
+        return Response(answer, 200 if answer["type"] == "ack" else status_of(answer["code"]))
 
 
 def requested_box(request: Request) -> Box | None:

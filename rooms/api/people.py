@@ -7,8 +7,8 @@ from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from patterns.addresses import public_address
-from patterns.api.fields import validated
+from common.addresses import public_address
+from common.api.fields import validated
 from rooms import services
 from rooms.api.base import OneRoomView
 from rooms.api.serializers import LinksSerializer, MemberSerializer, RoleSerializer

@@ -10,8 +10,9 @@ from rest_framework.exceptions import NotAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common.api.fields import differs, validated, validated_query
+from common.errors import Refusal
 from engine import Rule, universe_from_bytes
-from patterns.api.fields import differs, validated, validated_query
 from rooms import services
 from rooms.access import Access, access_of, saved_pattern
 from rooms.api.base import OneRoomView, RoomsView
@@ -25,7 +26,6 @@ from rooms.api.serializers import (
 from rooms.commands import Power
 from rooms.messages import BoardCopy, Copy
 from rooms.models import Member, Room, Visibility
-from rooms.refusal import Refusal
 
 
 def describe(request: Request, access: Access, code: int = status.HTTP_200_OK) -> Response:

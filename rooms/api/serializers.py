@@ -3,9 +3,9 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from common.text import one_line
 from engine import Box
 from engine.limits import MAX_GRID_SIDE, MIN_GRID_SIDE
-from patterns.text import one_line
 from rooms import limits
 from rooms.access import RESERVABLE, access_of
 from rooms.models import GRANTABLE_ROLES, Member, Role, Room, Snapshot, Visibility

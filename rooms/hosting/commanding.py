@@ -4,11 +4,11 @@ import time
 from dataclasses import dataclass, field
 from typing import Any
 
+from rooms.answers import Answer
 from rooms.hosting import frames
 from rooms.hosting.journal import Receipt, Row
 from rooms.machine.room import Room
 from rooms.messages import Carry, Position, Request
-from rooms.refusal import Answer
 
 TURN_SECONDS = 0.25
 TURN_BYTES = 8 * 2**20

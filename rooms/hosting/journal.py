@@ -5,12 +5,12 @@ from typing import NamedTuple
 import msgspec
 from django.db import connection
 
+from rooms.answers import Answer
 from rooms.limits import HISTORY_ENTRIES
 from rooms.machine.entries import VERSION, Entry
 from rooms.machine.history import History
 from rooms.machine.room import Receipts
 from rooms.models import JournalEntry, Thumbnail
-from rooms.refusal import Answer
 
 COLUMNS = ("room_id", "seq", "version", "data", "author", "command_id", "answer")
 

@@ -6,9 +6,9 @@ from typing import Any, assert_never
 from engine import LifeError
 from rooms import messages
 from rooms.hosting import frames, reports
+from rooms.limits import transferable
 from rooms.machine.room import Room
 from rooms.messages import Position, Reply, Request
-from rooms.refusal import Refusal, transferable
 
 logger = logging.getLogger(__name__)
 
@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 def answer(room: Room, position: Position, request: Request) -> Reply:
     try:
         return Reply(request.id, _result(room, position, request.question))
-    except (Refusal, LifeError) as error:
+    except LifeError as error:
         return Reply(request.id, refusal=(error.code, error.detail))
     except Exception:  # the asker would only ask again, and bring the next host down too
         logger.exception("Could not answer %s", request.question)

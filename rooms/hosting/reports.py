@@ -8,14 +8,15 @@ from typing import Any
 
 from PIL import Image, ImageOps
 
+from common.errors import Refusal
 from engine import Box, Grid, Universe, write_pattern
 from engine.errors import PatternTooLarge
 from engine.pattern import GridSpec
 from rooms import limits
+from rooms.limits import transferable
 from rooms.machine.boards import DEFAULT_VIEW, Shape, whole
 from rooms.machine.room import Room
 from rooms.messages import Summary
-from rooms.refusal import Refusal, transferable
 
 MOST_MARKS = 500
 THUMBNAIL_SIDE = 256

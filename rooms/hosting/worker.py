@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 from django.conf import settings
 from django.db import Error as DatabaseError
 
+from common.database import DatabaseThreads
 from rooms import bus, metrics
-from rooms.database import DatabaseThreads
 from rooms.hosting import leases
 from rooms.hosting.host import Host
 from rooms.messages import Gone, Summary

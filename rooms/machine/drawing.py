@@ -5,6 +5,7 @@ Whatever may be refused is checked before the first cell changes.
 
 import numpy as np
 
+from common.errors import Refusal
 from engine import Box, Grid, Pattern, Universe
 from engine.geometry import Cells, as_cells
 from engine.limits import MAX_GRID_SIDE, MIN_GRID_SIDE
@@ -12,7 +13,6 @@ from rooms.commands import Erase, Move, Paint, Randomize, Stamp
 from rooms.limits import MAX_PATCH_CELLS
 from rooms.machine.boards import DEFAULT_VIEW, check_fit, onto, pieces, whole
 from rooms.machine.entries import Patch
-from rooms.refusal import Refusal
 
 
 def paint(board: Universe, command: Paint) -> Patch:

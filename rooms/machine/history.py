@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from common.errors import Refusal
 from engine import Universe, universe_from_bytes
 from rooms import limits
 from rooms.machine.entries import Entry, Moment
-from rooms.refusal import Refusal
 
 CHECKPOINT_EVERY_ENTRIES = 500
 CHECKPOINT_EVERY_BYTES = 4 * 2**20

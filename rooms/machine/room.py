@@ -5,15 +5,16 @@ from typing import Any, NamedTuple, assert_never
 
 import numpy as np
 
+from common.errors import Refusal
 from engine import LifeError, Pattern, Rule, Universe, read_pattern, universe_from_bytes
 from engine.errors import OutOfMemory
 from rooms import commands, limits
+from rooms.answers import Answer, refused
 from rooms.commands import Order
 from rooms.machine import drawing, undo
 from rooms.machine.boards import Shape, reshaped
 from rooms.machine.entries import Entry, Moment, Patch
 from rooms.machine.history import History, run_to
-from rooms.refusal import Answer, Refusal
 
 logger = logging.getLogger(__name__)
 
@@ -58,10 +59,10 @@ class Room:
         self._left = before.generation
         try:
             notices = self._attempt(order, before)
-        except Refusal as refusal:
+        except LifeError as refusal:
             # Journalled too: otherwise a copy of the command that arrives late could still apply.
             self._record("refusal", order)
-            answer = refusal.answer(order.command.id)
+            answer = refused(refusal, order.command.id)
         else:
             answer = {
                 "type": "ack",
@@ -105,7 +106,7 @@ class Room:
         self.running, self.notice = False, "Paused. This room was using more than its share of the memory."
 
     def _attempt(self, order: Order, before: Moment) -> tuple[str, ...]:
-        """Carry out the command, or raise a Refusal with the room as it was."""
+        """Carry out the command, or raise a LifeError with the room as it was."""
         try:
             if order.command.if_version not in (None, self.version):
                 raise Refusal("board_changed", "The board has changed since that version.", version=self.version)
@@ -117,7 +118,7 @@ class Room:
         except LifeError as error:
             if isinstance(error, OutOfMemory):
                 self.board = self.history.board_at(before)
-            raise Refusal.from_engine(error) from None
+            raise
         except Exception:
             logger.exception("A %s command failed", order.command.action)
             self.board = self.history.board_at(self.now if self.now.seq > before.seq else before)

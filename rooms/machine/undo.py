@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from common.errors import Refusal
 from engine import Universe
 from engine.geometry import as_cells
 from rooms.limits import COMMAND_SECONDS
 from rooms.machine.entries import Entry, Moment, Patch
 from rooms.machine.history import History, run_to
-from rooms.refusal import Refusal
 
 
 class Gesture(NamedTuple):

@@ -12,11 +12,12 @@ import msgspec
 from django.conf import settings
 from django.db import Error as DatabaseError
 
+from common.errors import Refusal
 from rooms import limits
+from rooms.answers import refused
 from rooms.commands import Power, id_of
 from rooms.hosting.frames import text
 from rooms.messages import Relay
-from rooms.refusal import Refusal
 from rooms.sockets import door, hub, inbound, queries
 from rooms.sockets.relay import CommandRelay
 from rooms.sockets.viewer import Packet, Viewer, farewell, packet
@@ -111,7 +112,7 @@ class Connection:
             try:
                 await self._take(message.get("text"))
             except Refusal as refusal:
-                self.viewer.send(packet(refusal.answer(None)))
+                self.viewer.send(packet(refused(refusal, None)))
         # A script may well send its commands and hang up.
         with suppress(TimeoutError):
             await asyncio.wait_for(self.relay.drained(), DRAIN_SECONDS)
@@ -132,7 +133,7 @@ class Connection:
             return await self.relay.put(commands, len(message))
         throttled = Refusal("throttled", "You are sending commands too fast.", retry_after=1)
         for command in commands:
-            self.viewer.send(packet(throttled.answer(id_of(command))))
+            self.viewer.send(packet(refused(throttled, id_of(command))))
         return None
 
     async def _heed(self, remark: inbound.Remark) -> None:

@@ -2,9 +2,9 @@
 
 import asyncio
 
+from common.errors import Refusal
 from rooms import bus
 from rooms.access import Access, Person
-from rooms.refusal import Refusal
 from rooms.sockets import queries
 from rooms.sockets.viewer import Packet, packet
 

@@ -9,11 +9,11 @@ from typing import assert_never
 
 from django.db import Error as DatabaseError
 
+from common.errors import Refusal
 from rooms import bus, limits, messages, metrics
 from rooms.access import Access
 from rooms.ask import Unreachable, ask, switchboard
 from rooms.messages import Key, Look, ToHubs, View, Watching
-from rooms.refusal import Refusal
 from rooms.sockets import queries
 from rooms.sockets.company import Company, Soon
 from rooms.sockets.feed import Feed

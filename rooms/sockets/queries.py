@@ -5,11 +5,11 @@ from typing import Any
 
 from django.contrib.auth import get_user_model
 
+from common.database import DatabaseThreads
+from common.errors import Refusal
 from rooms import limits
 from rooms.access import Access, Person, access_of, no_such_room
-from rooms.database import DatabaseThreads
 from rooms.models import ChatMessage, Member, Room
-from rooms.refusal import Refusal
 from rooms.sockets.viewer import Credential, Viewer
 
 database = DatabaseThreads("sockets", 3)

@@ -5,12 +5,13 @@ from collections import deque
 from contextlib import suppress
 from typing import Any
 
+from common.errors import Refusal
 from rooms import limits
 from rooms.access import authorize, names_stored_data
+from rooms.answers import Answer, refused
 from rooms.ask import Unreachable, ask
 from rooms.commands import Order, id_of, parse_command
 from rooms.messages import Carry
-from rooms.refusal import Answer, Refusal
 from rooms.sockets import queries
 from rooms.sockets.viewer import Viewer, packet
 
@@ -70,7 +71,7 @@ class CommandRelay:
                 raise Refusal("throttled", "Send large patterns one at a time.", retry_after=1)
             return await queries.database.run(authorize, self.viewer.access, command)
         except Refusal as refusal:
-            return refusal.answer(id_of(data))
+            return refused(refusal, id_of(data))
 
     async def _answers(self, orders: list[Order]) -> list[Answer]:
         while orders:

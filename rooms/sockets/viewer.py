@@ -6,10 +6,10 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
+from common.errors import Refusal
 from rooms.access import Access
 from rooms.hosting.frames import text
 from rooms.messages import Key, Position, View
-from rooms.refusal import Refusal
 
 Packet = dict[str, Any]
 """An ASGI message. One is made for each frame, and shared by all viewers."""

@@ -2,12 +2,11 @@ import pytest
 from knox.models import AuthToken
 from rest_framework.test import APIClient
 
+from jobs.work import unwatched
 from patterns import services
 from patterns.computing import work
-from patterns.jobs.results import keep_study
-from patterns.jobs.runner import Runner
+from patterns.processing import keep_study
 from tests.support.samples import GLIDER
-from tests.support.services import eventually
 
 
 class Api(APIClient):
@@ -55,17 +54,7 @@ def shelve(db):
     def save(client, source=GLIDER, visibility="public", **fields):
         pattern = services.save_pattern(source.encode(), owner=client.user, visibility=visibility, **fields)
         pattern.jobs.all().delete()
-        keep_study(pattern, work.study(pattern.source, work.unwatched))
+        keep_study(pattern, work.study(pattern.source, unwatched))
         return pattern
 
     return save
-
-
-@pytest.fixture
-def runner(transactional_db):
-    """Jobs run in real processes, over this test's database."""
-    runner = Runner()
-    runner.start()
-    eventually(lambda: runner.is_warm, 180, 0.005)
-    yield runner
-    runner.stop()

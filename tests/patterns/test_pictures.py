@@ -5,6 +5,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from engine import read_pattern
+from jobs.work import unwatched
 from patterns import pictures
 from patterns.computing import work
 from patterns.pictures.canvas import CELL, paint
@@ -44,8 +45,8 @@ def test_a_loop_closes_to_the_pixel(slug):
 
 @pytest.mark.parametrize("slug", ["glider", "pentadecathlon", "schick-engine", "r-pentomino", "puffer-2"])
 def test_a_gif_starts_as_the_thumbnail_and_keeps_the_pattern_in_view(slug):
-    frames = live_pixels(work.gif(PRESETS[slug], work.unwatched, width=240))
-    assert np.array_equal(frames[0], live_pixels(work.png(PRESETS[slug], work.unwatched, width=240))[0])
+    frames = live_pixels(work.gif(PRESETS[slug], unwatched, width=240))
+    assert np.array_equal(frames[0], live_pixels(work.png(PRESETS[slug], unwatched, width=240))[0])
     assert all(frame.any() and not touches_the_edge(frame) for frame in frames)
 
 
@@ -67,4 +68,4 @@ def test_any_pattern_has_pictures_that_show_it(text):
 
 
 def test_an_empty_pattern_has_an_empty_picture():
-    assert not any(frame.any() for frame in live_pixels(work.gif(b"x = 0, y = 0\n!", work.unwatched)))
+    assert not any(frame.any() for frame in live_pixels(work.gif(b"x = 0, y = 0\n!", unwatched)))

@@ -3,7 +3,8 @@ from collections import Counter
 
 import pytest
 
-from patterns.models import Category, Job, SavedPattern
+from jobs.models import Job
+from patterns.models import Category, SavedPattern
 from patterns.presets import FACTS, all_presets, load_presets
 
 KINDS = {

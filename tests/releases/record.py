@@ -20,7 +20,8 @@ PASSWORD = "gliders go far"
 TIDY = """
 from lifeserver.accounts.models import User
 from django.contrib.sessions.models import Session
-from patterns.models import Job, PatternFile, SavedPattern
+from jobs.models import Job
+from patterns.models import PatternFile, SavedPattern
 Job.objects.all().delete()
 PatternFile.objects.filter(role="gif").delete()
 SavedPattern.objects.filter(is_preset=True, forks=None).delete()

@@ -8,7 +8,8 @@ from django.core.management import BaseCommand, CommandError, CommandParser, cal
 from rich.console import Console
 from rich.progress import track
 
-from patterns import limits, text
+from common import text
+from patterns import limits
 from patterns.importing import REFUSALS, Entry, entries_in, import_entry
 from patterns.models import Visibility
 

@@ -28,7 +28,7 @@ def whoami(client):
 
 @pytest.fixture
 def limits_on(settings, monkeypatch):
-    monkeypatch.setattr("patterns.api.throttles.WINDOW_SECONDS", 10**9)  # so that no window ends within a test
+    monkeypatch.setattr("common.api.throttles.WINDOW_SECONDS", 10**9)  # so that no window ends within a test
     settings.RATE_LIMITS = True
     cache.clear()
     yield

@@ -3,8 +3,8 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from patterns import limits
-from patterns.models import Job
+from jobs import limits
+from jobs.models import Job
 from tests.support.library import R_PENTOMINO, job_in
 from tests.support.samples import GLIDER, GOSPER_GUN
 

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from engine import read_pattern
+from jobs.models import Job
 from patterns.downloads import export_zip
-from patterns.models import Job
 from tests.support.library import BLINKER, R_PENTOMINO
 from tests.support.samples import GLIDER
 
@@ -50,7 +50,7 @@ def test_a_large_pattern_is_converted_by_a_job_or_refused_with_the_reason(runner
     slug = ada.send("patterns/", "300000o$100000000$o!").json()["slug"]
     assert ada.get(f"patterns/{slug}/").json()["rle"] is None
     assert read_pattern(ada.get(f"/p/{slug}.rle").content).population == 300_001
-    assert Job.objects.filter(work="convert").exists()
+    assert Job.objects.filter(work="patterns.convert").exists()
     assert ada.get(f"/p/{slug}.cells").json()["code"] == "pattern_too_large"
 
 

@@ -8,7 +8,7 @@ from django.core.cache import cache
 from django.core.management import call_command
 from django.db import OperationalError, connection
 
-from patterns.api import throttles
+from common.api import throttles
 from tests.support.samples import GLIDER
 
 

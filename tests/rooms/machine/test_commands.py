@@ -1,10 +1,10 @@
 import pytest
 
+from common.errors import Refusal
 from engine import Grid, InfinitePlane
 from rooms import limits
 from rooms.commands import parse_command
 from rooms.machine import drawing
-from rooms.refusal import Refusal
 from tests.support.samples import GLIDER
 
 GLIDER_CELLS = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}

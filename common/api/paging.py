@@ -12,7 +12,7 @@ from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
-from patterns.api.errors import ApiError
+from common.errors import Refusal
 
 
 def sort_key(queryset: QuerySet[Any]) -> list[str]:
@@ -61,7 +61,7 @@ class KeysetPagination(CursorPagination):
         try:
             backwards, edge = self.signer.unsign_object(cursor) if cursor else (False, [])
         except signing.BadSignature:
-            raise ApiError(404, "invalid_cursor", "This cursor is not from this list. Start at page one.") from None
+            raise Refusal("invalid_cursor", "This cursor is not from this list. Start at page one.") from None
         return backwards, edge
 
     def link(self, row: Any, *, backwards: bool) -> str:

@@ -9,10 +9,11 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser, JSONParser, MultiPartParser
 from rest_framework.request import Request
 
+from common.api.fields import validated
+from common.errors import Refusal
 from engine.limits import MAX_BYTES
-from patterns.api.errors import ApiError
-from patterns.api.fields import validated
-from patterns.limits import FILE_TOO_LARGE
+
+FILE_TOO_LARGE = f"A pattern file may have {MAX_BYTES // 2**20} MB. Gzip it, or use macrocell."
 
 
 class RawParser(BaseParser):
@@ -61,9 +62,9 @@ def source_of(request: Request) -> bytes:
         source = source.read(MAX_BYTES + 1)
     if not isinstance(source, bytes):
         detail = 'Send a pattern file: as the body, as a multipart "file", or as JSON {"source": "bo$2bo$3o!"}.'
-        raise ApiError(400, "no_file", detail)
+        raise Refusal("no_file", detail)
     if len(source) > MAX_BYTES:
-        raise ApiError(413, "too_large", FILE_TOO_LARGE)
+        raise Refusal("too_large", FILE_TOO_LARGE)
     return source
 
 

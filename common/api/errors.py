@@ -16,7 +16,8 @@ from rest_framework.response import Response
 from rest_framework.settings import api_settings
 from taskiq.exceptions import SendTaskError
 
-from engine.errors import DoesNotFit, LifeError
+from common.errors import Refusal, body_of, status_of
+from engine.errors import LifeError
 
 logger = logging.getLogger(__name__)
 
@@ -29,24 +30,6 @@ class ErrorSerializer(serializers.Serializer[Any]):
     line = serializers.IntegerField(required=False, help_text="Where a pattern cannot be read, counting from 1.")
     column = serializers.IntegerField(required=False)
     retry_after = serializers.FloatField(required=False, help_text="Seconds to wait, as in the Retry-After header.")
-
-
-class ApiError(exceptions.APIException):
-    """A refusal. `extra` joins the answer, and a `retry_after` in it also sets the Retry-After header."""
-
-    def __init__(self, status: int, code: str, detail: str, **extra: Any) -> None:
-        super().__init__(detail, code)
-        self.status_code = status
-        self.body = {"code": code, "detail": detail, **extra}
-
-
-def describe(error: LifeError) -> dict[str, Any]:
-    body: dict[str, Any] = {"code": error.code, "detail": error.detail}
-    if error.line is not None:
-        body.update(line=error.line, column=error.column or 1)
-    if isinstance(error, DoesNotFit):
-        body.update(width=error.width, height=error.height)
-    return body
 
 
 def complaints(detail: Any, field: str = "") -> Iterator[str]:
@@ -62,39 +45,37 @@ def complaints(detail: Any, field: str = "") -> Iterator[str]:
         yield f"{field}: {detail}" if field else str(detail)
 
 
-def as_api_error(error: Exception) -> Exception:
+def as_refusal(error: Exception) -> Exception:
+    """What a library's exception means to whoever asked. Any other is returned as it is."""
     match error:
-        case LifeError():
-            return ApiError(400, **describe(error))
         case exceptions.ValidationError():
             fields = {"fields": error.detail} if isinstance(error.detail, dict) else {}
-            return ApiError(400, "invalid", " ".join(complaints(error.detail)), **fields)
+            return Refusal("invalid", " ".join(complaints(error.detail)), **fields)
         case exceptions.Throttled():
             seconds = math.ceil(getattr(error, "wait", None) or 1)
-            return ApiError(429, "throttled", f"Too many requests. Try again in {seconds} s.", retry_after=seconds)
+            return Refusal("throttled", f"Too many requests. Try again in {seconds} s.", retry_after=seconds)
         case exceptions.PermissionDenied() | django_exceptions.PermissionDenied():
-            return ApiError(403, "forbidden", str(error) or "You may not do that.")
+            return Refusal("forbidden", str(error) or "You may not do that.")
         case Http404() | django_exceptions.ObjectDoesNotExist():  # deleted by another request, just now
-            return ApiError(404, "not_found", "There is no such thing here, or it is private.")
+            return Refusal("not_found", "There is no such thing here, or it is private.")
         case django_exceptions.SuspiciousOperation() | RecursionError():
-            return ApiError(400, "parse_error", "The request has too many parts, or is nested too deeply.")
+            return Refusal("parse_error", "The request has too many parts, or is nested too deeply.")
         case _ if isinstance(error, OUTAGES):
             logger.warning("Answering 503: %r", error)
-            return ApiError(503, "unavailable", "Part of the server is down. Try again shortly.", retry_after=2)
+            return Refusal("unavailable", "Part of the server is down. Try again shortly.", retry_after=2)
     return error
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
-    error = as_api_error(error)
+    error = as_refusal(error)
+    if isinstance(error, LifeError):
+        seconds = error.facts.get("retry_after")
+        headers = {"Retry-After": str(math.ceil(seconds))} if seconds else None
+        return Response(body_of(error), status_of(error.code), headers=headers)
     response = views.exception_handler(error, context)
     if response is None or not isinstance(error, exceptions.APIException):
         return None
-    if isinstance(error, ApiError):
-        response.data = error.body
-    else:
-        response.data = {"code": error.get_codes(), "detail": str(error.detail)}
-    if seconds := response.data.get("retry_after"):
-        response["Retry-After"] = str(math.ceil(seconds))
+    response.data = {"code": error.get_codes(), "detail": str(error.detail)}
     return response
 
 

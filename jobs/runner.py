@@ -17,10 +17,11 @@ from django.db.models import F
 from django.db.models.functions import Now
 
 from engine.errors import LifeError, OutOfTime
-from patterns import limits, tasks
-from patterns.computing.process import JobProcess, wait_until_warm
-from patterns.jobs.results import finish, still_held
-from patterns.models import Job, PatternFile
+from jobs import limits, tasks
+from jobs.models import Job
+from jobs.process import JobProcess, wait_until_warm
+from jobs.registry import preloaded, registered
+from jobs.results import finish, still_held
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +53,7 @@ def give_up_or_retry(job: Job) -> None:
 
 def sweep() -> None:
     """Pick up jobs whose runner has gone silent, and forget old ones."""
-    running = Job.objects.filter(state=Job.State.RUNNING).only("attempts", "pattern", "work", "priority")
+    running = Job.objects.filter(state=Job.State.RUNNING).only("attempts", "subject", "work", "priority")
     for job in running.filter(touched__lt=Now() - LOST_AFTER):
         logger.warning("Job %s was lost in attempt %d", job, job.attempts)
         give_up_or_retry(job)
@@ -96,7 +97,7 @@ class Runner(threading.Thread):
 
     def tick(self) -> None:
         if not self.is_warm:
-            wait_until_warm()
+            wait_until_warm(preloaded)
             self.is_warm = True
             return
         self.collect()
@@ -142,7 +143,7 @@ class Runner(threading.Thread):
             least_urgent = Job.Priority.AWAITED
         else:
             least_urgent = Job.Priority.BACKGROUND if priorities[Job.Priority.BULK] else Job.Priority.BULK
-        waiting = Job.objects.filter(state=Job.State.QUEUED, priority__lte=least_urgent)
+        waiting = Job.objects.filter(state=Job.State.QUEUED, priority__lte=least_urgent, work__in=registered)
         sated = [asker for asker, count in shares.items() if count >= PROCESSES_PER_ASKER]
         waiting = waiting.exclude(asker__in=sated).exclude(pk__in=[job.pk for job in self.running])
         return waiting.defer("source").order_by("priority", "created").first()
@@ -153,12 +154,12 @@ class Runner(threading.Thread):
         if not unclaimed.update(state=Job.State.RUNNING, attempts=job.attempts + 1, touched=Now()):
             return
         job.attempts += 1
-        if job.pattern_id:
-            sources = PatternFile.objects.filter(pattern=job.pattern_id, role=PatternFile.SOURCE).values_list("data")
+        work, source_of, _ = registered[job.work]
+        source = source_of(job.subject) if source_of and job.subject else row.values_list("source", flat=True).first()
+        if source is None:  # it has just been cancelled, or its subject is gone
+            still_held(job).delete()
         else:
-            sources = row.exclude(source=None).values_list("source")  # type: ignore[assignment]
-        for (source,) in sources:  # none, if it has just been cancelled or deleted
-            self.running[job] = JobProcess(job.work, bytes(source), job.arguments)
+            self.running[job] = JobProcess(work, bytes(source), job.arguments)
 
     def hand_back(self) -> None:
         """Leave unfinished jobs to another runner at once, and without a mark against them."""

@@ -17,7 +17,6 @@ def warm_up() -> None:
     signal.setitimer(signal.ITIMER_REAL, 0.2, 0.2)
     try:
         import_module("engine.warm").warm_up()
-        import_module("patterns.computing.work").rehearse()
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         os.nice(NICENESS)

@@ -12,8 +12,8 @@ import time
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import LifeError, OutOfMemory
-from patterns import limits
-from patterns.computing.work import WORK, Outcome
+from jobs import limits
+from jobs.work import Outcome, Work
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -25,11 +25,11 @@ if sys.platform == "win32":
     context = multiprocessing.get_context("spawn")
 else:
     context = multiprocessing.get_context("forkserver")
+
+
+def wait_until_warm(modules: list[str]) -> None:
     # Each child imports the parent's main script again, which is quick only if what that imports is loaded.
-    context.set_forkserver_preload(["patterns.computing.warm", __name__, "django.core.management"])
-
-
-def wait_until_warm() -> None:
+    context.set_forkserver_preload(["jobs.warm", __name__, "django.core.management", *modules])
     process = context.Process(daemon=True)
     process.start()
     process.join()
@@ -38,7 +38,7 @@ def wait_until_warm() -> None:
 class JobProcess:
     """Once `has_ended()`, `outcome` is the work's result, its LifeError, or None if the process died."""
 
-    def __init__(self, work: str, source: bytes, arguments: dict[str, Any]) -> None:
+    def __init__(self, work: Work, source: bytes, arguments: dict[str, Any]) -> None:
         self.pipe, far_end = context.Pipe(duplex=False)
         self.process = context.Process(target=_main, args=(far_end, work, source, arguments), daemon=True)
         with far_end:
@@ -65,7 +65,7 @@ class JobProcess:
         self.pipe.close()
 
 
-def _main(pipe: "Connection", work: str, source: bytes, arguments: dict[str, Any]) -> None:
+def _main(pipe: "Connection", work: Work, source: bytes, arguments: dict[str, Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which puts the job back in the queue
     threading.Thread(target=_keep_watch, daemon=True).start()
     if sys.platform == "linux":
@@ -81,7 +81,7 @@ def _main(pipe: "Connection", work: str, source: bytes, arguments: dict[str, Any
             pipe.send(float(fraction))
 
     try:
-        pipe.send(WORK[work](source, progress, **arguments))
+        pipe.send(work(source, progress, **arguments))
     except LifeError as error:
         pipe.send(error)
     except MemoryError:

@@ -5,7 +5,7 @@ from typing import Any
 from drf_spectacular import openapi
 from drf_spectacular.utils import OpenApiExample, OpenApiResponse
 
-from patterns.api.errors import ErrorSerializer
+from common.api.errors import ErrorSerializer
 
 
 def failure(description: str, code: str, detail: str) -> OpenApiResponse:

@@ -1,0 +1,9 @@
+"""What jobs may take. docs/limits.md states these."""
+
+JOBS_PER_PERSON = 4  # unfinished at one time
+JOBS_PER_ADDRESS = 60
+BLOCKING_JOBS_PER_ASKER = 60  # each holds a request open, and ends with it
+JOB_SECONDS = 120
+JOB_BYTES = 3 * 2**30
+JOB_ATTEMPTS = 3
+JOB_KEPT_SECONDS = 3600

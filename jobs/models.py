@@ -1,0 +1,48 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+
+class Job(models.Model):
+    """Work for a job process. This row is the truth; the task queue only says that there is something to look at."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    class Priority(models.IntegerChoices):
+        BLOCKING = -1  # a request cannot be answered without it
+        AWAITED = 0
+        BACKGROUND = 1
+        BULK = 2
+
+    UNFINISHED = (State.QUEUED, State.RUNNING)
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    state = models.CharField(max_length=9, choices=State, default=State.QUEUED)
+    priority = models.SmallIntegerField(choices=Priority, default=Priority.AWAITED)
+    created = models.DateTimeField(default=timezone.now)
+    touched = models.DateTimeField(default=timezone.now)  # by its runner, or when it finished
+    attempts = models.PositiveSmallIntegerField(default=0)
+    progress = models.FloatField(default=0)
+    asker = models.CharField(max_length=80)  # whose share of the job processes it uses
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+")
+    subject = models.CharField(max_length=40, blank=True, db_index=True)  # what it is about, in its app's own words
+
+    work = models.CharField(max_length=64)  # a name in jobs.registry
+    arguments = models.JSONField(default=dict)
+    error = models.JSONField(null=True, blank=True)
+    result = models.JSONField(null=True, blank=True)
+    output = models.BinaryField(null=True, blank=True)  # a result that is a file
+    source = models.BinaryField(null=True, blank=True)  # unless it comes from the subject; dropped at the end
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "priority", "created"], name="jobs_in_order")]
+
+    def __str__(self) -> str:
+        return f"{self.work} {self.id}"

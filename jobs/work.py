@@ -1,0 +1,20 @@
+"""What work is: a plain function `(source: bytes, progress, **arguments)` whose module needs no Django.
+
+Its arguments are JSON. It returns a dict of JSON or the bytes of a file, or it raises a LifeError.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+Outcome = dict[str, Any] | bytes
+Progress = Callable[[float], None]
+Work = Callable[..., Outcome]
+
+
+def unwatched(fraction: float) -> None:
+    """Progress that nobody follows."""
+
+
+def name_of(work: Work) -> str:
+    """Such as "rooms.export". Rows hold it, so it leaves out the modules, which may be moved."""
+    return f"{work.__module__.partition('.')[0]}.{work.__name__}"
