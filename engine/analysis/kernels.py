@@ -4,8 +4,9 @@ A cell is one integer, its key: y * ROW + x. Keys sort by y and then x; adding o
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from engine.compiling import allocating_kernel
 
 Keys = NDArray[np.int64]
 Table = NDArray[np.uint8]
@@ -14,7 +15,7 @@ ROW = 1 << 32
 _END = 1 << 62
 
 
-@njit(nogil=True, cache=True)
+@allocating_kernel
 def step(keys: Keys, table: Table) -> Keys:
     """The next generation. A 3x3 window slides along each row that is near a live cell, and jumps over the gaps.
 
@@ -44,7 +45,7 @@ def step(keys: Keys, table: Table) -> Keys:
         last = column
 
 
-@njit(nogil=True, cache=True)
+@allocating_kernel
 def checksum(keys: Keys) -> int:
     """A 64-bit hash that is the sum of its cells' hashes, so that the parts of a pattern add up to the whole."""
     total = 0
@@ -55,7 +56,7 @@ def checksum(keys: Keys) -> int:
     return total
 
 
-@njit(nogil=True, cache=True)
+@allocating_kernel
 def same_shape(keys: Keys, other: Keys) -> bool:
     if len(keys) != len(other):
         return False
@@ -65,7 +66,7 @@ def same_shape(keys: Keys, other: Keys) -> bool:
     return index == len(keys)
 
 
-@njit(nogil=True, cache=True)
+@allocating_kernel
 def trace(keys: Keys, table: Table, shape: Keys, records: NDArray[np.int64], effort: int) -> tuple[Keys, int]:
     """Fill `records` with the population and checksum of each next generation; return the last one and how many.
 
@@ -82,7 +83,7 @@ def trace(keys: Keys, table: Table, shape: Keys, records: NDArray[np.int64], eff
     return keys, done
 
 
-@njit(nogil=True, cache=True)
+@allocating_kernel
 def _root(parents: Keys, group: int) -> int:
     while parents[group] != group:
         parents[group] = parents[parents[group]]
@@ -90,7 +91,7 @@ def _root(parents: Keys, group: int) -> int:
     return group
 
 
-@njit(nogil=True, cache=True)
+@allocating_kernel
 def step_groups(keys: Keys, groups: Keys, parents: Keys, table: Table, places: Keys) -> tuple[Keys, Keys]:
     """The next generation with each cell's group, uniting in `parents` the groups that affect one another.
 
@@ -129,7 +130,7 @@ def step_groups(keys: Keys, groups: Keys, parents: Keys, table: Table, places: K
     return born[:size], born_groups[:size]
 
 
-@njit(nogil=True, cache=True)
+@allocating_kernel
 def growth_period(populations: NDArray[np.int64]) -> int:
     """The least lag, repeated three times or more, at which the gain in population repeats exactly; or 0."""
     count = len(populations)

@@ -11,15 +11,14 @@ neighbours came out the same as two generations ago, that buffer is right alread
 The rule is data (see programs.py), so that no rule needs a compilation of its own.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from engine.compiling import Word, inlined, kernel, subroutine
+
 Words = NDArray[np.uint64]
-Word = Any  # a machine word inside a kernel
 
 TILE = 64
 LIFE, TOTALISTIC, DIAGRAM = range(3)
@@ -27,24 +26,14 @@ DEAD, ALIVE, FIRST_CELL, FIRST_NODE = 0, 1, 2, 11  # the rows of a diagram's scr
 
 _ONE = np.uint64(1)
 _FULL = np.uint64(2**64 - 1)
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def _compiled(**options: Any) -> Callable[[_Function], _Function]:
-    """Nothing here allocates, so Numba is told not to count references to arrays."""
-    decorate: Callable[[_Function], _Function] = njit(**{"_nrt": False, **options})
-    return decorate
-
-
-_inlined = _compiled(forceinline=True)
-
-
-@_inlined
+@inlined
 def _at(words: Words, index: Word) -> Word:
     return words[np.uint64(index)]  # unsigned, or the check for a negative index would stop vectorisation
 
 
-@_inlined
+@inlined
 def _row(board: Words, index: int, sides: Any) -> tuple[Word, Word, Word]:
     """Each cell's west neighbour, the cell itself, and its east neighbour."""
     to_west, west_bit, to_east, east_bit = sides
@@ -54,19 +43,19 @@ def _row(board: Words, index: int, sides: Any) -> tuple[Word, Word, Word]:
     return west, centre, east
 
 
-@_inlined
+@inlined
 def _add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
     """The low and the high bit of a + b + c."""
     return a ^ b ^ c, a & b | (a ^ b) & c
 
 
-@_inlined
+@inlined
 def _row_sum(board: Words, index: int, sides: Any) -> tuple[Word, Word]:
     west, centre, east = _row(board, index, sides)
     return _add(west, centre, east)
 
 
-@_inlined
+@inlined
 def _total(above: Any, level: Any, below: Any) -> tuple[Word, Word, Word, Word]:
     """Three rows' sums together, as ones + 2 * (twos + more_twos) + 4 * fours."""
     ones, twos = _add(above[0], below[0], level[0])
@@ -74,7 +63,7 @@ def _total(above: Any, level: Any, below: Any) -> tuple[Word, Word, Word, Word]:
     return ones, twos, more_twos, fours
 
 
-@_inlined
+@inlined
 def _store(board: Words, index: int, word: Word) -> Word:
     """Write a word and return the bits that this changed."""
     before = _at(board, index)
@@ -82,7 +71,7 @@ def _store(board: Words, index: int, word: Word) -> Word:
     return before ^ word
 
 
-@_inlined
+@inlined
 def _step_life(old: Words, new: Words, start: int, rows: int, sides: Any, mask: Word) -> Word:
     changes = np.uint64(0)
     for index in range(start, start + rows):
@@ -93,17 +82,17 @@ def _step_life(old: Words, new: Words, start: int, rows: int, sides: Any, mask: 
     return changes
 
 
-@_inlined
+@inlined
 def _terms(program: Words, first: int) -> Any:
     return program[first], program[first + 1], program[first + 2], program[first + 3]
 
 
-@_inlined
+@inlined
 def _polynomial(terms: Any, a: Word, b: Word) -> Word:
     return terms[0] ^ a & terms[1] ^ b & (terms[2] ^ a & terms[3])
 
 
-@_inlined
+@inlined
 def _step_totalistic(old: Words, new: Words, start: int, rows: int, sides: Any, mask: Word, program: Words) -> Word:
     plain, by_two, by_four, by_six = _terms(program, 0), _terms(program, 4), _terms(program, 8), _terms(program, 12)
     by_eight = _terms(program, 16)
@@ -122,7 +111,7 @@ def _step_totalistic(old: Words, new: Words, start: int, rows: int, sides: Any, 
     return changes
 
 
-@_compiled()
+@subroutine
 def _step_diagram(
     old: Words, new: Words, start: int, rows: int, sides: Any, mask: Word, program: Words, scratch: Words
 ) -> Word:
@@ -147,7 +136,7 @@ def _step_diagram(
     return changes
 
 
-@_inlined
+@inlined
 def _spread(heat: NDArray[np.uint8], due: NDArray[np.uint8]) -> None:
     """Mark the tiles that are hot or have a hot neighbour to the west or east."""
     strips, tiles = heat.shape
@@ -157,7 +146,7 @@ def _spread(heat: NDArray[np.uint8], due: NDArray[np.uint8]) -> None:
             due[strip, tile] = heat[west, tile] | heat[strip, tile] | heat[east, tile]
 
 
-@_compiled(nogil=True, cache=True)
+@kernel
 def run(
     old: Words,
     new: Words,

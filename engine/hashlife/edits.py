@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.compiling import inlined, kernel
 from engine.geometry import Box, Cells
-from engine.hashlife.records import NE, NW, SE, SW, WORDS, Arrays, inlined, join, keep_leaf, kernel
+from engine.hashlife.records import NE, NW, SE, SW, WORDS, Arrays, join, keep_leaf
 from engine.hashlife.table import Table, TableFull
 from engine.quadtree import LEAF_LEVEL, LEAF_SIDE, Ids, Leaves, distinct
 

@@ -6,9 +6,9 @@ The rule is data, in the same form as for a Grid (see engine/grid/programs.py), 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.compiling import inlined
 from engine.grid.kernel import ALIVE, FIRST_CELL, FIRST_NODE, LIFE, TOTALISTIC, Words
 from engine.grid.programs import program_for
-from engine.hashlife.records import inlined
 from engine.hashlife.vectors import SIDE, Square, east, filled, load, north, south, store, west
 from engine.rule import Rule
 

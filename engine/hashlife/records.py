@@ -10,39 +10,21 @@ Record 0 is the empty square of every level. `slots` is an open-addressed hash i
 bits to spare some of the hash, so that a search seldom has to fetch the wrong record.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
-
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from engine.compiling import Word, inlined, kernel
 from engine.quadtree import LEAF_LEVEL, Ids
 
 Arrays = tuple[Ids, NDArray[np.uint16], Ids, NDArray[np.int64]]  # records, levels, slots, [how many records are used]
-Word = Any  # a machine word inside a kernel
 
 NW, NE, SW, SE, RESULT = range(5)
 WORDS = 8
 QUESTION_LEVEL = 0
 UNKNOWN = 2**32 - 1  # as a result; no id
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-# Kernels allocate nothing, so Numba need not count references to arrays.
-_BARE: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
 _LEAF_MARK = 2**31  # in a slot
 _FACTORS = np.array([pow(0x9E3779B97F4A7C15, 7 * word + 3, 2**64) for word in range(WORDS + 1)], np.uint64)
-
-
-def kernel(function: _Function) -> _Function:
-    """Compile for calls from Python."""
-    return cast(_Function, njit(cache=True, nogil=True, **_BARE)(function))
-
-
-def inlined(function: _Function) -> _Function:
-    """Compile for calls from kernels."""
-    options: dict[str, Any] = {**_BARE, "no_cpython_wrapper": True}
-    return cast(_Function, njit(forceinline=True, **options)(function))
 
 
 @inlined

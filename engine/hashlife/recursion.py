@@ -10,6 +10,7 @@ A step is a number of generations from 1 to 8, or else 5 + j for 2^j generations
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.compiling import Word, inlined, kernel
 from engine.hashlife.leaves import Program, run_square
 from engine.hashlife.records import (
     NE,
@@ -19,11 +20,8 @@ from engine.hashlife.records import (
     SW,
     UNKNOWN,
     Arrays,
-    Word,
-    inlined,
     join,
     keep_leaf,
-    kernel,
     question,
 )
 from engine.hashlife.vectors import from_leaves, store_centre

@@ -3,17 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.hashlife.records import (
-    QUESTION_LEVEL,
-    RESULT,
-    UNKNOWN,
-    WORDS,
-    Arrays,
-    add_rows,
-    index_records,
-    inlined,
-    kernel,
-)
+from engine.compiling import inlined, kernel
+from engine.hashlife.records import QUESTION_LEVEL, RESULT, UNKNOWN, WORDS, Arrays, add_rows, index_records
 from engine.quadtree import LEAF_LEVEL, MAX_LEVEL, Ids, Quadtree
 
 BYTES_PER_RECORD = 54  # 32 of words, 2 of level, 8 of population, and up to three slots of 4

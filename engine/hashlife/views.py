@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.compiling import kernel
 from engine.geometry import Box
-from engine.hashlife.records import kernel
 from engine.hashlife.table import Table
 from engine.quadtree import LEAF_LEVEL, LEAF_SIDE, Ids
 
