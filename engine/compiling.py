@@ -15,6 +15,7 @@ Word = Any
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Most kernels allocate nothing, so Numba need not count references to arrays.
 _BARE: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
+_INNER: dict[str, Any] = {**_BARE, "no_cpython_wrapper": True}
 
 
 def kernel(function: _Function) -> _Function:
@@ -29,12 +30,12 @@ def allocating_kernel(function: _Function) -> _Function:
 
 def inlined(function: _Function) -> _Function:
     """Compile into each kernel that calls it."""
-    return cast(_Function, njit(forceinline=True, no_cpython_wrapper=True, **_BARE)(function))
+    return cast(_Function, njit(forceinline=True, **_INNER)(function))
 
 
 def subroutine(function: _Function) -> _Function:
     """Compile for calls from kernels, apart from them, so that it does not crowd their registers."""
-    return cast(_Function, njit(no_cpython_wrapper=True, **_BARE)(function))
+    return cast(_Function, njit(**_INNER)(function))
 
 
 def _cached(function: _Function, **options: Any) -> _Function:
@@ -47,8 +48,9 @@ class _EngineCache(FunctionCache):
     """Numba checks only a kernel's own file, but kernels take in code and constants from others."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, _engine_digest())
+        super().__init__(function)  # type: ignore[no-untyped-call]
+        place = (self.cache_path, self._impl.filename_base)
+        self._cache_file = IndexDataCacheFile(*place, source_stamp=_engine_digest())  # type: ignore[no-untyped-call]
 
 
 @cache

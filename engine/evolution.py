@@ -8,8 +8,14 @@ from engine.errors import LifeError, OutOfTime
 from engine.grid import Grid
 from engine.hashlife import InfinitePlane
 from engine.pattern import Pattern
+from engine.rule import Rule
+from engine.space import Space
 
 _REPORT_EVERY = 0.25  # seconds
+
+
+def new_universe(rule: Rule, space: Space) -> Grid | InfinitePlane:
+    return Grid(extent.width, extent.height, rule, space.topology) if (extent := space.extent) else InfinitePlane(rule)
 
 
 def universe_for(pattern: Pattern) -> Grid | InfinitePlane:

@@ -1,6 +1,6 @@
 """Cells, boxes and the eight orientations. x grows right and y grows down."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -50,6 +50,26 @@ class Box(NamedTuple):
         width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
         return Box(x, y, width, height) if width > 0 and height > 0 else None
 
+    def union(self, other: "Box") -> "Box":
+        """The smallest box that holds both."""
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        return Box(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
+
+    def moved(self, dx: int, dy: int) -> "Box":
+        return self._replace(x=self.x + dx, y=self.y + dy)
+
+    def grown(self, border: int) -> "Box":
+        return Box(self.x - border, self.y - border, self.width + 2 * border, self.height + 2 * border)
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """The box's part of an array of rows."""
+        return slice(self.y, self.bottom), slice(self.x, self.right)
+
 
 def as_cells(cells: ArrayLike) -> Cells:
     """Any sequence of x, y pairs as an array."""
@@ -59,22 +79,40 @@ def as_cells(cells: ArrayLike) -> Cells:
         raise LifeError("Cells must be pairs of 64-bit whole numbers, x and y.", code="invalid_cells") from None
 
 
+def _are_sorted(cells: Cells) -> bool:
+    xs, ys = cells.T
+    return bool(((ys[1:] > ys[:-1]) | ((ys[1:] == ys[:-1]) & (xs[1:] > xs[:-1]))).all())
+
+
+def reading_order(cells: Cells) -> NDArray[np.intp]:
+    """The indices of the distinct cells, by y and then x. Of a cell that is given twice, the later is taken."""
+    if _are_sorted(cells):
+        return np.arange(len(cells))
+    order = np.lexsort(cells.T)
+    last: NDArray[np.intp] = order[np.append(np.diff(cells[order], axis=0).any(axis=1), True)]
+    return last
+
+
 def sorted_cells(cells: Cells) -> Cells:
     """The distinct cells, by y and then x."""
-    xs, ys = cells.T
-    if ((ys[1:] > ys[:-1]) | ((ys[1:] == ys[:-1]) & (xs[1:] > xs[:-1]))).all():
+    if _are_sorted(cells):
         return cells
+    xs, ys = cells.T
     box = Box.around(cells)
     if box.width * box.height < 2**63:  # one key a cell sorts many times faster than two
         keys = np.sort((ys - box.y) * box.width + (xs - box.x))
         rows, columns = np.divmod(keys[np.append(True, keys[1:] != keys[:-1])], box.width)
         return np.column_stack((columns + box.x, rows + box.y))
-    cells = cells[np.lexsort((xs, ys))]
-    distinct: Cells = cells[np.append(True, (cells[1:] != cells[:-1]).any(axis=1))]
-    return distinct
+    return cells[reading_order(cells)]
 
 
 def orient(cells: Cells, orientation: int) -> Cells:
     """The cells turned or mirrored about 0,0."""
     signs = (-1 if orientation & MIRROR_LEFT_RIGHT else 1, -1 if orientation & MIRROR_TOP_BOTTOM else 1)
     return (cells[:, ::-1] if orientation & SWAP_AXES else cells) * np.array(signs, dtype=np.int64)
+
+
+def orient_rows(rows: NDArray[Any], orientation: int) -> NDArray[Any]:
+    """A view of arrays of rows, which are the last two axes, turned or mirrored in place."""
+    rows = rows.swapaxes(-1, -2) if orientation & SWAP_AXES else rows
+    return rows[..., :: -1 if orientation & MIRROR_TOP_BOTTOM else 1, :: -1 if orientation & MIRROR_LEFT_RIGHT else 1]

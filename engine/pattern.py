@@ -1,49 +1,23 @@
-"""A pattern is a value: live cells, and what its file said about them."""
+"""A pattern is a value: cells in their states, and what its file said about them."""
 
 import re
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from engine.bodies import MOST_LISTED, Body, CellList
 from engine.errors import UnsupportedGrid, quoted
-from engine.geometry import Box, Cells, as_cells, orient, sorted_cells
+from engine.geometry import Box, Cells, as_cells
 from engine.limits import check_coordinates
+from engine.planes import States
 from engine.rule import LIFE, Rule
 
-if TYPE_CHECKING:
-    from engine.tree import Tree
-
+_REACH = 3  # cells this far apart can be parts of one object
 _SHAPES = {"T": "torus", "P": "bounded", "K": "Klein bottle", "C": "cross-surface", "S": "sphere"}
 _SIDE = r"(\d{1,18})(\*?(?:[+-]\d{1,18})?\*?)"
 _SUFFIX = re.compile(rf"([TPKCS]){_SIDE}(?:,{_SIDE})?", re.ASCII)
-
-
-class CellList:
-    """Live cells in order of y and then x, with the corner of their bounding box at 0,0."""
-
-    def __init__(self, cells: Cells) -> None:
-        box = Box.around(cells)
-        self._cells = sorted_cells(cells - np.array((box.x, box.y)) if box.x or box.y else cells.copy())
-        self._cells.flags.writeable = False
-        self.width, self.height = box.width, box.height
-        self.population = len(self._cells)
-
-    def cells(self) -> Cells:
-        return self._cells
-
-    def oriented(self, orientation: int) -> "CellList":
-        return CellList(orient(self._cells, orientation)) if orientation else self
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, CellList) and np.array_equal(self._cells, other._cells)
-
-    def __hash__(self) -> int:
-        return hash(self._cells.tobytes())
-
-    def __repr__(self) -> str:
-        return f"<{self.population} cells in {self.width}x{self.height}>"
 
 
 @dataclass(frozen=True)
@@ -98,7 +72,7 @@ class GridSpec:
 class Pattern:
     """`body` holds the cells with the corner of their bounding box at 0,0; `x` and `y` say where that corner lies."""
 
-    body: "CellList | Tree"
+    body: Body
     rule: Rule = LIFE
     x: int = 0
     y: int = 0
@@ -110,12 +84,17 @@ class Pattern:
     notices: tuple[str, ...] = ()  # what the reader dropped or assumed, to be shown to the person
 
     @classmethod
-    def from_cells(cls, cells: ArrayLike, rule: Rule | str = LIFE, **metadata: Any) -> "Pattern":
-        """The pattern of these absolute cells, given in any order."""
-        cells = as_cells(cells)
+    def from_cells(
+        cls, cells: ArrayLike, rule: Rule | str = LIFE, *, states: ArrayLike | None = None, **metadata: Any
+    ) -> "Pattern":
+        """The pattern of these absolute cells, given in any order. Without `states`, all are in state 1."""
+        cells, rule = as_cells(cells), Rule.parse(rule)
+        if states is not None:
+            states = np.broadcast_to(rule.checked(states), len(cells))
+            cells, states = cells[states > 0], states[states > 0]
         box = Box.around(cells)
         check_coordinates(box.x, box.y, box.right - 1, box.bottom - 1)
-        return cls(CellList(cells), Rule.parse(rule), **{"x": box.x, "y": box.y, **metadata})
+        return cls(CellList(cells, states), rule, **{"x": box.x, "y": box.y, **metadata})
 
     @property
     def width(self) -> int:
@@ -126,13 +105,48 @@ class Pattern:
         return self.body.height
 
     @property
+    def box(self) -> Box:
+        return Box(self.x, self.y, self.width, self.height)
+
+    @property
     def population(self) -> int:
         return self.body.population
 
     def cells(self) -> Cells:
-        """The live cells, measured from the corner of their bounding box, in order of y and then x."""
+        """Those not in state 0, measured from the corner of their bounding box, in order of y and then x."""
         return self.body.cells()
+
+    def states(self) -> States:
+        """The state of each of `cells()`."""
+        return self.body.states()
 
     def oriented(self, orientation: int) -> "Pattern":
         """The pattern turned or mirrored (see engine.geometry), with its corner where it was."""
         return replace(self, body=self.body.oriented(orientation))
+
+    def joined(self) -> "Pattern":
+        """On a torus, the same cells moved round it until no seam runs through them, where that can be done."""
+        if (
+            not self.grid
+            or self.grid.shape != "torus"
+            or any(self.grid.seams)
+            or not 0 < self.population <= MOST_LISTED
+        ):
+            return self
+        board = self.grid.box
+        if max(self.width - board.width, self.height - board.height) > 0:
+            return self
+        xs, ys = (self.cells() + np.array(((self.x - board.x) % board.width, (self.y - board.y) % board.height))).T
+        cells = np.column_stack((_off_the_seam(xs, board.width), _off_the_seam(ys, board.height)))
+        box = Box.around(cells)
+        return replace(self, body=CellList(cells, self.states()), x=box.x + board.x, y=box.y + board.y)
+
+
+def _off_the_seam(places: NDArray[np.int64], side: int) -> NDArray[np.int64]:
+    """Places on a circle. If cells can feel each other across 0, they are turned so that 0 is in their widest gap."""
+    places = places % side
+    used = np.unique(places)
+    gaps = np.diff(used, prepend=used[-1] - side)
+    if gaps[0] > _REACH or gaps.max() <= _REACH:
+        return places
+    return (places + int(gaps.max() // 2 - used[gaps.argmax()])) % side

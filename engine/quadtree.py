@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import PatternTooLarge
-from engine.geometry import MIRROR_LEFT_RIGHT, MIRROR_TOP_BOTTOM, SWAP_AXES, Box, Cells
+from engine.geometry import Box, Cells, orient_rows
+from engine.planes import States, from_planes, plane_count, to_planes
 
 LEAF_LEVEL = 4  # a node of level k is a square of side 2^k
 LEAF_SIDE = 2**LEAF_LEVEL
 MAX_LEVEL = 1024
 # A tree that is moved off its grid has a few times as many nodes, but a hostile one could have a million times.
-_SPARE_NODES, _NODES_PER_NODE, _MOST_NODES = 2**19, 16, 2**22
+_SPARE_NODES, _NODES_PER_NODE, MAX_NODES = 2**19, 16, 2**22
 
 Ids = NDArray[np.uint32]
 Leaves = NDArray[np.uint16]
@@ -22,8 +23,9 @@ Leaves = NDArray[np.uint16]
 class Quadtree(NamedTuple):
     """A square of cells. In every array, row 0 is the empty square.
 
-    A row of `leaves` is 16 rows of cells, with column i in bit i. A row of `layers[0]` names four leaves (north-west,
-    north-east, south-west, south-east), a row of `layers[1]` four rows of `layers[0]`, and so on up to `root`.
+    A row of `leaves` is 16 rows of cells, with column i in bit i, for each of the planes of engine.planes in turn.
+    A row of `layers[0]` names four leaves (north-west, north-east, south-west, south-east), a row of `layers[1]` four
+    rows of `layers[0]`, and so on up to `root`.
     """
 
     leaves: Leaves
@@ -31,14 +33,16 @@ class Quadtree(NamedTuple):
     root: int
 
     @classmethod
-    def from_cells(cls, cells: Cells) -> "Quadtree":
-        """The tree of cells that have no negative coordinate."""
+    def from_cells(cls, cells: Cells, states: States) -> "Quadtree":
+        """The tree of distinct cells that have no negative coordinate."""
         if not len(cells):
             return EMPTY
         places, owners = distinct(cells >> LEAF_LEVEL)
-        leaves = np.zeros((len(places) + 1, LEAF_SIDE), np.uint16)
+        count = plane_count(int(states.max()) + 1)
+        leaves = np.zeros((len(places) + 1, count * LEAF_SIDE), np.uint16)
         xs, ys = (cells & LEAF_SIDE - 1).T
-        np.bitwise_or.at(leaves, (owners + 1, ys), (1 << xs).astype(np.uint16))
+        for plane, bits in enumerate(to_planes(states, count)):
+            np.bitwise_or.at(leaves, (owners + 1, plane * LEAF_SIDE + ys), (bits << xs).astype(np.uint16))
         layers = []
         while places.any():
             xs, ys = (places & 1).T
@@ -47,9 +51,45 @@ class Quadtree(NamedTuple):
             layers[-1][owners + 1, 2 * ys + xs] = np.arange(1, len(owners) + 1)
         return cls(leaves, layers, 1).merged()
 
+    @classmethod
+    def from_array(cls, states: States) -> "Quadtree":
+        """The tree of rows of states, which lie in its north-west corner."""
+        count = plane_count(int(states.max(initial=0)) + 1)
+        rows, columns = (-(-side // LEAF_SIDE) for side in states.shape)
+        leaves = np.zeros((rows * columns + 1, count, LEAF_SIDE), np.uint16)
+        for plane, bits in enumerate(to_planes(states, count)):
+            packed = np.zeros((rows * LEAF_SIDE, 2 * columns), np.uint8)
+            packed[: len(bits), : -(-bits.shape[1] // 8)] = np.packbits(bits, axis=1, bitorder="little")
+            leaves[1:, plane] = (
+                packed.view(np.uint16).reshape(rows, LEAF_SIDE, -1).swapaxes(1, 2).reshape(-1, LEAF_SIDE)
+            )
+        merged, ids = distinct(leaves.reshape(len(leaves), -1))
+        ids, layers = ids[1:].reshape(rows, columns), []
+        while ids.size > 1:
+            rows, columns = (-(-side // 2) for side in ids.shape)
+            quarters = np.pad(ids, [(0, side % 2) for side in ids.shape]).reshape(rows, 2, columns, 2).swapaxes(1, 2)
+            layer, ids = distinct(np.pad(quarters.reshape(-1, 4), ((1, 0), (0, 0))))
+            ids = ids[1:].reshape(rows, columns)
+            layers.append(layer)
+        return cls(merged, layers, int(ids.item()))
+
     @property
     def level(self) -> int:
         return LEAF_LEVEL + len(self.layers)
+
+    @property
+    def size(self) -> int:
+        """The number of nodes."""
+        return len(self.leaves) + sum(map(len, self.layers))
+
+    @property
+    def planes(self) -> Leaves:
+        """The leaves by id, plane and row."""
+        return self.leaves.reshape(len(self.leaves), -1, LEAF_SIDE)
+
+    def leaf_states(self, ids: Ids | slice = slice(None)) -> States:
+        """Those leaves, each as rows of states."""
+        return from_planes(unpacked(plane[ids]) for plane in self.planes.swapaxes(0, 1))
 
     def pruned(self) -> "Quadtree":
         """A copy without the nodes that the root does not reach."""
@@ -69,7 +109,7 @@ class Quadtree(NamedTuple):
         return Quadtree(leaves, layers, int(ids[self.root]))
 
     def population(self) -> int:
-        counts = np.bitwise_count(self.leaves).sum(axis=1, dtype=np.int64)
+        counts = np.bitwise_count(self.planes[:, 0]).sum(axis=1, dtype=np.int64)
         for layer in self.layers:
             if counts.dtype != object and counts.max() >= 2**61:
                 counts = counts.astype(object)
@@ -93,11 +133,11 @@ class Quadtree(NamedTuple):
             ids, position = children[:, halves[half]].ravel(), 2 * position + half
             if len(ids) > 64:
                 ids = np.unique(ids)
-        lines = np.flatnonzero(unpacked(np.bitwise_or.reduce(self.leaves[ids])).any(axis=axis))
+        lines = np.flatnonzero(unpacked(np.bitwise_or.reduce(self.planes[ids, 0])).any(axis=axis))
         return int(lines[-side]) + int(position * LEAF_SIDE)
 
-    def cells(self, x: int, y: int) -> Cells:
-        """The live cells, in no order, measured from x, y. The sums wrap at 64 bits, so the results must fit."""
+    def cells(self, x: int, y: int) -> tuple[Cells, States]:
+        """The cells and their states, in no order, measured from x, y. The sums wrap at 64 bits, so they must fit."""
         ids, places = np.array([self.root]), np.zeros((1, 2), np.uint64)
         steps = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], np.uint64)
         for layer in reversed(self.layers):
@@ -107,21 +147,32 @@ class Quadtree(NamedTuple):
         corners = (places * LEAF_SIDE - np.array((x % 2**64, y % 2**64), np.uint64)).view(np.int64)
 
         # List each distinct leaf's cells once, then repeat that list wherever the leaf occurs.
-        owners, rows = np.nonzero(self.leaves)
-        lines, columns = np.nonzero(unpacked(self.leaves[owners, rows]))
+        owners, rows = np.nonzero(self.planes[:, 0])
+        states = from_planes(unpacked(plane[owners, rows]) for plane in self.planes.swapaxes(0, 1))
+        lines, columns = np.nonzero(states)
         listed = np.column_stack((columns, rows[lines])).astype(np.uint8)
         sizes = np.bincount(owners[lines], minlength=len(self.leaves))
         counts = sizes[ids]
         cells = np.repeat(corners, counts, axis=0)
-        cells += listed[np.repeat(sizes.cumsum()[ids] - counts.cumsum(), counts) + np.arange(len(cells))]
-        return cells
+        chosen = np.repeat(sizes.cumsum()[ids] - counts.cumsum(), counts) + np.arange(len(cells))
+        cells += listed[chosen]
+        return cells, states[lines, columns][chosen]
+
+    def array(self, box: Box) -> States:
+        """The box's rows of states."""
+        x, y = box.x % LEAF_SIDE, box.y % LEAF_SIDE
+        rows, columns = -(-(y + box.height) // LEAF_SIDE), -(-(x + box.width) // LEAF_SIDE)
+        ids = self.blocks(Box(box.x >> LEAF_LEVEL, box.y >> LEAF_LEVEL, columns, rows), LEAF_LEVEL)
+        bands = (plane[ids].swapaxes(1, 2).reshape(-1, columns) for plane in self.planes.swapaxes(0, 1))
+        states = from_planes(unpacked(band[y : y + box.height]) for band in bands)
+        return states.reshape(box.height, -1)[:, x : x + box.width]
 
     def oriented(self, orientation: int) -> "Quadtree":
         """The square turned or mirrored in place."""
-        leaves = np.packbits(_oriented(unpacked(self.leaves), orientation), axis=2, bitorder="little")
-        order = _oriented(np.arange(4).reshape(1, 2, 2), orientation).ravel()
+        leaves = np.packbits(orient_rows(unpacked(self.planes), orientation), axis=-1, bitorder="little")
+        order = orient_rows(np.arange(4).reshape(2, 2), orientation).ravel()
         layers = [layer.take(order, axis=1) for layer in self.layers]
-        return Quadtree(np.ascontiguousarray(leaves).view(np.uint16)[..., 0], layers, self.root)
+        return Quadtree(np.ascontiguousarray(leaves).view(np.uint16).reshape(self.leaves.shape), layers, self.root)
 
     def blocks(self, box: Box, level: int) -> Ids:
         """The nodes of that level, as they lie in a box that is measured in such nodes and may overhang the square."""
@@ -148,7 +199,7 @@ class Quadtree(NamedTuple):
         layers = [np.array([(0, 0, 0, 0), (root, 0, 0, 0)], np.uint32) for root in roots[:-1]]
         return Quadtree(self.leaves, [*self.layers, *layers], roots[-1])
 
-    def square(self, x: int, y: int, level: int) -> "Quadtree":
+    def square(self, x: int, y: int, level: int, max_nodes: int = MAX_NODES) -> "Quadtree":
         """The square of that level with its corner at any x, y.
 
         Each new node straddles two by two old ones, at an offset that is the same throughout its level. So those four
@@ -158,7 +209,7 @@ class Quadtree(NamedTuple):
         fours = np.zeros((2, 2, 2), np.uint32)
         fours[1] = source.blocks(Box(x >> level, y >> level, 2, 2), level)
         layers, made = [], 0
-        limit = min(_SPARE_NODES + _NODES_PER_NODE * (len(self.leaves) + sum(map(len, self.layers))), _MOST_NODES)
+        limit = min(_SPARE_NODES + _NODES_PER_NODE * self.size, max_nodes)
         for below in reversed(range(LEAF_LEVEL, level)):
             sixteens = source.layers[below - LEAF_LEVEL][fours].reshape(-1, 2, 2, 2, 2).swapaxes(2, 3).reshape(-1, 4, 4)
             left, top = x >> below & 1, y >> below & 1
@@ -171,9 +222,30 @@ class Quadtree(NamedTuple):
             layers.append(children.reshape(-1, 4))
             if (made := made + len(fours)) > limit:
                 raise PatternTooLarge(f"At this position the pattern needs more than {limit:,} quadtree nodes.")
-        rows = (source.leaves[fours[..., 1]].astype(np.uint32) << LEAF_SIDE) | source.leaves[fours[..., 0]]
-        leaves = rows.reshape(-1, 2 * LEAF_SIDE)[:, y % LEAF_SIDE :][:, :LEAF_SIDE] >> x % LEAF_SIDE
-        return Quadtree(leaves.astype(np.uint16), layers[::-1], 1).merged()
+        west, east = (source.planes[fours[..., half]].swapaxes(1, 2) for half in (0, 1))
+        rows = (west >> x % LEAF_SIDE | east << LEAF_SIDE - x % LEAF_SIDE).reshape(len(fours), -1, 2 * LEAF_SIDE)
+        leaves = rows[..., y % LEAF_SIDE :][..., :LEAF_SIDE].reshape(len(fours), -1)
+        return Quadtree(leaves, layers[::-1], 1).merged()
+
+    def to_bytes(self) -> bytes:
+        """The arrays of a pruned tree, whose lengths are its `counts`."""
+        return b"".join(
+            [self.leaves.astype("<u2").tobytes(), *(layer.astype("<u4").tobytes() for layer in self.layers)]
+        )
+
+    @property
+    def counts(self) -> list[int]:
+        return [len(self.leaves), *map(len, self.layers)]
+
+    @classmethod
+    def from_bytes(cls, data: bytes, counts: list[int], planes: int = 1) -> "Quadtree":
+        """Raises ValueError if they are no tree."""
+        leaves = np.frombuffer(data, "<u2", counts[0] * planes * LEAF_SIDE).reshape(counts[0], -1)
+        rows = np.frombuffer(data, "<u4", offset=leaves.nbytes).reshape(sum(counts[1:]), 4)
+        layers = np.split(rows, np.cumsum(counts[1:], dtype=np.int64))[:-1]
+        if len(layers) > MAX_LEVEL - LEAF_LEVEL or any(map(np.greater_equal, map(np.max, layers), counts)):
+            raise ValueError("A node names one that is not there.")
+        return cls(leaves, layers, counts[-1] - 1)
 
 
 EMPTY = Quadtree(np.zeros((1, LEAF_SIDE), np.uint16), (), 0)
@@ -206,9 +278,4 @@ def distinct(rows: NDArray[Any]) -> tuple[NDArray[Any], Ids]:
 
 def unpacked(rows: Leaves) -> NDArray[np.uint8]:
     """Rows of cells with a byte for each cell, along a new last axis."""
-    return np.unpackbits(rows.view(np.uint8), bitorder="little").reshape(*rows.shape, LEAF_SIDE)
-
-
-def _oriented(squares: NDArray[Any], orientation: int) -> NDArray[Any]:
-    squares = squares.swapaxes(1, 2) if orientation & SWAP_AXES else squares
-    return squares[:, :: -1 if orientation & MIRROR_TOP_BOTTOM else 1, :: -1 if orientation & MIRROR_LEFT_RIGHT else 1]
+    return np.unpackbits(np.ascontiguousarray(rows).view(np.uint8), bitorder="little").reshape(*rows.shape, LEAF_SIDE)

@@ -1,9 +1,47 @@
-"""Universes back from the bytes that they saved."""
+"""Universes and patterns as compact bytes, which load without parsing any text."""
 
+import numpy as np
+
+from engine import packing
+from engine.bodies import Body, CellList, Tree
 from engine.grid import Grid
-from engine.hashlife import InfinitePlane
+from engine.hashlife import InfinitePlane, plane
+from engine.pattern import GridSpec, Pattern
+from engine.quadtree import Quadtree
+from engine.rule import Rule
+
+_PATTERN = b"B"
+_PLAIN_FIELDS = ("x", "y", "generation", "name", "author")
 
 
 def universe_from_bytes(data: bytes) -> Grid | InfinitePlane:
-    """Rebuild what `to_bytes()` saved. The first byte names the kind of universe, and the second its version."""
-    return InfinitePlane.from_bytes(data) if data.startswith(b"P") else Grid.from_bytes(data)
+    """Rebuild what `to_bytes()` saved."""
+    return InfinitePlane.from_bytes(data) if data.startswith(plane.KIND) else Grid.from_bytes(data)
+
+
+def pack_pattern(pattern: Pattern) -> bytes:
+    facts = {name: getattr(pattern, name) for name in (*_PLAIN_FIELDS, "comments", "notices")}
+    facts.update(rule=str(pattern.rule), grid=pattern.grid and str(pattern.grid)[1:])
+    if isinstance(body := pattern.body, Tree):
+        facts["tree"] = [body.nodes.counts, body.nodes.planes.shape[1]]
+        return packing.pack(_PATTERN, facts, body.nodes.to_bytes())
+    steps = np.diff(body.cells(), axis=0, prepend=0)  # they compress much better than the cells
+    return packing.pack(_PATTERN, facts, steps.astype("<i8").tobytes() + body.states().tobytes())
+
+
+def unpack_pattern(data: bytes) -> Pattern:
+    with packing.unpacked(_PATTERN, data) as (facts, arrays):
+        body: Body
+        if "tree" in facts:
+            body = Tree(Quadtree.from_bytes(arrays, *facts["tree"]))
+        else:
+            steps = np.frombuffer(arrays, "<i8", len(arrays) // 17 * 2).reshape(-1, 2)
+            body = CellList(steps.cumsum(axis=0), np.frombuffer(arrays, np.uint8, offset=steps.nbytes))
+        return Pattern(
+            body,
+            Rule.parse(facts["rule"]),
+            grid=(grid := facts["grid"]) and GridSpec.parse(grid),
+            comments=tuple(facts["comments"]),
+            notices=tuple(facts["notices"]),
+            **{name: facts[name] for name in _PLAIN_FIELDS},
+        )

@@ -1,57 +1,144 @@
 """What a finite Grid and the InfinitePlane have in common."""
 
-from typing import Literal, Protocol
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
+from enum import Enum, auto
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.geometry import Box
 from engine.pattern import Pattern
+from engine.planes import States
 from engine.rule import Rule
+from engine.space import Space, Topology
 
-Topology = Literal["torus", "bounded", "infinite"]
+
+class Blend(Enum):
+    """What `Universe.blend` keeps of a board, given another."""
+
+    UNDER = auto()  # all of it, with the other's cells laid over
+    OUTSIDE = auto()  # what lies where the other is empty
+    INSIDE = auto()  # what lies where the other is not
+    UNLIKE = auto()  # what differs from the other
 
 
-class Universe(Protocol):
-    """A board that evolves under one rule. Use it from one thread at a time."""
+class Universe(ABC):
+    """A board of states that evolves under one rule. Use it from one thread at a time.
 
-    generation: int
+    A change that is refused leaves it as it was.
+    """
+
+    def __init__(self, rule: Rule, space: Space) -> None:
+        self._rule, self._space = rule, space
+        self.generation = 0
 
     @property
-    def rule(self) -> Rule: ...
+    def rule(self) -> Rule:
+        return self._rule
 
     @property
-    def topology(self) -> Topology: ...
+    def space(self) -> Space:
+        return self._space
 
     @property
-    def population(self) -> int: ...
+    def topology(self) -> Topology:
+        return self._space.topology
 
+    @property
+    @abstractmethod
+    def population(self) -> int:
+        """The cells that are not in state 0, which are called live here."""
+
+    @abstractmethod
     def bounds(self) -> Box | None:
         """The bounding box of the live cells, if there are any."""
 
+    # Running
+
+    @abstractmethod
     def advance(self, generations: int, *, seconds: float | None = None) -> int:
         """Run, without the GIL, for that many generations or about that long. Return the generations done."""
 
-    def paste(self, pattern: Pattern, x: int = 0, y: int = 0) -> None:
-        """Add the pattern's cells, with the corner of their bounding box at x, y. Its rule is not looked at."""
+    @abstractmethod
+    def cost(self, generations: int) -> float:
+        """The most cell updates that running so long can take, or infinity if that cannot be told."""
+
+    def stride(self, generations: int) -> int:
+        """How many of those to run at once, if it can wait for the rest and will be asked again and again."""
+        return generations
+
+    @property
+    def cache_bytes(self) -> int:
+        """The memory that grows as it runs. A `copy` starts with the least that its cells need."""
+        return 0
+
+    # Cells
+
+    @abstractmethod
+    def get_states(self, cells: ArrayLike) -> States: ...
+
+    @abstractmethod
+    def set_states(self, cells: ArrayLike, states: ArrayLike) -> None:
+        """Set these cells, all to one state or each to its own. A cell that is given twice must have one state."""
 
     def get_cells(self, cells: ArrayLike) -> NDArray[np.bool_]:
         """Whether each of these cells is alive."""
+        return self.get_states(cells) > 0
 
     def set_cells(self, cells: ArrayLike, alive: bool | NDArray[np.bool_]) -> None:
-        """Set these cells, all to one state or each to its own."""
+        """Put these cells in state 1 or 0, all alike or each its own way."""
+        self.set_states(cells, np.asarray(alive, np.bool_))
 
+    # Regions
+
+    @abstractmethod
+    def paste(self, pattern: Pattern, x: int = 0, y: int = 0) -> None:
+        """Add the pattern's cells, with the corner of their bounding box at x, y. Its rule is not looked at."""
+
+    @abstractmethod
     def erase(self, box: Box, *, outside: bool = False) -> None:
         """Kill the cells in the box, or else all the others."""
 
+    @abstractmethod
+    def blend(self, other: Self, keep: Blend) -> None:
+        """Combine with a board of the same rule and space."""
+
+    @abstractmethod
     def extract(self, box: Box | None = None) -> Pattern:
         """The live cells, or those in the box, with their position, rule and generation."""
 
+    @abstractmethod
     def bitmap(self, box: Box) -> bytes:
-        """The box's rows as little-endian 32-bit words: bit i of word j is column 32j + i."""
+        """The box's rows of live cells as little-endian 32-bit words: bit i of word j is column 32j + i."""
 
+    @abstractmethod
+    def bit_planes(self, box: Box) -> bytes:
+        """The `bitmap`, and then the other planes of engine.planes in the same form."""
+
+    @abstractmethod
+    def states(self, box: Box) -> States:
+        """The box as rows of states."""
+
+    @abstractmethod
     def picture(self, box: Box, shift: int) -> NDArray[np.uint8]:
         """A pixel for each square of side 2^shift: 0 if empty, else 1 to 255 by density. The box holds whole ones."""
 
+    # The board as a whole
+
+    @abstractmethod
+    def blank(self) -> Self:
+        """An empty board of the same rule and space."""
+
+    @abstractmethod
+    def copy(self, box: Box | None = None) -> Self:
+        """A board that shares nothing with this one, with its generation and its cells, or those in the box."""
+
+    @abstractmethod
+    def transaction(self) -> AbstractContextManager[None]:
+        """If an exception leaves the block, the cells and the generation go back to what they were."""
+
+    @abstractmethod
     def to_bytes(self) -> bytes:
         """Everything that engine.universe_from_bytes needs to rebuild this universe."""

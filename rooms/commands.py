@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 import engine
 from common.errors import Refusal
 from engine.limits import MAX_GRID_SIDE, MIN_GRID_SIDE
-from engine.universe import Topology
+from engine.space import Topology
 from rooms import limits
 
 Label = Annotated[str, Meta(min_length=1, max_length=128, pattern=r"^[^\x00]*$")]

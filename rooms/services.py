@@ -11,7 +11,7 @@ from common.errors import Refusal
 from engine import Pattern, Rule, Universe
 from engine.evolution import universe_for
 from engine.rule import LIFE
-from engine.universe import Topology
+from engine.space import Topology
 from rooms import limits
 from rooms.access import Access, Person, access_of
 from rooms.ask import ask

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from engine.analysis.objects import Cycle
 from engine.analysis.stepper import to_cells
+from engine.bodies import Body, Tree
 from engine.geometry import MIRROR_LEFT_RIGHT, MIRROR_TOP_BOTTOM, ORIENTATIONS, SWAP_AXES
 from engine.limits import MAX_COORDINATE
 from engine.pattern import Pattern
 from engine.quadtree import LEAF_SIDE
-from engine.tree import Tree
 
 _MOST_CELLS_LISTED = 500_000
 _PRIME = 2**31 - 1
@@ -24,15 +24,19 @@ _BASES = ((1_103_515_245, 742_938_285), (950_706_376, 1_226_874_159), (1_343_714
 def fingerprint(pattern: Pattern) -> str:
     """32 hexadecimal digits."""
     if pattern.population <= _MOST_CELLS_LISTED and max(pattern.width, pattern.height) <= MAX_COORDINATE:
-        views = (pattern.oriented(orientation).cells().astype("<i8").tobytes() for orientation in ORIENTATIONS)
+        views = (_listing(pattern.body.oriented(orientation)) for orientation in ORIENTATIONS)
     else:
-        tree = pattern.body if isinstance(pattern.body, Tree) else Tree.from_cells(pattern.cells())
+        tree = pattern.body.tree()
         views = (str([_polynomial(tree, *bases, turn) for bases in _BASES]).encode() for turn in ORIENTATIONS)
     return min(hashlib.sha256(f"{pattern.rule}\n".encode() + view).hexdigest()[:32] for view in views)
 
 
+def _listing(body: Body) -> bytes:
+    return body.cells().astype("<i8").tobytes() + (body.states().tobytes() if body.top_state > 1 else b"")
+
+
 def _polynomial(tree: Tree, a: int, b: int, orientation: int) -> int:
-    """The sum of a^x * b^y over the turned cells, modulo a prime. A node's sum follows from its children's."""
+    """The sum of state * a^x * b^y over the turned cells, modulo a prime. A node's follows from its children's."""
     a, b = (b, a) if orientation & SWAP_AXES else (a, b)
     a, x = (pow(a, -1, _PRIME), tree.box.right - 1) if orientation & MIRROR_LEFT_RIGHT else (a, tree.box.x)
     b, y = (pow(b, -1, _PRIME), tree.box.bottom - 1) if orientation & MIRROR_TOP_BOTTOM else (b, tree.box.y)
@@ -46,7 +50,9 @@ def _polynomial(tree: Tree, a: int, b: int, orientation: int) -> int:
     by_row = np.zeros(1, dtype=np.int64)
     for column in range(LEAF_SIDE):
         by_row = np.append(by_row, (by_row + weight(column, 0)) % _PRIME)
-    sums = weighed(by_row[tree.nodes.leaves], [(0, row) for row in range(LEAF_SIDE)])
+    occupied, *digits = tree.nodes.planes.swapaxes(0, 1)
+    rows = sum((by_row[plane] << digit for digit, plane in enumerate(digits)), by_row[occupied]) % _PRIME
+    sums = weighed(rows, [(0, row) for row in range(LEAF_SIDE)])
     for level, layer in enumerate(tree.nodes.layers):
         half = LEAF_SIDE << level
         sums = weighed(sums[layer], [(0, 0), (half, 0), (0, half), (half, half)])

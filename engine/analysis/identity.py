@@ -18,6 +18,7 @@ from engine.analysis.objects import Cycle, split
 from engine.analysis.settling import Settled, find_settling
 from engine.analysis.stepper import MAX_POPULATION, MAX_SIDE, Records, Stepper, to_keys, to_pair
 from engine.errors import OutOfMemory, OutOfTime, UnsupportedRule
+from engine.hashlife import InfinitePlane
 from engine.pattern import Pattern
 from engine.rule import LIFE
 
@@ -48,8 +49,8 @@ class Identity:
 
 def identify(pattern: Pattern, *, seconds: float = 5.0, progress: Callable[[float], None] | None = None) -> Identity:
     """Classify the pattern within about that time. `progress` is told the share of the time that has been used."""
-    if pattern.rule.has_b0:
-        raise UnsupportedRule(f"{pattern.rule} has B0: it fills the infinite plane at once, so it cannot be analysed.")
+    if reason := InfinitePlane.why_not(pattern.rule):
+        raise UnsupportedRule(f"The rule {pattern.rule} {reason}, so this pattern cannot be analysed.")
     if not pattern.population:
         identity = _dead(0)
     elif pattern.population > MAX_POPULATION or max(pattern.width, pattern.height) > MAX_SIDE:

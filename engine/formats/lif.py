@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from engine.formats.metadata import OWN_FIELDS, PAIR, Metadata, description_lines, place_fields, rule_field
+from engine.formats.options import Options
 from engine.formats.plaintext import ROW, cells_in_rows, check_rows
 from engine.formats.source import BLANK, end_of, error_at
 from engine.geometry import as_cells
@@ -21,7 +22,7 @@ _COMMENT = re.compile(r"#.*")
 _SLICE = 1 << 16
 
 
-def read_life_105(text: str) -> Pattern:
+def read_life_105(text: str, options: Options) -> Pattern:
     check_rows(text, _ROWS)
     corners, starts, ends = [(0, 0)], [0], []
     for line in _BLOCK.finditer(text):
@@ -42,7 +43,7 @@ def read_life_105(text: str) -> Pattern:
     return _read_comments(_BLOCK.sub("", text)).pattern(cells + np.repeat(shifts, heights, axis=0)[cells[:, 1]])
 
 
-def read_life_106(text: str) -> Pattern:
+def read_life_106(text: str, options: Options) -> Pattern:
     end = end_of(_PAIRS, text)
     if end < len(text):
         raise error_at(text, end, "Each line of Life 1.06 is a cell's x and y, as in -1 2.")

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from engine.bodies import Body, CellList
 from engine.errors import LifeError, PatternTooLarge
 from engine.formats.source import BLANK, error_at, place
 from engine.geometry import Box, Cells
 from engine.limits import MAX_COMMENT_LINES
-from engine.pattern import CellList, GridSpec, Pattern
+from engine.pattern import GridSpec, Pattern
 from engine.rule import LIFE, Rule
 
 INTEGER = r"[+-]?[0-9]{1,4000}+(?![0-9])"  # Python converts no more than 4,300 digits
@@ -93,9 +94,13 @@ class Metadata:
 
     def pattern(self, cells: Cells) -> Pattern:
         """The pattern of these cells, which are measured from the file's own 0,0."""
-        box, (x, y) = Box.around(cells), self.origin or (0, 0)
+        return self.placed(CellList(cells), Box.around(cells))
+
+    def placed(self, body: Body, box: Box) -> Pattern:
+        """The pattern of a body that lies in that box, which is measured from the file's own 0,0."""
+        x, y = self.origin or (0, 0)
         return Pattern(
-            CellList(cells),
+            body,
             rule=self.rule or LIFE,
             x=x + box.x,
             y=y + box.y,

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.errors import PatternTooLarge
 from engine.formats.metadata import OWN_FIELDS, Metadata, description_lines, place_fields, rule_field
+from engine.formats.options import Options
 from engine.formats.source import BLANK, end_of, error_at, unexpected
 from engine.geometry import Cells
 from engine.limits import MAX_BYTES, check_cell_count
@@ -23,7 +24,7 @@ _ROW_SO_FAR = re.compile(ROW)
 _NOT_CELLS = bytes(code for code in range(256) if chr(code) not in ".O*oX\n")
 
 
-def read_plaintext(text: str) -> Pattern:
+def read_plaintext(text: str, options: Options) -> Pattern:
     check_rows(text, _LINES)
     if "#" in text and (row := _ROW_WITH_HASH.search(text)):
         raise error_at(text, row.start(), "This looks like a row, but # starts a comment. Write O for a live cell.")
@@ -41,9 +42,9 @@ def read_plaintext(text: str) -> Pattern:
     return metadata.pattern(cells_in_rows(rows))
 
 
-def read_hash_picture(text: str) -> Pattern:
+def read_hash_picture(text: str, options: Options) -> Pattern:
     """Nothing but . and #, as programmers draw them."""
-    return read_plaintext(text.replace("#", "O"))
+    return read_plaintext(text.replace("#", "O"), options)
 
 
 def _refuse_spaces_as_cells(text: str) -> None:

@@ -1,12 +1,16 @@
 """Run-length encoding, the format of LifeWiki, Golly and the forums."""
 
 import re
+from itertools import groupby
+from operator import itemgetter
 
 from engine.errors import UnreadablePattern, UnsupportedRule
 from engine.formats.metadata import INTEGER, PAIR, Metadata, description_lines, place_fields, rule_field
-from engine.formats.runs import decode_runs, encode_runs
+from engine.formats.options import Options
+from engine.formats.runs import MANY_STATES, TWO_STATES, decode_runs, encode_runs
 from engine.formats.source import BLANK, end_of, error_at, place, unexpected
 from engine.pattern import GridSpec, Pattern
+from engine.rule import LIFE
 
 PREAMBLE = re.compile(r"(?:\s++|#.*+)*+")
 HEADER_LINE = re.compile(rf"^{BLANK}*+(?=x{BLANK}*+=)", re.IGNORECASE | re.MULTILINE)
@@ -23,11 +27,12 @@ _RUN_LINE = re.compile(rf"(?:[0-9bo$.A]++|{BLANK}++)*+(?:!|$)", re.MULTILINE)
 _TWO_STATES = re.compile(r"(?:[0-9bo$.Axyz\s]++|#.*+)*+")
 _CAPITALS = re.compile(r"(?:[0-9boBO$\s]++|#.*+)*+")
 _HISTORY = re.compile(r"(?:[0-9bo$.A-E\s]++|#.*+)*+")
+_STATE_TAG = re.compile("[p-y]?[A-X]")
 _SPACES = bytes(code for code in range(128) if chr(code).isspace())
 _EXAMPLE = "RLE is made of counts and the letters b, o, $ and !, as in bo$2bo$3o!"
 
 
-def read_rle(text: str) -> Pattern:
+def read_rle(text: str, options: Options) -> Pattern:
     metadata = Metadata(text)
     start = _skip_prose(metadata, end_of(PREAMBLE, text))
     header = _HEADER.match(text, start)
@@ -38,10 +43,11 @@ def read_rle(text: str) -> Pattern:
     if header and header["rule"]:
         metadata.set_rule(header["rule"].rstrip().rstrip(",;"), header.start("rule"))
 
-    body = _read_body(metadata, body_start)
-    cells = decode_runs(body, live_tags=b"oOxyzACE")
-    is_a_word = body.isalpha() and "!" not in text[body_start:]  # such as "bob"
-    if not header and (is_a_word or not len(cells)):
+    states = (metadata.rule or LIFE).states
+    runs = _read_runs(metadata, body_start, states)
+    body, box = decode_runs(runs, MANY_STATES if states > 2 else TWO_STATES, options)
+    is_a_word = runs.isalpha() and "!" not in text[body_start:]  # such as "bob"
+    if not header and (is_a_word or not body.population):
         raise error_at(text, start, f"There are no cells here. {_EXAMPLE}")
     if metadata.is_history:
         metadata.notices.append("This is a LifeHistory file: its live cells were kept and its marks were dropped.")
@@ -49,7 +55,7 @@ def read_rle(text: str) -> Pattern:
         sizes = (int(header["width"] or 0), int(header["height"] or 0)) if header else (0, 0)
         metadata.origin = _corner_on_grid(metadata.grid, *sizes)
     metadata.origin = metadata.origin or corner
-    return metadata.pattern(cells)
+    return metadata.placed(body, box)
 
 
 def _skip_prose(metadata: Metadata, start: int) -> int:
@@ -82,11 +88,11 @@ def _read_comments(metadata: Metadata, end: int) -> tuple[int, int] | None:
     return corner
 
 
-def _read_body(metadata: Metadata, start: int) -> bytes:
+def _read_runs(metadata: Metadata, start: int, states: int) -> bytes:
     """The runs up to the `!`, checked, and without spaces or comments."""
     text = metadata.text
-    end = end_of(_HISTORY if metadata.is_history else _TWO_STATES, text, start)
-    if text[end : end + 1] in ("B", "O"):
+    end = end_of(_runs_of(states) if states > 2 else _HISTORY if metadata.is_history else _TWO_STATES, text, start)
+    if states == 2 and text[end : end + 1] in ("B", "O"):
         end = max(end, end_of(_CAPITALS, text, start))
     if text[end : end + 1] not in ("!", ""):
         raise _bad_tag(metadata, end)
@@ -95,18 +101,23 @@ def _read_body(metadata: Metadata, start: int) -> bytes:
     return re.sub(rb"#.*", b"", text[start:end].encode("ascii", "ignore")).translate(None, _SPACES)
 
 
+def _runs_of(states: int) -> re.Pattern[str]:
+    """The runs of a rule with that many states."""
+    tags = MANY_STATES.tags[1:states]
+    long_tags = (f"{prefix}[{''.join(tag[1] for tag in group)}]" for prefix, group in groupby(tags[24:], itemgetter(0)))
+    return re.compile("(?:" + "|".join([rf"[0-9bo$.{''.join(tags[:24])}\s]++", *long_tags, "#.*+"]) + ")*+")
+
+
 def _bad_tag(metadata: Metadata, position: int) -> UnreadablePattern | UnsupportedRule:
     text, tag = metadata.text, metadata.text[position]
     if metadata.is_history and tag == "F":
         line, column = place(text, position)
         detail = "This LifeHistory file has cells in state 6, which kill their neighbours, so it would not run as Life."
         return UnsupportedRule(detail, line=line, column=column)
-    if (
-        "B" <= tag <= "X"
-        and text[position - 1 : position] != "\n"
-        and re.search(r"[.A]", text[position - 9 : position])
-    ):
-        state = ord(tag) - ord("A") + 1
+    tag = match[0] if (match := _STATE_TAG.match(text, position)) else tag
+    is_among_states = text[position - 1 : position] != "\n" and re.search(r"[.A]", text[position - 9 : position])
+    if tag in MANY_STATES.tags and (is_among_states or (metadata.rule or LIFE).states > 2):
+        state = MANY_STATES.tags.index(tag)
         return error_at(text, position, f"{tag!r} is state {state}, which the rule lacks. Is the header's rule right?")
     return unexpected(text, position, _EXAMPLE)
 
@@ -123,4 +134,4 @@ def write_rle(pattern: Pattern) -> str:
     lines = [" ".join(["#CXRLE", *fields])] if fields else []
     lines += description_lines(pattern, name="#N", author="#O", comment="#C")
     lines.append(f"x = {pattern.width}, y = {pattern.height}, rule = {rule_field(pattern)}")
-    return "\n".join([*lines, *encode_runs(pattern.cells()), ""])
+    return "\n".join([*lines, *encode_runs(pattern.body, MANY_STATES if pattern.rule.states > 2 else TWO_STATES), ""])

@@ -1,62 +1,116 @@
-"""The body of an RLE file, such as `bo$2bo$3o`, to cells and back, a slice of array operations at a time."""
+"""The runs of an RLE file, such as `bo$2bo$3o`, to cells and back, a slice of array operations at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from string import ascii_uppercase
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.geometry import Cells
+from engine.bodies import MOST_LISTED, Body, CellList, body_of, is_dense
+from engine.formats.options import Options
+from engine.geometry import Box
 from engine.limits import check_cell_count, check_extent
+from engine.planes import States
 
 Integers = NDArray[np.int64]
+Characters = NDArray[np.uint8]
 
 _SLICE = 1 << 16  # keeps the temporary arrays in the cache, and their memory apart from the size of the file
-_LONGEST_KEPT = 1 << 22  # a longer body is parsed twice, since its runs would take 24 times its size
-_TAG = re.compile(rb"\D")
+_LONGEST_KEPT = 1 << 22  # longer runs are parsed twice, since their arrays would take 25 times their size
 _POWERS_OF_TEN = 10 ** np.arange(19, dtype=np.int64)
 _LONGEST_LINE = 70
+_LETTERS, _PREFIXES = ascii_uppercase[:24], "pqrstuvwxy"
 
 
-def decode_runs(body: bytes, live_tags: bytes) -> Cells:
-    """The cells of runs that hold no spaces. They are counted before any memory is set aside for them."""
-    kept = list(_live_runs(body, live_tags)) if len(body) <= _LONGEST_KEPT else None
-    population = 0
-    for _, _, lengths in kept or _live_runs(body, live_tags):
+class Alphabet:
+    """The tags of states. With more than 24, a letter may have a prefix."""
+
+    def __init__(self, tags: list[str], also_read: dict[str, int]) -> None:
+        self.tags = tags
+        self.has_prefixes = len(tags) > len(_LETTERS)
+        self.tag_end = f"[^0-9{_PREFIXES * self.has_prefixes}]"
+        self.states = np.zeros(256, np.uint8)  # by the letter
+        for tag, state in ({tag: state for state, tag in enumerate(tags) if len(tag) == 1} | also_read).items():
+            self.states[ord(tag)] = state
+        spelled = "".join(tag.rjust(2, "\0") for tag in [*tags, "$"])
+        self.prefixes, self.letters = np.frombuffer(spelled.encode(), np.uint8).reshape(-1, 2).T  # by state, then "$"
+
+
+TWO_STATES = Alphabet(["b", "o"], also_read=dict.fromkeys("OxyzACE", 1))
+MANY_STATES = Alphabet([".", *(prefix + letter for prefix in ["", *_PREFIXES] for letter in _LETTERS)][:256], {"o": 1})
+
+
+class Runs(NamedTuple):
+    """Of cells that are not in state 0."""
+
+    xs: Integers
+    ys: Integers
+    lengths: Integers
+    states: States
+
+
+def decode_runs(text: bytes, alphabet: Alphabet, options: Options) -> tuple[Body, Box]:
+    """The cells of runs that hold no spaces, and their box. They are counted before memory is set aside for them."""
+    kept = list(_parse(text, alphabet)) if len(text) <= _LONGEST_KEPT else None
+    population = width = height = 0
+    for xs, ys, lengths, _ in kept or _parse(text, alphabet):
         check_cell_count(int(lengths.max(initial=0)))  # so that the sum cannot overflow
         population += int(lengths.sum())
         check_cell_count(population)
-    cells = np.empty((population, 2), dtype=np.int64)
+        options.check_population(population)
+        width, height = int((xs + lengths).max(initial=width)), int(ys[-1:].max(initial=height - 1)) + 1
+    slices = kept or _parse(text, alphabet)
+    if population > MOST_LISTED and is_dense(width * height, population):
+        return body_of(_as_array(slices, width, height))
+    return _as_list(slices, population, has_states=alphabet is MANY_STATES)
+
+
+def _as_list(slices: Iterable[Runs], population: int, *, has_states: bool) -> tuple[Body, Box]:
+    cells, states = np.empty((population, 2), dtype=np.int64), np.empty(population, np.uint8) if has_states else None
     filled = 0
-    for xs, ys, lengths in kept or _live_runs(body, live_tags):
+    for xs, ys, lengths, run_states in slices:
         ends = np.cumsum(lengths)
         part = cells[filled : filled + lengths.sum()]
         part[:, 0] = np.repeat(xs - (ends - lengths), lengths) + np.arange(len(part))
         part[:, 1] = np.repeat(ys, lengths)
+        if states is not None:
+            states[filled : filled + len(part)] = np.repeat(run_states, lengths)
         filled += len(part)
-    return cells
+    return CellList(cells, states), Box.around(cells)
 
 
-def _live_runs(body: bytes, live_tags: bytes) -> Iterator[tuple[Integers, Integers, Integers]]:
-    """The x, y and length of the live runs in each slice of the body."""
-    is_live = np.isin(np.arange(256), list(live_tags))
-    body = body.rstrip(b"0123456789")  # a count with no tag after it counts nothing
+def _as_array(slices: Iterable[Runs], width: int, height: int) -> States:
+    steps = np.zeros(width * height + 1, np.uint8)  # from each cell to the next, modulo 256
+    for xs, ys, lengths, states in slices:
+        steps[ys * width + xs] += states
+        steps[ys * width + xs + lengths] -= states
+    return np.cumsum(steps, out=steps)[:-1].reshape(height, width)
+
+
+def _parse(text: bytes, alphabet: Alphabet) -> Iterator[Runs]:
+    text, tag_end = text.rstrip(b"0123456789"), re.compile(alphabet.tag_end.encode())  # a last count counts nothing
     start = x = y = 0
-    while last_tag := _TAG.search(body, max(start, min(start + _SLICE, len(body) - 1))):
-        tags, counts = _tokens(np.frombuffer(body, np.uint8, last_tag.end() - start, start))
-        ends_row = tags == ord("$")
+    while last_tag := tag_end.search(text, max(start, min(start + _SLICE, len(text) - 1))):
+        ends_row, states, counts = _tokens(np.frombuffer(text, np.uint8, last_tag.end() - start, start), alphabet)
         row_ends = np.flatnonzero(ends_row)
         across = x + np.cumsum(np.where(ends_row, 0, counts))
-        row_lengths = np.diff(row_ends, prepend=0, append=len(tags))
+        row_lengths = np.diff(row_ends, prepend=0, append=len(states))
         rights = across - np.repeat(np.append(0, across[row_ends]), row_lengths)
         ys = np.repeat(y + np.append(0, np.cumsum(counts[row_ends])), row_lengths)
         check_extent(int(max(rights.max(), ys.max())))  # a sum that overflows passes the limit on its way
-        live = np.flatnonzero(is_live[tags])
-        yield rights[live] - counts[live], ys[live], counts[live]
+        live = np.flatnonzero(states != 0)
+        yield Runs(rights[live] - counts[live], ys[live], counts[live], states[live])
         start, x, y = last_tag.end(), int(rights[-1]), int(ys[-1])
 
 
-def _tokens(characters: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], Integers]:
+def _tokens(characters: Characters, alphabet: Alphabet) -> tuple[NDArray[np.bool_], States, Integers]:
+    """For each token: whether it ends a row, its state, and its count."""
+    states = alphabet.states.take(characters)
+    if alphabet.has_prefixes and (are_prefixes := characters >= ord(_PREFIXES[0])).any():
+        states[1:] += (characters[:-1] - np.uint8(ord(_PREFIXES[0]) - 1)) * are_prefixes[:-1] * np.uint8(len(_LETTERS))
+        characters, states = characters[~are_prefixes], states[~are_prefixes]
     digits = characters - np.uint8(ord("0"))
     tag_places = np.flatnonzero(digits > 9)
     digit_counts = np.diff(tag_places, prepend=-1) - 1
@@ -66,14 +120,16 @@ def _tokens(characters: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], Integers]
         having = np.flatnonzero(digit_counts > power)
         counts[having] += digits[tag_places[having] - 1 - power] * np.uint64(10**power)
     check_extent(int(counts.max()))
-    return characters[tag_places], np.maximum(counts, 1).astype(np.int64)  # Golly reads a count of 0 as 1
+    ends_row = characters[tag_places] == ord("$")
+    return ends_row, states[tag_places], np.maximum(counts, 1).astype(np.int64)  # Golly reads a count of 0 as 1
 
 
-def encode_runs(cells: Cells) -> list[str]:
-    """The lines of runs, closed by `!`, for sorted cells measured from their corner."""
+def encode_runs(body: Body, alphabet: Alphabet) -> list[str]:
+    """The lines of runs, closed by `!`."""
+    cells, states = body.cells(), body.states()
     xs, ys = cells.T
     starts_run = np.ones(len(cells) + 1, dtype=np.bool_)
-    starts_run[1:-1] = (xs[1:] != xs[:-1] + 1) | (ys[1:] != ys[:-1])
+    starts_run[1:-1] = (xs[1:] != xs[:-1] + 1) | (ys[1:] != ys[:-1]) | (states[1:] != states[:-1])
     edges = np.flatnonzero(starts_run)
     parts = []
     for first in range(0, len(edges) - 1, _SLICE):
@@ -84,18 +140,21 @@ def encode_runs(cells: Cells) -> list[str]:
             before[0] = -1, 0
         rows = ys[starts] - before[:, 1]
         gaps = xs[starts] - np.where(rows, 0, before[:, 0] + 1)
-        parts.append(_spell(np.column_stack((rows, gaps, np.diff(bounds)))))
-    return re.findall(rf".{{0,{_LONGEST_LINE - 1}}}\D", "".join(parts) + "!")
+        tags = np.column_stack(np.broadcast_arrays(np.int16(-1), 0, states[starts]))
+        parts.append(_spell(np.column_stack((rows, gaps, np.diff(bounds))).ravel(), tags.ravel(), alphabet))
+    return re.findall(rf".{{0,{_LONGEST_LINE - 1}}}{alphabet.tag_end}", "".join(parts) + "!")
 
 
-def _spell(runs: Integers) -> str:
-    """The text of (rows ended, dead cells, live cells) triples."""
-    present = np.flatnonzero(runs)
-    counts = runs.ravel()[present]
+def _spell(counts: Integers, tags: Integers, alphabet: Alphabet) -> str:
+    """The text of tokens, whose tags are states, or -1 for the end of a row. Those with a count of 0 are left out."""
+    present = np.flatnonzero(counts)
+    counts, prefixes, letters = counts[present], alphabet.prefixes[tags[present]], alphabet.letters[tags[present]]
     digit_counts = np.where(counts == 1, 0, np.searchsorted(_POWERS_OF_TEN, counts, side="right"))
-    tag_places = np.cumsum(digit_counts + 1) - 1
-    characters = np.empty(tag_places[-1] + 1, dtype=np.uint8)
-    characters[tag_places] = np.frombuffer(b"$bo", np.uint8)[present % 3]
+    letter_places = np.cumsum(digit_counts + (prefixes > 0) + 1) - 1
+    tag_places = letter_places - (prefixes > 0)
+    characters = np.empty(letter_places[-1] + 1, dtype=np.uint8)
+    characters[tag_places] = prefixes
+    characters[letter_places] = letters
     for power in range(digit_counts.max()):
         having = np.flatnonzero(digit_counts > power)
         characters[tag_places[having] - 1 - power] = counts[having] // 10**power % 10 + ord("0")

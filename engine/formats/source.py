@@ -6,7 +6,6 @@ import re
 import zlib
 
 from engine.errors import PatternTooLarge, UnreadablePattern
-from engine.limits import MAX_BYTES
 
 BLANK = r"[^\S\n]"  # any space within a line, the no-break ones included
 
@@ -20,11 +19,11 @@ _CLOSING = re.compile(rf"^(?!{BLANK}*+[#!]).*?(?=`|~~~|\[/code\])", re.IGNORECAS
 _PATTERN_SEEN = re.compile(rf"^{BLANK}*+(?:x{BLANK}*=|\[M2\]|#Life|[\dbo$]++!)", re.MULTILINE)
 
 
-def decode(data: bytes | str) -> str:
+def decode(data: bytes | str, max_bytes: int) -> str:
     """The pattern's text, with \\n for line ends and every character still on its own line and column."""
-    _check_size(data, "is")
+    _check_size(data, "is", max_bytes)
     if not isinstance(data, str):
-        data = (_gunzip(data) if data.startswith(_GZIP_MAGIC) else data).decode(errors="replace")
+        data = (_gunzip(data, max_bytes) if data.startswith(_GZIP_MAGIC) else data).decode(errors="replace")
     text = data.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")  # DOS ended files with that
     for character in _INVISIBLE:
         text = text.replace(character, "")
@@ -54,19 +53,19 @@ def unexpected(text: str, position: int, expectation: str) -> UnreadablePattern:
     return error_at(text, position, f"Unexpected {text[position]!r}. {expectation}")
 
 
-def _check_size(data: bytes | str, verb: str) -> None:
-    if len(data) > MAX_BYTES:
+def _check_size(data: bytes | str, verb: str, max_bytes: int) -> None:
+    if len(data) > max_bytes:
         raise PatternTooLarge(
-            f"This file {verb} more than {MAX_BYTES // 2**20} MiB. Saved as macrocell (.mc) it may be much smaller."
+            f"This file {verb} more than {max_bytes // 2**20} MiB. Saved as macrocell (.mc) it may be much smaller."
         )
 
 
-def _gunzip(data: bytes) -> bytes:
+def _gunzip(data: bytes, max_bytes: int) -> bytes:
     try:
-        inflated = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+        inflated = gzip.GzipFile(fileobj=io.BytesIO(data)).read(max_bytes + 1)
     except (OSError, EOFError, zlib.error):
         raise UnreadablePattern("This gzip file is damaged or cut short.", line=1, column=1) from None
-    _check_size(inflated, "unpacks to")
+    _check_size(inflated, "unpacks to", max_bytes)
     return inflated
 
 

@@ -8,7 +8,7 @@ One more strip, always empty, is what a bounded board has beside its edges.
 Work is skipped by tiles of 64x64. The buffer being written holds the generation before last. Where a tile and its
 neighbours came out the same as two generations ago, that buffer is right already, so still lifes and blinkers are free.
 
-The rule is data (see programs.py), so that no rule needs a compilation of its own.
+The rule is data (see circuits.py), so that no rule needs a compilation of its own.
 """
 
 from typing import Any
@@ -136,6 +136,38 @@ def _step_diagram(
     return changes
 
 
+@subroutine
+def _age(old: Words, new: Words, planes: Words, states: int, start: int, rows: int, scratch: Words) -> Word:
+    """Generations: `new` holds the cells that the table lets live, and `planes` the states of engine.planes.
+
+    Bar the dying cells from birth, and move the states on. Return the bits that are not at rest.
+    """
+    occupied, carries, expired = planes[0], FIRST_CELL * TILE, (FIRST_CELL + 1) * TILE
+    changes = np.uint64(0)
+    for row in range(rows):
+        alive, taken = _at(old, start + row), _at(occupied, start + row)
+        lives = _at(new, start + row) & (alive | ~taken)
+        _store(new, start + row, lives)
+        _store(scratch, carries + row, taken & ~lives)
+        _store(scratch, expired + row, taken & ~alive)
+        changes |= taken ^ lives
+    for digit in range(len(planes) - 1):
+        digits, unlike_last = planes[digit + 1], np.uint64(0) if (states - 2) >> digit & 1 else _FULL
+        for row in range(rows):
+            bits, carry = _at(digits, start + row), _at(scratch, carries + row)
+            _store(digits, start + row, bits ^ carry)
+            _store(scratch, carries + row, bits & carry)
+            _store(scratch, expired + row, _at(scratch, expired + row) & (bits ^ unlike_last))
+    for digit in range(len(planes) - 1):
+        if (states - 1) >> digit & 1:  # the others have just been carried to 0
+            digits = planes[digit + 1]
+            for row in range(rows):
+                _store(digits, start + row, _at(digits, start + row) & ~_at(scratch, expired + row))
+    for row in range(rows):
+        _store(occupied, start + row, _at(occupied, start + row) & ~_at(scratch, expired + row) | _at(new, start + row))
+    return changes
+
+
 @inlined
 def _spread(heat: NDArray[np.uint8], due: NDArray[np.uint8]) -> None:
     """Mark the tiles that are hot or have a hot neighbour to the west or east."""
@@ -150,6 +182,8 @@ def _spread(heat: NDArray[np.uint8], due: NDArray[np.uint8]) -> None:
 def run(
     old: Words,
     new: Words,
+    planes: Words,
+    states: int,
     heat: NDArray[np.uint8],
     due: NDArray[np.uint8],
     width: int,
@@ -163,6 +197,7 @@ def run(
 ) -> tuple[int, bool]:
     """Advance until `generations` are done or `effort` tiles are spent, swapping the buffers each generation.
 
+    `planes` are used under more than two `states`.
     `heat` is the number of generations for which each tile still counts as changing; `due` is scratch of its shape.
     Returns the generations done, and whether the board now repeats every second generation.
     """
@@ -195,6 +230,8 @@ def run(
                     changes = _step_totalistic(old, new, start, rows, sides, mask, program)
                 else:
                     changes = _step_diagram(old, new, start, rows, sides, mask, program, scratch)
+                if states > 2:
+                    changes = _age(old, new, planes, states, start, rows, scratch)
                 is_hot = changes != 0 or heat[strip, tile] > 1
                 heat[strip, tile] = is_hot
                 is_changing |= is_hot

@@ -1,9 +1,9 @@
 """The infinite plane, by HashLife. docs/hashlife.md explains how it works."""
 
+from engine.bodies import Tree
 from engine.geometry import Box
 from engine.hashlife.plane import InfinitePlane
 from engine.pattern import Pattern
-from engine.tree import Tree
 
 __all__ = ["InfinitePlane", "load_plane_kernels"]
 

@@ -1,7 +1,8 @@
 """A root in a table, and the jump that it may be in the middle of."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from engine.rule import Rule
 _TURNS_PER_SECOND = 500_000  # fewer than the slowest rule does, so that a deadline is not overshot
 _LEAST_EFFORT, _MOST_EFFORT = 500, 200_000  # between two looks at the clock, and at Ctrl-C
 # No frame has level 0, so that row of the stack holds what else a collection must keep.
-_ROOT, _SPARE, _SAVED = (0, 0), (0, 1), (0, 2)
+_ROOT, _SPARE, _FIRST_SAVED = (0, 0), (0, 1), 2
 
 
 class Board:
@@ -24,8 +25,9 @@ class Board:
 
     def __init__(self, rule: Rule, max_bytes: int) -> None:
         self.table = Table(max_bytes)
-        self.level = self._saved_level = LOWEST_ROOT
-        self._program = new_program(rule)
+        self.level = LOWEST_ROOT
+        self._saves = 0
+        self._program = new_program(rule.table)
         self._stack = np.zeros((32, FRAME), np.uint32)
         self._turns = np.zeros(32, np.int64)
         self._jump = 0  # the generations of the jump that is under way
@@ -69,16 +71,20 @@ class Board:
     def abandon_jump(self) -> None:
         self._jump, self._top, self._frame, self._stack[_SPARE] = 0, 0, 1, 0
 
-    def save(self) -> None:
-        """Keep the present cells through any collection, for `restore`."""
-        self._stack[_SAVED], self._saved_level = self.root, self.level
+    @contextmanager
+    def saved(self) -> Iterator[Callable[[], None]]:
+        """Keep the present cells through any collection, and give the function that brings them back."""
+        place, level = (0, _FIRST_SAVED + self._saves), self.level
 
-    def restore(self) -> None:
-        self.abandon_jump()
-        self._stack[_ROOT], self.level = self._stack[_SAVED], self._saved_level
+        def restore() -> None:
+            self.abandon_jump()
+            self._stack[_ROOT], self.level = self._stack[place], level
 
-    def forget_saved(self) -> None:
-        self._stack[_SAVED] = 0
+        self._stack[place], self._saves = self.root, self._saves + 1
+        try:
+            yield restore
+        finally:
+            self._stack[place], self._saves = 0, self._saves - 1
 
     def set_cells(self, cells: Cells, alive: edits.Flags, level: int) -> None:
         """The cells lie within the centred square of that level."""
@@ -93,6 +99,12 @@ class Board:
             self._stack[_SPARE] = root
         self._make_room(1)
         self._set_root(self._stack.item(_SPARE), level)
+
+    def add(self, nodes: Quadtree, level: int) -> int:
+        """The id of a tree, in the middle of a square of that level. No other id changes."""
+        root = self.table.add_quadtree(nodes)
+        self.table.reserve(5 * (level - nodes.level))
+        return padded(self.table.arrays, root, nodes.level, level)
 
     def change(self, level: int, operation: Callable[[int], int]) -> None:
         """Replace the root by what `derive` gives."""

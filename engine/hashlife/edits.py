@@ -1,4 +1,4 @@
-"""New roots from old: single cells, unions and clipping. Nothing is changed in place, and nothing is expanded."""
+"""New roots from old: single cells, blends and clipping. Nothing is changed in place, and nothing is expanded."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,10 +11,16 @@ from engine.geometry import Box, Cells
 from engine.hashlife.records import NE, NW, SE, SW, WORDS, Arrays, join, keep_leaf
 from engine.hashlife.table import Table, TableFull
 from engine.quadtree import LEAF_LEVEL, LEAF_SIDE, Ids, Leaves, distinct
+from engine.universe import Blend
 
 Flags = NDArray[np.bool_]
 
 _LEFT, _RIGHT, _TOP, _BOTTOM, _OUTSIDE = 1, 2, 4, 8, 16  # which edges of a box run through a node; none if it is inside
+_BLENDS: dict[Blend, Callable[[Ids, Ids], Ids]] = {
+    Blend.UNDER: np.bitwise_or,
+    Blend.INSIDE: np.bitwise_and,
+    **dict.fromkeys((Blend.OUTSIDE, Blend.UNLIKE), lambda mine, others: mine & ~others),
+}
 
 
 @inlined
@@ -64,14 +70,15 @@ def set_cells(table: Arrays, root: int, root_level: int, cells: Cells, alive: Fl
     return root, cell
 
 
-def union(table: Table, first: int, second: int, level: int) -> int:
+def blended(table: Table, first: int, second: int, level: int, keep: Blend) -> int:
     def split(nodes: Ids, others: Ids, _: int) -> tuple[Ids, Ids, Flags]:
         nodes, others = table.records[nodes, :4], table.records[others, :4]
-        # Where one is empty, or both are the same, the greater id is the union.
-        return np.maximum(nodes, others), (lesser := np.minimum(nodes, others)), (lesser != 0) & (nodes != others)
+        is_open = (nodes != 0) & (others != 0) & (nodes != others)
+        # Where one is empty or both are the same, their ids blend just as their cells do.
+        return np.where(is_open, nodes, _BLENDS[keep](nodes, others)), others, is_open
 
     def make_leaves(leaves: Ids, others: Ids) -> Leaves:
-        return (table.records[leaves] | table.records[others]).view(np.uint16)
+        return _BLENDS[keep](table.records[leaves], table.records[others]).view(np.uint16)
 
     return _rebuilt(table, first, second, level, split, make_leaves)
 

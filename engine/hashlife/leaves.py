@@ -1,23 +1,22 @@
 """Where HashLife's recursion ends: four leaves, run for up to eight generations with every cell in parallel.
 
-The rule is data, in the same form as for a Grid (see engine/grid/programs.py), so no rule needs its own compilation.
+The rule is data, in the same form as for a Grid (see engine/grid/circuits.py), so no rule needs its own compilation.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiling import inlined
+from engine.grid.circuits import circuit_for
 from engine.grid.kernel import ALIVE, FIRST_CELL, FIRST_NODE, LIFE, TOTALISTIC, Words
-from engine.grid.programs import program_for
 from engine.hashlife.vectors import SIDE, Square, east, filled, load, north, south, store, west
-from engine.rule import Rule
 
 Scratch = NDArray[np.uint32]
 Program = tuple[int, Words, Scratch]
 
 
-def new_program(rule: Rule) -> Program:
-    method, words = program_for(rule)
+def new_program(table: bytes) -> Program:
+    method, words = circuit_for(table)
     scratch = np.zeros((FIRST_NODE + len(words) // 3, SIDE), np.uint32)
     scratch[ALIVE] = 2**32 - 1
     return method, words, scratch

@@ -4,53 +4,57 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Literal
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from engine import packing
+from engine.bodies import CellList, Tree
 from engine.errors import LifeError, OutOfMemory, PatternTooLarge, UnsupportedRule
 from engine.geometry import Box, as_cells
-from engine.hashlife import edits, saving, views
+from engine.hashlife import edits, views
 from engine.hashlife.board import Board
 from engine.hashlife.pacing import Pacer
 from engine.hashlife.recursion import LEAF_GENERATIONS
 from engine.hashlife.table import BYTES_PER_RECORD, TableFull
 from engine.limits import MAX_COORDINATE
-from engine.pattern import CellList, Pattern
-from engine.quadtree import LEAF_LEVEL, level_around
+from engine.pattern import Pattern
+from engine.planes import States
+from engine.quadtree import LEAF_LEVEL, MAX_NODES, Quadtree, level_around
 from engine.rule import LIFE, Rule
-from engine.tree import Tree
+from engine.rule.programs import TableProgram
+from engine.space import Space
+from engine.universe import Blend, Universe
 
+KIND = b"P"
 DEFAULT_MAX_BYTES = 512 * 2**20
 MAX_GENERATIONS = 10**300  # in one call; with the pattern's own size, it keeps within the plane's 2^1024
 _MOST_LISTED = 100_000  # cells that extract() gives as a list; more come as a tree
+_SMALLEST_ROUNDED_STRIDE = 64
 
 
-class InfinitePlane:
+class InfinitePlane(Universe):
     """Life on an unbounded plane, by HashLife. Use it from one thread at a time; planes share nothing.
 
     `max_bytes` caps the table of squares and remembered results. What cannot be done under it raises OutOfMemory and
     leaves the plane as it was.
     """
 
-    topology: Literal["infinite"] = "infinite"
-
     def __init__(self, rule: Rule | str = LIFE, *, max_bytes: int = DEFAULT_MAX_BYTES) -> None:
-        self._rule = Rule.parse(rule)
-        if self._rule.has_b0:
-            raise UnsupportedRule(
-                f"The rule {self._rule} has B0: empty space comes alive, which would fill the infinite plane. "
-                "Run it on a torus or a bounded grid."
-            )
-        self.generation = 0
+        super().__init__(Rule.parse(rule), Space())
+        if reason := self.why_not(self.rule):
+            raise UnsupportedRule(f"The rule {self.rule} {reason}. Run it on a torus or a bounded grid.")
         self._max_bytes = max_bytes
-        self._board = Board(self._rule, max_bytes)
+        self._board = Board(self.rule, max_bytes)
         self._pacer = Pacer()
 
-    @property
-    def rule(self) -> Rule:
-        return self._rule
+    @staticmethod
+    def why_not(rule: Rule) -> str | None:
+        """What keeps the rule from running here, if anything does."""
+        if rule.has_b0:
+            return "has B0: empty space comes alive, which would fill the infinite plane"
+        return None if type(rule.program) is TableProgram else "runs only on a finite board"
 
     @property
     def population(self) -> int:
@@ -61,6 +65,10 @@ class InfinitePlane:
     def bytes_used(self) -> int:
         """The size of the table, which `max_bytes` caps."""
         return len(self._board.table.records) * BYTES_PER_RECORD
+
+    @property
+    def cache_bytes(self) -> int:
+        return self.bytes_used
 
     def bounds(self) -> Box | None:
         if not self._board.root:
@@ -78,17 +86,22 @@ class InfinitePlane:
         if generations > MAX_GENERATIONS:
             raise LifeError("The most that can be run at once is 10^300 generations.", code="invalid_generations")
         generations, start = int(generations), self.generation
-        self._board.save()
-        try:
-            self._run(generations, math.inf if seconds is None else seconds)
-        except (TableFull, PatternTooLarge) as error:
-            if seconds is None or self.generation == start:  # otherwise there is progress to report first
-                self._board.restore()
-                self.generation = start
-                raise (self._out_of_memory() if isinstance(error, TableFull) else error) from None
-        finally:
-            self._board.forget_saved()
+        with self._board.saved() as restore:
+            try:
+                self._run(generations, math.inf if seconds is None else seconds)
+            except (TableFull, PatternTooLarge) as error:
+                if seconds is None or self.generation == start:  # otherwise there is progress to report first
+                    restore()
+                    self.generation = start
+                    raise (self._out_of_memory() if isinstance(error, TableFull) else error) from None
         return self.generation - start
+
+    def cost(self, generations: int) -> float:
+        return math.inf
+
+    def stride(self, generations: int) -> int:
+        # Results are remembered by the size of the jump, so it is quickest to ask for the same few sizes.
+        return 1 << generations.bit_length() - 1 if generations >= _SMALLEST_ROUNDED_STRIDE else generations
 
     def _run(self, left: int, seconds: float) -> None:
         now = time.monotonic()
@@ -111,65 +124,106 @@ class InfinitePlane:
                 return
         self.generation += left
 
-    def paste(self, pattern: Pattern, x: int = 0, y: int = 0) -> None:
+    def paste(self, pattern: Pattern, x: int = 0, y: int = 0, *, max_nodes: int = MAX_NODES) -> None:
         if not pattern.population:
             return
-        x, y, body, table = int(x), int(y), pattern.body, self._board.table
-        if not isinstance(body, Tree):
-            if max(abs(x), abs(y)) <= MAX_COORDINATE:
-                self.set_cells(body.cells() + np.array((x, y)), True)
-                return
-            body = Tree.from_cells(body.cells())
-        level = max(level_around(Box(x, y, body.width, body.height)), self._board.level)
-        nodes = body.square(-(2**level // 2) - x, -(2**level // 2) - y, level)
-        with self._under_the_cap():
-            self._board.change(level, lambda root: edits.union(table, root, table.add_quadtree(nodes), level))
+        x, y, body = int(x), int(y), pattern.body
+        self.rule.check_state(body.top_state)
+        if isinstance(body, CellList) and max(abs(x), abs(y)) <= MAX_COORDINATE:
+            self.set_cells(body.cells() + np.array((x, y)), True)
+            return
+        level = level_around(Box(x, y, body.width, body.height))
+        self._blend(body.tree().square(-(2**level // 2) - x, -(2**level // 2) - y, level, max_nodes), Blend.UNDER)
 
-    def get_cells(self, cells: ArrayLike) -> NDArray[np.bool_]:
+    def blend(self, other: Self, keep: Blend) -> None:
+        self._blend(other._nodes(), keep)
+
+    def _blend(self, nodes: Quadtree, keep: Blend) -> None:
+        """The tree is centred on 0,0."""
+        board, level = self._board, max(nodes.level, self._board.level)
+        with self._under_the_cap():
+            board.change(level, lambda root: edits.blended(board.table, root, board.add(nodes, level), level, keep))
+
+    def get_states(self, cells: ArrayLike) -> States:
         cells = np.array(as_cells(cells), order="C")  # one layout, so that the kernel is compiled only once
         alive = np.zeros(len(cells), np.bool_)
         edits.get_cells(self._board.table.records, self._board.root, self._board.level, cells, alive)
-        return alive
+        return alive.view(np.uint8)
 
-    def set_cells(self, cells: ArrayLike, alive: bool | NDArray[np.bool_]) -> None:
+    def set_states(self, cells: ArrayLike, states: ArrayLike) -> None:
         cells = as_cells(cells)
         by_leaf = np.lexsort((cells >> LEAF_LEVEL).T)
-        states = np.broadcast_to(np.asarray(alive, np.bool_), len(cells))[by_leaf]
+        alive = np.broadcast_to(self.rule.checked(states) > 0, len(cells))[by_leaf]
         with self._under_the_cap():
-            self._board.set_cells(cells.take(by_leaf, axis=0), states, level_around(Box.around(cells)))
+            self._board.set_cells(cells.take(by_leaf, axis=0), alive, level_around(Box.around(cells)))
 
     def erase(self, box: Box, *, outside: bool = False) -> None:
         table, level = self._board.table, self._board.level
         with self._under_the_cap():
             self._board.change(level, lambda root: edits.clipped(table, root, level, box, keep_inside=outside))
 
-    def extract(self, box: Box | None = None) -> Pattern:
+    def _nodes(self, box: Box | None = None) -> Quadtree:
+        """The cells, or those in the box, as a tree of their own that is centred on 0,0."""
         table, root, level = self._board.table, self._board.root, self._board.level
         if box is not None:
             with self._under_the_cap():
                 root = self._board.derive(level, lambda root: edits.clipped(table, root, level, box, keep_inside=True))
-        tree = Tree(table.quadtree(root, level).pruned())
-        x, y = (tree.box.x - 2**level // 2, tree.box.y - 2**level // 2) if root else (0, 0)
+        return table.quadtree(root, level).pruned()
+
+    def extract(self, box: Box | None = None) -> Pattern:
+        tree = Tree(self._nodes(box))
+        half = 2**tree.nodes.level // 2
+        x, y = (tree.box.x - half, tree.box.y - half) if tree.population else (0, 0)
         is_small = tree.population <= _MOST_LISTED and max(tree.width, tree.height) <= MAX_COORDINATE
-        return Pattern(CellList(tree.cells()) if is_small else tree, self._rule, x, y, self.generation)
+        return Pattern(tree.listed() if is_small else tree, self.rule, x, y, self.generation)
 
     def bitmap(self, box: Box) -> bytes:
         return views.bitmap(self._board.table, self._board.root, self._board.level, box)
 
+    def bit_planes(self, box: Box) -> bytes:
+        return self.bitmap(box)
+
+    def states(self, box: Box) -> States:
+        half = 2**self._board.level // 2
+        return self._board.quadtree().array(box.moved(half, half))
+
     def picture(self, box: Box, shift: int) -> NDArray[np.uint8]:
         return views.picture(self._board.table, self._board.root, self._board.level, box, shift)
 
+    def blank(self) -> Self:
+        return type(self)(self.rule, max_bytes=self._max_bytes)
+
+    def copy(self, box: Box | None = None) -> Self:
+        return self.blank()._load(self._nodes(box), self.generation)
+
+    def _load(self, nodes: Quadtree, generation: int) -> Self:
+        self.generation = generation
+        with self._under_the_cap():
+            self._board.change(nodes.level, lambda _: self._board.add(nodes, nodes.level))
+        return self
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        generation = self.generation
+        with self._board.saved() as restore:
+            try:
+                yield
+            except BaseException:
+                restore()
+                self.generation = generation
+                raise
+
     def to_bytes(self) -> bytes:
-        return saving.pack(self._rule, self.generation, self._board.quadtree().pruned())
+        nodes = self._nodes()
+        leaves, *layers = nodes.counts
+        return packing.pack(KIND, [str(self.rule), self.generation, leaves, layers], nodes.to_bytes())
 
     @classmethod
     def from_bytes(cls, data: bytes, *, max_bytes: int = DEFAULT_MAX_BYTES) -> "InfinitePlane":
-        rule, generation, nodes = saving.unpack(data)
-        plane = cls(rule, max_bytes=max_bytes)
-        plane.generation = generation
-        with plane._under_the_cap():
-            plane._board.change(nodes.level, lambda _: plane._board.table.add_quadtree(nodes))
-        return plane
+        with packing.unpacked(KIND, data) as ((rule, generation, leaves, layers), arrays):
+            plane, generation = cls(rule, max_bytes=max_bytes), int(generation)
+            nodes = Quadtree.from_bytes(arrays, [leaves, layers[0], *layers[1:]])
+        return plane._load(nodes, generation)
 
     @contextmanager
     def _under_the_cap(self) -> Iterator[None]:

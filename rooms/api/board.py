@@ -19,7 +19,7 @@ from rest_framework.response import Response
 from common.api.fields import validated, validated_query
 from common.errors import Refusal, status_of
 from engine import Box
-from engine.formats import WRITERS
+from engine.formats import FORMATS
 from rooms import services
 from rooms.access import authorize
 from rooms.answers import Answer, refused
@@ -31,7 +31,7 @@ from rooms.commands import Power, id_of, parse_command
 from rooms.messages import Carry, Export, Recall
 from rooms.models import Snapshot
 
-FILE_FORMATS = tuple(WRITERS)
+FILE_FORMATS = tuple(FORMATS)
 
 
 class CommandParser(JSONParser):

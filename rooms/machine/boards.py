@@ -9,7 +9,7 @@ from engine import Box, Grid, InfinitePlane, Pattern, Rule, Universe
 from engine.errors import DoesNotFit
 from engine.geometry import Cells
 from engine.limits import MAX_GRID_SIDE
-from engine.universe import Topology
+from engine.space import Topology
 
 DEFAULT_SIDE = 256
 DEFAULT_VIEW = Box(-DEFAULT_SIDE // 2, -DEFAULT_SIDE // 2, DEFAULT_SIDE, DEFAULT_SIDE)

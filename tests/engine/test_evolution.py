@@ -7,7 +7,7 @@ import pytest
 from engine import Grid, LifeError, evolve, read_pattern, write_pattern
 from engine.errors import DoesNotFit, OutOfTime, UnsupportedGrid
 from engine.evolution import universe_for
-from engine.hensel import ARRANGEMENTS
+from engine.rule.hensel import ARRANGEMENTS
 from tests.support.naive import live_cells
 from tests.support.services import needs_golly
 
@@ -82,7 +82,7 @@ def test_b0_runs_on_a_grid_and_not_on_the_plane():
 
 
 def test_cells_off_a_bounded_grid_are_not_dropped_silently():
-    with pytest.raises(DoesNotFit, match="7 by 5"):
+    with pytest.raises(DoesNotFit, match="7 x 5"):
         evolve(read_pattern("x = 7, y = 1, rule = B3/S23:P5\n7o!"), 1)
 
 

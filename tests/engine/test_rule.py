@@ -40,9 +40,8 @@ def test_every_spelling_comes_to_the_canonical_form(written, canonical):
 @pytest.mark.parametrize(
     ("written", "cause"),
     [
-        ("345/2/4", "Generations"),
-        ("/2/3", "Generations"),
-        ("B2/S/C3", "Generations"),
+        ("/2/257", "from 2 to 256"),
+        ("/2/1", "from 2 to 256"),
         ("R5,C2,S33-57,B34-45", "Larger than Life"),
         ("B2/S23V", "von Neumann"),
         ("B2/S34H", "hexagonal"),

@@ -1,5 +1,7 @@
 """Life on a set of cells, as plainly as it can be written: the oracle for the fast engines."""
 
+import numpy as np
+
 AROUND = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
 
 
@@ -28,3 +30,15 @@ def naive_advance(cells, rule, generations, *, size=None, topology="infinite"):
             candidates = {(x + dx, y + dy) for x, y in cells for dx, dy in AROUND}
         cells = {cell for cell in candidates if rule.table[neighbourhood(*cell)]}
     return set(cells)
+
+
+def naive_generations(rows, rule, generations, *, wraps):
+    """The same on an array of states, for a two-state or a Generations rule."""
+    table, (height, width) = np.frombuffer(rule.table, np.uint8), rows.shape
+    for _ in range(generations):
+        padded = np.pad(rows == 1, 1, "wrap" if wraps else "constant")
+        around = (padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width] for dx, dy in AROUND)
+        lives = table[sum((256 >> place) * cells for place, cells in enumerate(around))]
+        older = (rows.astype(int) + 1) % rule.states
+        rows = np.where((rows <= 1) & (lives == 1), 1, older * (rows > 0)).astype(np.uint8)
+    return rows

@@ -3,8 +3,8 @@
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from engine.hensel import ARRANGEMENTS
 from engine.rule import LIFE, Rule
+from engine.rule.hensel import ARRANGEMENTS
 
 
 def seeded(examples):

@@ -91,7 +91,7 @@ def test_a_file_of_one_square_is_that_square():
         ("5 0 1 0 0", 5, "has level 3"),
         ("3 1 0 0 0", 1, "4 or more"),
         ("999999999999 0 0 0 0", 1, "limit is 2\\^1024"),
-        ("1 0 2 1 0", 1, "more than two states"),
+        ("1 0 2 1 0", 1, "level is 4 or more"),
         ("4 1 0 0", 1, "five numbers"),
         ("4 -1 0 0 0", 1, "five numbers"),
         ("4 " + "9" * 5000 + " 0 0 0", 1, "five numbers"),

@@ -69,7 +69,7 @@ def test_real_files_are_read_right(entry):
     assert any("marks were dropped" in notice for notice in pattern.notices) == (entry["family"] == "history")
 
 
-@each_entry(lambda entry: entry["family"] == "unsupported")
+@each_entry(lambda entry: entry["family"] == "unsupported" and "rule:generations" not in entry["quirks"])
 def test_real_files_for_other_rules_are_refused_by_name(entry):
     with pytest.raises(UnsupportedRule) as refusal:
         read_pattern(corpus_bytes(entry["file"]))

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from engine import Box, InfinitePlane, Pattern
+from engine.bodies import Tree
 from engine.errors import OutOfMemory
 from engine.hashlife import load_plane_kernels, recursion
 from engine.hashlife.pacing import Pacer
-from engine.tree import Tree
 
 TINY = 200_000  # bytes
 

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Box, Grid, InfinitePlane, LifeError, Pattern, Rule, read_pattern, universe_from_bytes
-from engine.tree import Tree
+from engine.bodies import Tree
 from tests.support.corpus import corpus_bytes
 from tests.support.naive import live_cells, naive_advance
 

@@ -134,7 +134,7 @@ def test_reshaping_loses_no_cell(table):
     ("change", "code"),
     [
         ({"width": 4}, "does_not_fit"),
-        ({"rule": "345/2/4"}, "unsupported_rule"),
+        ({"rule": "B9/S"}, "unsupported_rule"),
         ({"rule": "B0/S", "topology": "infinite"}, "unsupported_rule"),
         ({"width": 50, "topology": "infinite"}, "invalid"),
     ],

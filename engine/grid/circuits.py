@@ -1,4 +1,4 @@
-"""A rule as the data that the kernel runs on."""
+"""A rule's 3x3 table as bitwise operations, in the form that the kernels run."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,12 +7,13 @@ import numpy as np
 
 from engine.grid import kernel
 from engine.grid.kernel import Words
-from engine.rule import LIFE, Rule
+from engine.rule import LIFE
+from engine.rule.hensel import CENTRE
 
 _ALL_ONES = 2**64 - 1
 
 
-class Program(NamedTuple):
+class Circuit(NamedTuple):
     method: int
     words: Words
 
@@ -24,23 +25,25 @@ class Program(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def program_for(rule: Rule) -> Program:
-    if rule.is_totalistic:
-        return Program(kernel.LIFE if rule == LIFE else kernel.TOTALISTIC, _polynomial(rule))
-    return Program(kernel.DIAGRAM, _decision_diagram(rule))
+def circuit_for(table: bytes) -> Circuit:
+    kinds = [2 * neighbourhood.bit_count() + bool(neighbourhood & CENTRE) for neighbourhood in range(512)]
+    outcomes = dict(zip(kinds, table, strict=True))
+    if bytes(outcomes[kind] for kind in kinds) != table:
+        return Circuit(kernel.DIAGRAM, _decision_diagram(table))
+    return Circuit(kernel.LIFE if table == LIFE.table else kernel.TOTALISTIC, _polynomial(outcomes))
 
 
-def _polynomial(rule: Rule) -> Words:
+def _polynomial(outcomes: dict[int, int]) -> Words:
     """The next state as a sum, modulo 2, of products of the cell and the bits of the total of its 3x3 block.
 
-    Word `2 * total + cell` is all ones if the product of the bits that are set in that index is a term of the sum.
+    `outcomes` are by `2 * total + cell`. That word is all ones if the product of the bits that are set in its index is
+    a term of the sum.
     """
-    outcomes = [lives for total in range(10) for lives in (total in rule.birth, total - 1 in rule.survival)]
-    terms = [sum(outcomes[part] for part in range(20) if part & index == part) % 2 for index in range(20)]
+    terms = [sum(outcomes.get(part, 0) for part in range(20) if part & index == part) % 2 for index in range(20)]
     return np.array([term * _ALL_ONES for term in terms], dtype=np.uint64)
 
 
-def _decision_diagram(rule: Rule) -> Words:
+def _decision_diagram(table: bytes) -> Words:
     """Triples of scratch rows (cell, result if it is dead, result if it is alive); the last gives the next state."""
     nodes: dict[tuple[int, int, int], int] = {}
 
@@ -53,5 +56,5 @@ def _decision_diagram(rule: Rule) -> Words:
             return if_dead
         return nodes.setdefault((cell, if_dead, if_alive), kernel.FIRST_NODE + len(nodes))
 
-    decide(rule.table, kernel.FIRST_CELL)
+    decide(table, kernel.FIRST_CELL)
     return np.array(list(nodes), dtype=np.uint64).ravel()

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InfinitePlane, Pattern, read_pattern
+from engine.bodies import Tree
 from engine.errors import PatternTooLarge
-from engine.tree import Tree
 
 coordinates = st.integers(-40, 40) | st.integers(-(10**18), 10**18)
 cell_lists = st.lists(st.tuples(coordinates, coordinates), max_size=30)

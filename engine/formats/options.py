@@ -1,0 +1,16 @@
+"""What a caller asks of the readers."""
+
+import math
+from typing import NamedTuple
+
+from engine.errors import PatternTooLarge
+from engine.limits import MAX_BYTES
+
+
+class Options(NamedTuple):
+    max_bytes: int = MAX_BYTES  # of the file, and again after gunzip
+    max_cells: float = math.inf
+
+    def check_population(self, population: int) -> None:
+        if population > self.max_cells:
+            raise PatternTooLarge(f"This pattern has more than {self.max_cells:,} live cells.")

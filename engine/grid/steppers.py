@@ -1,0 +1,90 @@
+"""For each kind of program, what holds a Grid's cells and runs them."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+
+from engine.grid import kernel
+from engine.grid.circuits import circuit_for
+from engine.grid.kernel import Words
+from engine.planes import plane_count
+from engine.rule import Rule
+from engine.rule.programs import GenerationsProgram, Program, TableProgram
+from engine.space import Space
+
+_EFFORT = 4096  # tiles stepped between looks at the clock: about a millisecond
+_MOST_GENERATIONS = 2**62  # in one call of the kernel
+
+
+class Stepper(Protocol):
+    @property
+    def planes(self) -> Words:
+        """The cells, to read or change: bit i of [plane, strip, y] is for the cell at 64 * strip + i, y."""
+
+    def touch(self) -> None:
+        """Take note that the planes were changed."""
+
+    def run(self, generations: int) -> int:
+        """Work for about a millisecond, and return how many of the generations were done."""
+
+
+class TableStepper:
+    """Two states. The only plane is the buffer that the kernel wrote last."""
+
+    def __init__(self, rule: Rule, space: Space) -> None:
+        assert space.extent
+        self._width, self._height, self._wraps = space.extent.width, space.extent.height, space.wraps
+        self._circuit = circuit_for(rule.table)
+        self._scratch = self._circuit.new_scratch()
+        self._states = rule.states
+        strips, tiles = -(-self._width // 64), -(-self._height // kernel.TILE)
+        size = (strips + 1) * (self._height + 2)
+        self._front, self._back = np.zeros((2, size), dtype=np.uint64)
+        self._heat, self._due = np.zeros((2, strips, tiles), dtype=np.uint8)
+        self._ageing = np.zeros((plane_count(rule.states) if rule.states > 2 else 0, size), dtype=np.uint64)
+        self.touch()
+
+    @property
+    def planes(self) -> Words:
+        return self._unpadded(self._front)
+
+    def _unpadded(self, buffers: Words) -> Words:
+        return buffers.reshape(-1, len(self._heat) + 1, self._height + 2)[:, :-1, 1:-1]
+
+    def touch(self) -> None:
+        # After an edit neither buffer follows from the other, so nothing may be skipped for two generations.
+        self._heat.fill(2)
+
+    def run(self, generations: int) -> int:
+        cells = (self._front, self._back, self._ageing, self._states, self._heat, self._due)
+        work = (*self._circuit, self._scratch, min(generations, _MOST_GENERATIONS), _EFFORT)
+        done, repeats = kernel.run(*cells, self._width, self._height, self._wraps, *work)
+        done = generations if repeats else done
+        if done % 2:
+            self._front, self._back = self._back, self._front
+        return done
+
+
+class GenerationsStepper(TableStepper):
+    """The kernel steps the cells in state 1 as it does two states, and keeps the planes up to date beside them."""
+
+    @property
+    def planes(self) -> Words:
+        return self._unpadded(self._ageing)
+
+    def touch(self) -> None:
+        super().touch()
+        self._is_touched = True
+
+    def run(self, generations: int) -> int:
+        if self._is_touched:
+            self._front[:] = self._ageing[0] & ~np.bitwise_or.reduce(self._ageing[1:])
+            self._is_touched = False
+        return super().run(generations)
+
+
+STEPPERS: dict[type[Program], Callable[[Rule, Space], Stepper]] = {
+    TableProgram: TableStepper,
+    GenerationsProgram: GenerationsStepper,
+}

@@ -1,0 +1,35 @@
+"""States as bit planes, the form in which boards, quadtrees and key frames hold them.
+
+Plane 0 is the cells that are not empty. The others are the binary digits of the state less one, lowest first. So two
+states take one plane, and whatever cares only where the cells are looks at no other.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+States = NDArray[np.uint8]
+
+
+def plane_count(states: int) -> int:
+    """How many planes hold that many states."""
+    return 1 + max(states - 2, 0).bit_length()
+
+
+def plane_names(states: int) -> list[str]:
+    return ["cells", *(f"state{digit}" for digit in range(plane_count(states) - 1))]
+
+
+def to_planes(states: States, count: int) -> Iterator[NDArray[np.bool_]]:
+    """Each plane, in the shape of `states`."""
+    yield (occupied := states != 0)
+    for digit in range(count - 1):
+        yield (states - occupied) & np.uint8(1 << digit) != 0
+
+
+def from_planes(planes: Iterable[NDArray[Any]]) -> States:
+    """The states of planes that hold a 0 or a 1 for each cell."""
+    occupied, *digits = (plane.astype(np.uint8, copy=False) for plane in planes)
+    return sum((plane * np.uint8(1 << digit) for digit, plane in enumerate(digits)), occupied)

@@ -1,0 +1,60 @@
+"""Generations: a two-state rule in which a cell takes some generations to die, and is in the way meanwhile."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.rule.base import MAX_STATES, Rule, compact, unsupported
+from engine.rule.life_like import LifeLike
+from engine.rule.programs import GenerationsProgram
+
+_SPELLINGS = [
+    re.compile(r"(?P<base>[^/]*/[^/]*)/[cg]?(?P<states>\d+)"),
+    re.compile(r"(?P<base>b.*s.*?)[/_]?g(?P<states>\d+)"),
+    re.compile(r"(?P<base>b\d*s\d*)/?c(?P<states>\d+)"),
+    re.compile(r"g(?P<states>\d+)[/_]?(?P<base>[bs].*)"),
+]
+_FIRST_DYING, _LAST_DYING = (240, 140, 60), (110, 70, 170)  # both show on a dark ground and on a light one
+
+
+@dataclass(frozen=True, repr=False)
+class Generations(Rule):
+    base: LifeLike
+    dying_states: int
+
+    named = {
+        "Brian's Brain": "/2/3",
+        "Star Wars": "345/2/4",
+    }
+
+    @classmethod
+    def read(cls, text: str) -> Rule | None:
+        match = next(filter(None, (form.fullmatch(compact(text)) for form in _SPELLINGS)), None)
+        if not match or not (base := LifeLike.read(match["base"])):
+            return None
+        states = int(match["states"])
+        if not 2 <= states <= MAX_STATES:
+            raise unsupported(text, f"has {states} as its number of states, which must be from 2 to {MAX_STATES}")
+        return cls(base, states - 2) if states > 2 else base
+
+    def __str__(self) -> str:
+        return f"{self.base.survival_terms}/{self.base.birth_terms}/{self.states}"
+
+    @property
+    def program(self) -> GenerationsProgram:
+        return GenerationsProgram(self.base.table)
+
+    @property
+    def states(self) -> int:
+        return self.dying_states + 2
+
+    @property
+    def state_names(self) -> list[str]:
+        stages = [f"Dying {stage + 1}" for stage in range(self.dying_states)]
+        return ["Dead", "Alive", *(stages if self.dying_states > 1 else ["Dying"])]
+
+    @property
+    def colours(self) -> list[str | None]:
+        fading = np.linspace(_FIRST_DYING, _LAST_DYING, self.dying_states).round().astype(np.uint8)
+        return [None, None, *(f"#{colour.tobytes().hex()}" for colour in fading)]
