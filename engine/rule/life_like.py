@@ -49,10 +49,11 @@ _OTHER_NAMES = {
     "Move": _NAMES["Morley"],
 }
 
-_TERMS = r"(?:[0-8](?:-?[aceijknqrtwyz]+)?)*"
+_TERM = r"[0-8](?:-?[aceijknqrtwyz]+)?"
+_TERMS = rf"(?:{_TERM}(?:,{_TERM})+|(?:{_TERM})*)"  # commas part all of the counts or none, since 2,34 may mean 34
 _SPELLINGS = [
-    re.compile(rf"b(?P<birth>{_TERMS})(?:[/_]?s(?P<survival>{_TERMS})|/)?"),
-    re.compile(rf"s(?P<survival>{_TERMS})(?:[/_]?b(?P<birth>{_TERMS})|/)?"),
+    re.compile(rf"b(?P<birth>{_TERMS})(?:[/_,]?s(?P<survival>{_TERMS})|/)?"),
+    re.compile(rf"s(?P<survival>{_TERMS})(?:[/_,]?b(?P<birth>{_TERMS})|/)?"),
     re.compile(rf"b(?P<birth>{_TERMS})/(?P<survival>{_TERMS})"),
     re.compile(rf"s?(?P<survival>{_TERMS})/b?(?P<birth>{_TERMS})"),
 ]
