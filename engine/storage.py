@@ -21,7 +21,7 @@ def universe_from_bytes(data: bytes) -> Grid | InfinitePlane:
 
 def pack_pattern(pattern: Pattern) -> bytes:
     facts = {name: getattr(pattern, name) for name in (*_PLAIN_FIELDS, "comments", "notices")}
-    facts.update(rule=str(pattern.rule), grid=pattern.grid and str(pattern.grid)[1:])
+    facts.update(rule=pattern.rule.text, grid=pattern.grid and str(pattern.grid)[1:])
     if isinstance(body := pattern.body, Tree):
         facts["tree"] = [body.nodes.counts, body.nodes.planes.shape[1]]
         return packing.pack(_PATTERN, facts, body.nodes.to_bytes())

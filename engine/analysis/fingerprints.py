@@ -28,7 +28,7 @@ def fingerprint(pattern: Pattern) -> str:
     else:
         tree = pattern.body.tree()
         views = (str([_polynomial(tree, *bases, turn) for bases in _BASES]).encode() for turn in ORIENTATIONS)
-    return min(hashlib.sha256(f"{pattern.rule}\n".encode() + view).hexdigest()[:32] for view in views)
+    return min(hashlib.sha256(f"{pattern.rule.key}\n".encode() + view).hexdigest()[:32] for view in views)
 
 
 def _listing(body: Body) -> bytes:

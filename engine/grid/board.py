@@ -204,7 +204,7 @@ class Grid(Universe):
             raise
 
     def to_bytes(self) -> bytes:
-        facts = [self.width, self.height, str(self.rule), self.topology, self.generation]
+        facts = [self.width, self.height, self.rule.text, self.topology, self.generation]
         return packing.pack(KIND, facts, self._planes.astype("<u8", order="C").tobytes())
 
     @classmethod

@@ -216,7 +216,7 @@ class InfinitePlane(Universe):
     def to_bytes(self) -> bytes:
         nodes = self._nodes()
         leaves, *layers = nodes.counts
-        return packing.pack(KIND, [str(self.rule), self.generation, leaves, layers], nodes.to_bytes())
+        return packing.pack(KIND, [self.rule.text, self.generation, leaves, layers], nodes.to_bytes())
 
     @classmethod
     def from_bytes(cls, data: bytes, *, max_bytes: int = DEFAULT_MAX_BYTES) -> "InfinitePlane":

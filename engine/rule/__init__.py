@@ -1,15 +1,36 @@
 """Rules, by family. A new family is a module here and a line in `Rule.families`; docs/architecture.md says how."""
 
+from typing import NamedTuple
+
 from engine.rule.base import Rule
 from engine.rule.generations import Generations
 from engine.rule.life_like import LifeLike
 
-__all__ = ["LIFE", "NAMED_RULES", "Rule"]
+__all__ = ["CATALOGUE", "LIFE", "NAMED_RULES", "Rule"]
 
 Rule.families += [
     LifeLike,
     Generations,
 ]
 
-NAMED_RULES = {name: Rule.parse(name) for family in Rule.families for name in family.named}
+
+class NamedRule(NamedTuple):
+    name: str
+    rule: Rule
+    sentence: str
+
+
+def _catalogue() -> dict[str, list[NamedRule]]:
+    catalogue: dict[str, list[NamedRule]] = {}
+    for family in Rule.families:
+        for name, (_, sentence) in family.named.items():
+            rule = Rule.parse(name)
+            catalogue.setdefault(rule.family, []).append(NamedRule(name, rule, sentence))
+    return catalogue
+
+
+CATALOGUE = _catalogue()
+"""The well-known rules, by `Rule.family`."""
+
+NAMED_RULES = {name: rule for named in CATALOGUE.values() for name, rule, _ in named}
 LIFE = NAMED_RULES["Life"]

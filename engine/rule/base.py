@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from engine.errors import LifeError, UnsupportedRule, quoted
 from engine.planes import States
-from engine.rule.programs import Program, TableProgram
+from engine.rule.programs import Program, TableProgram, TreeProgram
 
 MAX_STATES = 256
 
@@ -29,10 +29,13 @@ _NOT_RUN = {
 
 
 class Rule(ABC):
-    """A value: equal rules behave alike and are spelled alike. Each subclass is a family."""
+    """A value: equal rules behave alike and look alike. Each subclass is a family.
+
+    Only `program`, `tree`, `has_b0` and `definition` may have to compile a table. The rest is always quick.
+    """
 
     families: ClassVar[list[type["Rule"]]] = []
-    named: ClassVar[dict[str, str]] = {}  # the family's well-known rules
+    named: ClassVar[dict[str, tuple[str, str]]] = {}  # well-known rules, each with its spelling and a sentence
     other_names: ClassVar[dict[str, str]] = {}  # that are understood, but not offered
 
     @staticmethod
@@ -51,11 +54,41 @@ class Rule(ABC):
 
     @abstractmethod
     def __str__(self) -> str:
-        """The canonical spelling."""
+        """The canonical spelling, or a table's name."""
+
+    @property
+    def text(self) -> str:
+        """All that `parse` needs to make the rule again, and so what to store: for a table, its whole file."""
+        return str(self)
+
+    @property
+    def key(self) -> str:
+        """A short string that only equal rules share, as two tables of one name do not."""
+        return str(self)
+
+    @property
+    def family(self) -> str:
+        """What people call rules of this kind."""
+        return type(self).__name__
 
     @property
     @abstractmethod
     def program(self) -> Program: ...
+
+    @cached_property
+    def tree(self) -> TreeProgram:
+        """A rule of range 1 as a decision tree, whatever its own program."""
+        return self.program.as_tree(self.states)
+
+    @property
+    def neighbourhood(self) -> str:
+        """Such as "moore", "von-neumann" or "hexagonal", in which NE and SW are not neighbours."""
+        return "moore"
+
+    @property
+    def is_isotropic(self) -> bool:
+        """Whether a pattern is known to do the same when it is turned by a right angle or mirrored."""
+        return False
 
     @property
     def states(self) -> int:
@@ -97,9 +130,22 @@ class Rule(ABC):
         self.check_state(int(given.max(initial=0)))
         return given.astype(np.uint8, copy=False)
 
+    def converted(self, states: ArrayLike, from_rule: "Rule") -> States:
+        """Another rule's states as this one best holds them. Those that have no counterpart become 0."""
+        counterparts = np.array([self._counterpart(state, from_rule) for state in range(from_rule.states)], np.uint8)
+        return counterparts[np.asarray(states, np.uint8)]
+
+    def _counterpart(self, state: int, from_rule: "Rule") -> int:
+        plain = from_rule.unmarked(state)
+        return plain if plain < self.states else 0
+
+    def unmarked(self, state: int) -> int:
+        """What is left of a state without the marks that some rules let people put on cells."""
+        return state
+
     def definition(self) -> dict[str, Any]:
         """All that a browser needs to run and draw the rule, as docs/protocol.md describes it."""
-        looks = {"names": self.state_names, "colours": self.colours}
+        looks = {"neighbourhood": self.neighbourhood, "names": self.state_names, "colours": self.colours}
         return {**self.program.as_json(), "states": self.states, "range": self.range, **looks}
 
     def __repr__(self) -> str:
@@ -111,9 +157,10 @@ def compact(text: str) -> str:
     return "".join(text.lower().split())
 
 
-def unsupported(text: str, why: str) -> UnsupportedRule:
+def unsupported(text: str, why: str, **facts: Any) -> UnsupportedRule:
     return UnsupportedRule(
-        f"The rule {quoted(text, 100)} {why}. Lifeserver runs rules such as B3/S23, B2-a/S12, /2/3 or HighLife."
+        f"The rule {quoted(text, 100)} {why}. Lifeserver runs rules such as B3/S23, B2-a/S12, /2/3 or HighLife.",
+        **facts,
     )
 
 
@@ -124,8 +171,13 @@ def _name_key(name: str) -> str:
 @lru_cache(maxsize=256)
 def _parse(text: str) -> Rule:
     for family in Rule.families:
-        spellings = {_name_key(name): spelling for name, spelling in (family.named | family.other_names).items()}
+        names = {name: spelling for name, (spelling, _) in family.named.items()} | family.other_names
+        spellings = {_name_key(name): spelling for name, spelling in names.items()}
         if rule := family.read(spellings.get(_name_key(text), text)):
             return rule
     reasons = (why for form, why in _NOT_RUN.items() if re.fullmatch(form, compact(text)))
-    raise unsupported(text, next(reasons, "is not known"))
+    if why := next(reasons, None):
+        raise unsupported(text, why)
+    if re.fullmatch(r"[^\s/\\:]+", text):
+        raise unsupported(text, "is not known. If it is a rule table, give its .rule file too", missing_rule=text)
+    raise unsupported(text, "is not known")

@@ -24,8 +24,8 @@ class Generations(Rule):
     dying_states: int
 
     named = {
-        "Brian's Brain": "/2/3",
-        "Star Wars": "345/2/4",
+        "Brian's Brain": ("/2/3", "Every cell fires once and rests once, so the board fills with small ships."),
+        "Star Wars": ("345/2/4", "Ships stream between solid walls, which they build and wear down."),
     }
 
     @classmethod
@@ -44,6 +44,14 @@ class Generations(Rule):
     @property
     def program(self) -> GenerationsProgram:
         return GenerationsProgram(self.base.table)
+
+    @property
+    def neighbourhood(self) -> str:
+        return self.base.neighbourhood
+
+    @property
+    def is_isotropic(self) -> bool:
+        return self.base.is_isotropic
 
     @property
     def states(self) -> int:

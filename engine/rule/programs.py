@@ -1,8 +1,15 @@
 """How a rule steps, as data. Each class is for one kernel, which the engine and the browser both have."""
 
 import base64
+import zlib
 from dataclasses import dataclass
 from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.rule.hensel import CENTRE
+from engine.rule.trees import ASKED, Nodes, neighbourhood_bits, tree_of_outcomes
 
 
 @dataclass(frozen=True)
@@ -16,6 +23,56 @@ class Program:
 
     def as_json(self) -> dict[str, Any]:
         return {"kernel": self.kernel}
+
+    def as_tree(self, states: int) -> "TreeProgram":
+        """The same rule as a decision tree, which any rule of range 1 can be."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class TreeProgram(Program):
+    """A decision tree, in which equal branches are shared.
+
+    `nodes` has a row for each node and a column for each state. Start at the last row, and take the cells in the order
+    NW NE SW SE N W E S C, or with 4 neighbours N W E S C. The entry for a cell's state is the number of the row at
+    which to ask about the next cell, and the entry for C is the new state.
+
+    In JSON, `nodes` is base64 of zlib of the rows as little-endian uint32.
+    """
+
+    kernel = "tree"
+
+    states: int
+    neighbours: int
+    nodes: Nodes
+
+    def __post_init__(self) -> None:
+        self.nodes.flags.writeable = False
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TreeProgram) and np.array_equal(self.nodes, other.nodes)
+
+    def __hash__(self) -> int:
+        return zlib.crc32(self.nodes.tobytes())
+
+    @property
+    def offsets(self) -> list[tuple[int, int]]:
+        """Where each cell that is asked about lies, as dx and dy."""
+        return ASKED[-self.neighbours - 1 :]
+
+    @property
+    def has_b0(self) -> bool:
+        entry = -1
+        for _ in self.offsets:
+            entry = self.nodes[entry, 0]
+        return bool(entry)
+
+    def as_json(self) -> dict[str, Any]:
+        nodes = base64.b64encode(zlib.compress(self.nodes.astype("<u4").tobytes())).decode()
+        return {**super().as_json(), "neighbours": self.neighbours, "nodes": nodes}
+
+    def as_tree(self, states: int) -> "TreeProgram":
+        return self
 
 
 @dataclass(frozen=True)
@@ -33,9 +90,23 @@ class TableProgram(Program):
     def as_json(self) -> dict[str, Any]:
         return {**super().as_json(), "table": base64.b64encode(self.table).decode()}
 
+    def as_tree(self, states: int) -> TreeProgram:
+        table = np.frombuffer(self.table, np.uint8)
+        around = neighbourhood_bits(np.arange(2))
+        outcomes = self._outcomes(table[around], table[around | CENTRE], states)
+        return TreeProgram(states, 8, tree_of_outcomes(outcomes, np.arange(states) == 1))
+
+    def _outcomes(self, born: NDArray[np.uint8], survives: NDArray[np.uint8], states: int) -> NDArray[np.integer]:
+        """The new states, with one more axis for the old."""
+        return np.stack([born, survives], axis=-1)
+
 
 @dataclass(frozen=True)
 class GenerationsProgram(TableProgram):
     """Only state 1 is alive to the table. A cell that does not survive passes through the higher states to 0."""
 
     kernel = "generations"
+
+    def _outcomes(self, born: NDArray[np.uint8], survives: NDArray[np.uint8], states: int) -> NDArray[np.integer]:
+        older = (np.full_like(born, (state + 1) % states) for state in range(2, states))
+        return np.stack([born, 2 - survives, *older], axis=-1)

@@ -42,3 +42,14 @@ def naive_generations(rows, rule, generations, *, wraps):
         older = (rows.astype(int) + 1) % rule.states
         rows = np.where((rows <= 1) & (lives == 1), 1, older * (rows > 0)).astype(np.uint8)
     return rows
+
+
+def naive_tree(rows, tree, generations, *, wraps):
+    """The same for any rule, by its decision tree."""
+    height, width = rows.shape
+    for _ in range(generations):
+        padded, entries = np.pad(rows, 1, "wrap" if wraps else "constant"), -1
+        for dx, dy in tree.offsets:
+            entries = tree.nodes[entries, padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]]
+        rows = entries.astype(np.uint8)
+    return rows
