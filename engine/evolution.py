@@ -4,30 +4,31 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from engine.errors import LifeError, OutOfTime
+from engine.errors import LifeError, OutOfTime, UnsupportedGrid
 from engine.grid import Grid
 from engine.hashlife import InfinitePlane
 from engine.pattern import Pattern
 from engine.rule import Rule
 from engine.space import Space
+from engine.universe import Universe
 
 _REPORT_EVERY = 0.25  # seconds
 
 
-def new_universe(rule: Rule, space: Space) -> Grid | InfinitePlane:
-    return Grid(extent.width, extent.height, rule, space.topology) if (extent := space.extent) else InfinitePlane(rule)
+def new_universe(rule: Rule, space: Space, *, any_size: bool = False) -> Universe:
+    """An empty board. With `any_size`, its sides are limited only by memory."""
+    if not any_size:
+        space.check_size()
+    if space.has_edges and not space.extent:
+        raise UnsupportedGrid(f"This pattern is for a grid of infinite length ({space}), which is not run.")
+    return Grid.on(space, rule) if space.extent else InfinitePlane(rule)
 
 
-def universe_for(pattern: Pattern) -> Grid | InfinitePlane:
-    """The Grid that the pattern names, with it placed as Golly would, or else the plane with it at its x, y."""
-    universe: Grid | InfinitePlane
-    if grid := pattern.grid:
-        topology = grid.topology
-        universe = Grid(grid.width, grid.height, pattern.rule, topology)
-        universe.paste(pattern, pattern.x - grid.box.x, pattern.y - grid.box.y)
-    else:
-        universe = InfinitePlane(pattern.rule)
-        universe.paste(pattern, pattern.x, pattern.y)
+def universe_for(pattern: Pattern, *, any_size: bool = False) -> Universe:
+    """The grid that the pattern names, with it placed as Golly would, or else the plane with it at its x, y."""
+    space = pattern.grid or Space()
+    universe = new_universe(pattern.rule, space, any_size=any_size)
+    universe.paste(pattern, pattern.x - space.box.x, pattern.y - space.box.y)
     universe.generation = pattern.generation
     return universe
 
@@ -45,7 +46,7 @@ def evolve(
     if not generations:
         return pattern
     deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
-    universe, done = universe_for(pattern), 0
+    universe, done = universe_for(pattern, any_size=True), 0
     while done < generations:
         left = deadline - time.monotonic()
         if left <= 0:

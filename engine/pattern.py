@@ -1,71 +1,19 @@
 """A pattern is a value: cells in their states, and what its file said about them."""
 
-import re
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.bodies import MOST_LISTED, Body, CellList
-from engine.errors import UnsupportedGrid, quoted
 from engine.geometry import Box, Cells, as_cells
 from engine.limits import check_coordinates
 from engine.planes import States
 from engine.rule import LIFE, Rule
+from engine.space import Space
 
 _REACH = 3  # cells this far apart can be parts of one object
-_SHAPES = {"T": "torus", "P": "bounded", "K": "Klein bottle", "C": "cross-surface", "S": "sphere"}
-_SIDE = r"(\d{1,18})(\*?(?:[+-]\d{1,18})?\*?)"
-_SUFFIX = re.compile(rf"([TPKCS]){_SIDE}(?:,{_SIDE})?", re.ASCII)
-
-
-@dataclass(frozen=True)
-class GridSpec:
-    """The finite grid that a file names after its rule, as in B3/S23:T72,48.
-
-    A pattern with a grid has Golly's coordinates, in which the board is `box`, centred on 0,0.
-    """
-
-    width: int
-    height: int
-    shape: str = "torus"
-    seams: tuple[str, str] = ("", "")  # the twist or shift written after each side
-
-    @classmethod
-    def parse(cls, suffix: str) -> "GridSpec | None":
-        """Read what follows the colon. None stands for a grid that is infinite both ways."""
-        match = _SUFFIX.fullmatch("".join(suffix.upper().split()))
-        if not match:
-            raise UnsupportedGrid(f"The grid {quoted(':' + suffix)} is not known. Write it as :T72,48 or :P72,48.")
-        letter, width, across, height, down = match.groups("")
-        grid = cls(int(width), int(height or width), _SHAPES[letter], (across, down))
-        return grid if grid.width or grid.height else None
-
-    @property
-    def box(self) -> Box:
-        return Box(-(self.width // 2), -(self.height // 2), self.width, self.height)
-
-    @property
-    def topology(self) -> Literal["torus", "bounded"]:
-        """The topology of the Grid that runs this; for any other shape, an error that names it."""
-        if self.shape not in ("torus", "bounded"):
-            shape = self.shape
-        elif not (self.width and self.height):
-            shape = "tube of infinite length" if self.shape == "torus" else "strip of infinite length"
-        elif any(self.seams):
-            shape = "shifted torus"
-        else:
-            return "torus" if self.shape == "torus" else "bounded"
-        raise UnsupportedGrid(
-            f"This pattern is for a {shape} ({self}). Lifeserver runs a torus, a bounded plane or the infinite plane."
-        )
-
-    def __str__(self) -> str:
-        letter = next(letter for letter, shape in _SHAPES.items() if shape == self.shape)
-        if letter == "S":
-            return f":S{self.width}"
-        return f":{letter}{self.width}{self.seams[0]},{self.height}{self.seams[1]}"
 
 
 @dataclass(frozen=True)
@@ -80,7 +28,7 @@ class Pattern:
     name: str = ""
     author: str = ""
     comments: tuple[str, ...] = ()
-    grid: GridSpec | None = None
+    grid: Space | None = None  # what its file names after the rule; the board is then at `grid.box`
     notices: tuple[str, ...] = ()  # what the reader dropped or assumed, to be shown to the person
 
     @classmethod
@@ -126,12 +74,7 @@ class Pattern:
 
     def joined(self) -> "Pattern":
         """On a torus, the same cells moved round it until no seam runs through them, where that can be done."""
-        if (
-            not self.grid
-            or self.grid.shape != "torus"
-            or any(self.grid.seams)
-            or not 0 < self.population <= MOST_LISTED
-        ):
+        if not (self.grid and self.grid.wraps and 0 < self.population <= MOST_LISTED):
             return self
         board = self.grid.box
         if max(self.width - board.width, self.height - board.height) > 0:

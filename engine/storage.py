@@ -6,9 +6,10 @@ from engine import packing
 from engine.bodies import Body, CellList, Tree
 from engine.grid import Grid
 from engine.hashlife import InfinitePlane, plane
-from engine.pattern import GridSpec, Pattern
+from engine.pattern import Pattern
 from engine.quadtree import Quadtree
 from engine.rule import Rule
+from engine.space import Space
 
 _PATTERN = b"B"
 _PLAIN_FIELDS = ("x", "y", "generation", "name", "author")
@@ -40,7 +41,7 @@ def unpack_pattern(data: bytes) -> Pattern:
         return Pattern(
             body,
             Rule.parse(facts["rule"]),
-            grid=(grid := facts["grid"]) and GridSpec.parse(grid),
+            grid=(grid := facts["grid"]) and Space.parse(grid),
             comments=tuple(facts["comments"]),
             notices=tuple(facts["notices"]),
             **{name: facts[name] for name in _PLAIN_FIELDS},

@@ -10,8 +10,9 @@ from engine.errors import LifeError, PatternTooLarge
 from engine.formats.source import BLANK, error_at, place
 from engine.geometry import Box, Cells
 from engine.limits import MAX_COMMENT_LINES
-from engine.pattern import GridSpec, Pattern
+from engine.pattern import Pattern
 from engine.rule import LIFE, Rule
+from engine.space import Space
 
 INTEGER = r"[+-]?[0-9]{1,4000}+(?![0-9])"  # Python converts no more than 4,300 digits
 PAIR = re.compile(rf"{BLANK}*+({INTEGER})(?:{BLANK}|,)++({INTEGER}){BLANK}*+")
@@ -34,7 +35,7 @@ class Metadata:
     origin: tuple[int, int] | None = None  # where the file's own 0,0 lies
     generation: int = 0
     rule: Rule | None = None
-    grid: GridSpec | None = None
+    grid: Space | None = None
     is_history: bool = False
 
     def comment_lines(self, marks: str, end: int | None = None) -> Iterator[tuple[int, str]]:
@@ -87,7 +88,7 @@ class Metadata:
         self.is_history = name.lower() == "lifehistory"
         try:
             self.rule = LIFE if self.is_history or not name else Rule.parse(name)
-            self.grid = GridSpec.parse(suffix) if suffix else None
+            self.grid = grid if suffix and (grid := Space.parse(suffix)).has_edges else None
         except LifeError as error:
             error.line, error.column = place(self.text, position)
             raise

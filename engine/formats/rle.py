@@ -9,8 +9,9 @@ from engine.formats.metadata import INTEGER, PAIR, Metadata, description_lines, 
 from engine.formats.options import Options
 from engine.formats.runs import MANY_STATES, TWO_STATES, decode_runs, encode_runs
 from engine.formats.source import BLANK, end_of, error_at, place, unexpected
-from engine.pattern import GridSpec, Pattern
+from engine.pattern import Pattern
 from engine.rule import LIFE
+from engine.space import Space
 
 PREAMBLE = re.compile(r"(?:\s++|#.*+)*+")
 HEADER_LINE = re.compile(rf"^{BLANK}*+(?=x{BLANK}*+=)", re.IGNORECASE | re.MULTILINE)
@@ -122,7 +123,7 @@ def _bad_tag(metadata: Metadata, position: int) -> UnreadablePattern | Unsupport
     return unexpected(text, position, _EXAMPLE)
 
 
-def _corner_on_grid(grid: GridSpec, width: int, height: int) -> tuple[int, int]:
+def _corner_on_grid(grid: Space, width: int, height: int) -> tuple[int, int]:
     """Where Golly puts a pattern of that stated size: in the middle if it fits, or else in the top left corner."""
     if 0 < width <= (grid.width or width) and 0 < height <= (grid.height or height):
         return -(width // 2), -(height // 2)

@@ -1,9 +1,9 @@
-"""A finite board, with its edges joined or dead."""
+"""A finite board, with its edges joined in any way, or dead."""
 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,32 +15,53 @@ from engine.geometry import Box, Cells, as_cells
 from engine.grid import strips
 from engine.grid.kernel import Words
 from engine.grid.steppers import STEPPERS
-from engine.limits import MAX_GRID_SIDE, MIN_GRID_SIDE
+from engine.limits import MAX_BOARD_BYTES, MAX_GRID_SIDE
 from engine.pattern import Pattern
 from engine.planes import States, from_planes, to_planes
 from engine.rule import LIFE, Rule
-from engine.space import Space
+from engine.space import FINITE_TOPOLOGIES, Space, Topology, rule_and_space, size_refused
 from engine.universe import Blend, Universe
 
 KIND = b"G"
 
 
+def bytes_needed(box: Box, rule: Rule) -> int:
+    """What a board of that size is taken to need: two bytes a cell, with its halo and to the end of its last word."""
+    return 2 * (box.width + 2 * rule.range + 64) * (box.height + 2 * rule.range)
+
+
 class Grid(Universe):
     """A board of `width` by `height` cells whose top left cell is 0,0. See Universe for its methods."""
 
-    def __init__(self, width: int, height: int, rule: Rule | str = LIFE, topology: str = "torus") -> None:
-        if not all(MIN_GRID_SIDE <= side <= MAX_GRID_SIDE for side in (width, height)):
-            raise LifeError(
-                f"A board's sides are from {MIN_GRID_SIDE} to {MAX_GRID_SIDE} cells, not {width} by {height}.",
-                code="invalid_size",
-            )
-        if topology not in ("torus", "bounded"):
-            raise LifeError(f"A grid is 'torus' or 'bounded', not {quoted(topology)}.", code="invalid_topology")
-        super().__init__(
-            Rule.parse(rule), Space("torus" if topology == "torus" else "bounded", int(width), int(height))
-        )
-        self._box = Box(0, 0, int(width), int(height))
-        self._stepper = STEPPERS[type(self.rule.program)](self.rule, self.space)
+    def __init__(self, width: int, height: int, rule: Rule | str = LIFE, topology: str | None = None) -> None:
+        """It is a torus, unless `topology` or a suffix on the rule says otherwise."""
+        rule, named = rule_and_space(rule)
+        if not (width and height):
+            raise size_refused(width, height)
+        if topology is not None and topology not in (known := FINITE_TOPOLOGIES.values()):
+            raise LifeError(f"A grid is one of {', '.join(known)}; not {quoted(topology)}.", code="invalid_topology")
+        space = named or Space(cast(Topology, topology or "torus"), int(width), int(height))
+        if (space.width, space.height, space.topology) != (width, height, topology or space.topology):
+            detail = "The rule's suffix names another grid than the size and the topology that were given."
+            raise LifeError(detail, code="invalid_topology")
+        space.check_size()
+        self._lay_out(space, rule)
+
+    @classmethod
+    def on(cls, space: Space, rule: Rule) -> Self:
+        """An empty board of any finite space that fits in memory."""
+        grid = cls.__new__(cls)
+        grid._lay_out(space, rule)
+        return grid
+
+    def _lay_out(self, space: Space, rule: Rule) -> None:
+        assert space.extent
+        if bytes_needed(space.extent, rule) > MAX_BOARD_BYTES:
+            detail = f"The grid {space} needs more than the {MAX_BOARD_BYTES >> 20} MiB that a board may use."
+            raise LifeError(detail, code="invalid_size")
+        super().__init__(rule, space)
+        self._box = space.extent
+        self._stepper = STEPPERS[type(rule.program)](rule, space)
 
     @property
     def width(self) -> int:
@@ -185,7 +206,7 @@ class Grid(Universe):
         return Pattern(body, self.rule, place.x, place.y, self.generation)
 
     def blank(self) -> Self:
-        return type(self)(self.width, self.height, self.rule, self.topology)
+        return self.on(self.space, self.rule)
 
     def copy(self, box: Box | None = None) -> Self:
         grid = self.blank()
@@ -204,13 +225,14 @@ class Grid(Universe):
             raise
 
     def to_bytes(self) -> bytes:
-        facts = [self.width, self.height, self.rule.text, self.topology, self.generation]
+        facts = [self.width, self.height, self.rule.text, str(self.space), self.generation]
         return packing.pack(KIND, facts, self._planes.astype("<u8", order="C").tobytes())
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Grid":
-        with packing.unpacked(KIND, data) as ((width, height, rule, topology, generation), planes):
-            grid = cls(width, height, rule, topology)
+        with packing.unpacked(KIND, data) as ((width, height, rule, space, generation), planes):
+            # Version 1 names a topology where later ones have the suffix.
+            grid = cls.on(Space.parse(space), Rule.parse(rule)) if ":" in space else cls(width, height, rule, space)
             grid._changing()[:] = np.frombuffer(planes, "<u8").reshape(grid._planes.shape)
         grid.generation = generation
         return grid

@@ -3,7 +3,8 @@
 A board is cut into strips 64 cells wide. A row of a strip is one word, whose bit i is column i, and the strip's rows
 lie one after another in memory between two ghost rows. So the inner loop runs down a strip with no special case for an
 edge, each operation works on 64 cells, and LLVM turns the loop into vector instructions that do several rows at once.
-One more strip, always empty, is what a bounded board has beside its edges.
+One more strip is what the board has beside its edges, unless they are plainly joined: the column to the west is in its
+highest bit, and the one to the east in its lowest.
 
 Work is skipped by tiles of 64x64. The buffer being written holds the generation before last. Where a tile and its
 neighbours came out the same as two generations ago, that buffer is right already, so still lifes and blinkers are free.
@@ -178,6 +179,18 @@ def _spread(heat: NDArray[np.uint8], due: NDArray[np.uint8]) -> None:
             due[strip, tile] = heat[west, tile] | heat[strip, tile] | heat[east, tile]
 
 
+@subroutine
+def _cross_seams(board: Words, halo: Words, contacts: Words, heat: NDArray[np.uint8], due: NDArray[np.uint8]) -> None:
+    """Copy the halo's bits, and mark the tiles that have a hot one across a seam."""
+    six, low = np.uint64(6), np.uint64(63)
+    for index in range(len(halo)):
+        target, source = halo[index, 0], halo[index, 1]
+        bit, word = board[source >> six] >> (source & low) & _ONE, board[target >> six]
+        board[target >> six] = word & ~(_ONE << (target & low)) | bit << (target & low)
+    for index in range(len(contacts)):
+        due[contacts[index, 0], contacts[index, 1]] |= heat[contacts[index, 2], contacts[index, 3]]
+
+
 @kernel
 def run(
     old: Words,
@@ -188,7 +201,7 @@ def run(
     due: NDArray[np.uint8],
     width: int,
     height: int,
-    wraps: bool,
+    seams: Any,
     method: int,
     program: Words,
     scratch: Words,
@@ -197,11 +210,12 @@ def run(
 ) -> tuple[int, bool]:
     """Advance until `generations` are done or `effort` tiles are spent, swapping the buffers each generation.
 
-    `planes` are used under more than two `states`.
+    `seams` are those of seams.py. `planes` are used under more than two `states`.
     `heat` is the number of generations for which each tile still counts as changing; `due` is scratch of its shape.
     Returns the generations done, and whether the board now repeats every second generation.
     """
     strips, tiles = heat.shape
+    wraps_x, wraps_y, halo, contacts = seams
     stride = height + 2
     last_bit = np.uint64((width - 1) % 64)
     for generation in range(generations):
@@ -209,15 +223,19 @@ def run(
             return generation, False
         effort -= 1 + strips * tiles // 16
         _spread(heat, due)
-        if wraps:
-            for top in range(0, strips * stride, stride):
+        if len(halo):
+            _cross_seams(old, halo, contacts, heat, due)
+            effort -= len(halo) // 32
+        if wraps_y:
+            for top in range(0, (strips + 1) * stride, stride):
                 old[top], old[top + height + 1] = old[top + height], old[top + 1]
         is_changing = False
         for strip in range(strips):
             is_first, is_last = strip == 0, strip == strips - 1
-            west = strip - 1 if not is_first else strips - 1 if wraps else strips
-            east = strip + 1 if not is_last else 0 if wraps else strips
-            west_bit, east_bit = last_bit if is_first else np.uint64(63), last_bit if is_last else np.uint64(63)
+            west = strip - 1 if not is_first else strips - 1 if wraps_x else strips
+            east = strip + 1 if not is_last else 0 if wraps_x else strips
+            west_bit = last_bit if is_first and wraps_x else np.uint64(63)
+            east_bit = last_bit if is_last else np.uint64(63)
             sides = (west - strip) * stride, west_bit, (east - strip) * stride, east_bit
             mask = _FULL >> np.uint64(63) - east_bit
             for tile in range(tiles):

@@ -8,6 +8,7 @@ import numpy as np
 from engine.grid import kernel
 from engine.grid.circuits import circuit_for
 from engine.grid.kernel import Words
+from engine.grid.seams import seams_of
 from engine.planes import plane_count
 from engine.rule import Rule
 from engine.rule.programs import GenerationsProgram, Program, TableProgram
@@ -34,7 +35,7 @@ class TableStepper:
 
     def __init__(self, rule: Rule, space: Space) -> None:
         assert space.extent
-        self._width, self._height, self._wraps = space.extent.width, space.extent.height, space.wraps
+        self._width, self._height, self._seams = space.extent.width, space.extent.height, seams_of(space)
         self._circuit = circuit_for(rule.table)
         self._scratch = self._circuit.new_scratch()
         self._states = rule.states
@@ -59,7 +60,7 @@ class TableStepper:
     def run(self, generations: int) -> int:
         cells = (self._front, self._back, self._ageing, self._states, self._heat, self._due)
         work = (*self._circuit, self._scratch, min(generations, _MOST_GENERATIONS), _EFFORT)
-        done, repeats = kernel.run(*cells, self._width, self._height, self._wraps, *work)
+        done, repeats = kernel.run(*cells, self._width, self._height, self._seams, *work)
         done = generations if repeats else done
         if done % 2:
             self._front, self._back = self._back, self._front

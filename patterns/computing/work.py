@@ -56,7 +56,7 @@ def grid_of(pattern: engine.Pattern) -> dict[str, Any] | None:
     if not (grid := pattern.grid):
         return None
     place = {"x": pattern.x - grid.box.x, "y": pattern.y - grid.box.y}
-    return {"width": grid.width, "height": grid.height, "topology": grid.shape, **place}
+    return {"width": grid.width, "height": grid.height, "topology": grid.topology, **place}
 
 
 def describe(source: bytes, progress: Progress = unwatched) -> dict[str, Any]:

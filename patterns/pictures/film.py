@@ -53,8 +53,7 @@ class Film:
             self.aim()
 
     def aim(self) -> None:
-        if self.pattern.grid:
-            board = Box(0, 0, self.pattern.grid.width, self.pattern.grid.height)
+        if self.pattern.grid and (board := self.pattern.grid.extent):
             self.box = universe_for(self.pattern).bounds() or board
             self.camera = Camera.framing(board, self.width, margin=BOARD_MARGIN)
         elif self.kind == "gun":

@@ -11,7 +11,6 @@ from PIL import Image, ImageOps
 from common.errors import Refusal
 from engine import Box, Grid, Universe, write_pattern
 from engine.errors import PatternTooLarge
-from engine.pattern import GridSpec
 from rooms import limits
 from rooms.limits import transferable
 from rooms.machine.boards import DEFAULT_VIEW, Shape, whole
@@ -50,7 +49,7 @@ def board_as_file(board: Universe, box: Box | None, file_format: Any) -> str:
     """The whole of a finite board names its grid, so that it runs the same elsewhere."""
     pattern = board.extract(box)
     if isinstance(board, Grid) and box is None:
-        grid = GridSpec(board.width, board.height, board.topology)
+        grid = board.space
         pattern = replace(pattern, grid=grid, x=pattern.x + grid.box.x, y=pattern.y + grid.box.y)
     return transferable(write_pattern(pattern, file_format))
 

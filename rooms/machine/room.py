@@ -168,7 +168,7 @@ class Room:
         notices, shape, grid = pattern.notices, Shape.of(self.board), pattern.grid
         if pattern.rule != shape.rule:
             notices += (f"This pattern is for the rule {pattern.rule}, but the room runs {shape.rule}.",)
-        if grid and ((grid.shape, grid.width, grid.height) != shape[1:] or any(grid.seams)):
+        if grid and grid != self.board.space:
             notices += (f"This pattern is for the grid {grid}, and may not behave the same on this board.",)
         return notices
 

@@ -1,22 +1,15 @@
-import subprocess
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from engine import Grid, LifeError, evolve, read_pattern, write_pattern
-from engine.errors import DoesNotFit, OutOfTime, UnsupportedGrid
+from engine.errors import DoesNotFit, OutOfTime
 from engine.evolution import universe_for
 from engine.rule.hensel import ARRANGEMENTS
+from tests.support.golly import golly_evolve
 from tests.support.naive import live_cells
 from tests.support.services import needs_golly
-
-
-def golly_evolve(text, generations, folder):
-    before, after = folder / "before.rle", folder / "after.rle"
-    before.write_text(text)
-    subprocess.run(["bgolly", "-m", str(generations), "-o", after, before], check=True, capture_output=True)
-    return read_pattern(after.read_bytes())
 
 
 def test_the_result_keeps_the_inputs_coordinates_and_description():
@@ -52,27 +45,20 @@ def test_a_pattern_lies_on_its_grid_where_golly_puts_it(header, corner):
 @needs_golly
 @pytest.mark.parametrize("grid", ["P10,9", "P9,12", "T11,8"])
 @pytest.mark.parametrize("size", ["x = 3, y = 3", "x = 6, y = 4", "x = 0, y = 0", "x = 30, y = 3", "x = 0, y = 3"])
-def test_a_pattern_on_a_grid_evolves_as_in_golly(grid, size, tmp_path):
+def test_a_pattern_on_a_grid_evolves_as_in_golly(grid, size):
     text = f"{size}, rule = B3/S23:{grid}\nb2o$2o$bo!\n"
-    assert evolve(read_pattern(text), 14).body == golly_evolve(text, 14, tmp_path).body
+    assert evolve(read_pattern(text), 14).body == golly_evolve(text, 14).body
 
 
 @needs_golly
-def test_every_hensel_letter_means_what_it_does_in_golly(tmp_path):
+def test_every_hensel_letter_means_what_it_does_in_golly():
     soup = Grid(60, 60)
     for count in range(1, 8):
         soup.randomize(count / 8, np.random.default_rng(count))
         for letter in ARRANGEMENTS[count]:
             runs = write_pattern(soup.extract()).split("\n", 1)[1]
             text = f"x = 60, y = 60, rule = B{count}{letter}/S{count}-{letter}:T60,60\n{runs}"
-            assert evolve(read_pattern(text), 1).body == golly_evolve(text, 1, tmp_path).body, f"{count}{letter}"
-
-
-def test_another_grid_is_read_and_converted_but_not_run():
-    pattern = read_pattern("x = 3, y = 1, rule = B3/S23:K10*,10\n3o!")
-    assert ":K10*,10" in write_pattern(evolve(pattern, 0))
-    with pytest.raises(UnsupportedGrid, match="Klein bottle"):
-        evolve(pattern, 1)
+            assert evolve(read_pattern(text), 1).body == golly_evolve(text, 1).body, f"{count}{letter}"
 
 
 def test_b0_runs_on_a_grid_and_not_on_the_plane():

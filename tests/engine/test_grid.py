@@ -197,7 +197,11 @@ def test_a_damaged_board_is_refused(data):
     [
         lambda: Grid(2, 10),
         lambda: Grid(10, 4097),
-        lambda: Grid(10, 10, topology="sphere"),
+        lambda: Grid(0, 10),
+        lambda: Grid(10, 12, topology="sphere"),
+        lambda: Grid(10, 10, topology="infinite"),
+        lambda: Grid(10, 10, "B3/S23:T10,12"),
+        lambda: Grid(10, 10, "B3/S23:K10*,10", "torus"),
         lambda: Grid(10, 10).advance(-1),
         lambda: Grid(10, 10).randomize(1.5, np.random.default_rng(1)),
     ],

@@ -1,8 +1,7 @@
 import pytest
 
 from engine import Pattern
-from engine.errors import LifeError, PatternTooLarge, UnsupportedGrid
-from engine.pattern import GridSpec
+from engine.errors import LifeError, PatternTooLarge
 from tests.support.naive import cells_from, live_cells
 
 
@@ -27,27 +26,3 @@ def test_cells_that_cannot_be_held_are_refused():
         Pattern.from_cells([(2 * 10**18, 0)])
     with pytest.raises(LifeError, match="pairs"):
         Pattern.from_cells([(10**30, 0)])
-
-
-def test_one_number_in_a_grid_means_a_square():
-    assert GridSpec.parse("t30") == GridSpec(30, 30, "torus")
-    assert GridSpec.parse("P30,20").topology == "bounded"
-    assert GridSpec.parse("T0,0") is None
-
-
-@pytest.mark.parametrize(
-    ("suffix", "name"),
-    [
-        ("K40*,20", "Klein bottle"),
-        ("C10,10", "cross-surface"),
-        ("S10", "sphere"),
-        ("T30+7,20", "shifted torus"),
-        ("T0,5", "tube"),
-        ("P0,5", "strip"),
-    ],
-)
-def test_other_grids_are_kept_but_have_no_topology(suffix, name):
-    grid = GridSpec.parse(suffix)
-    assert str(grid) == f":{suffix}"
-    with pytest.raises(UnsupportedGrid, match=name):
-        _ = grid.topology

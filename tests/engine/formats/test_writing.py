@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from engine import Grid, LifeError, Pattern, Rule, read_pattern, write_pattern
 from engine.errors import PatternTooLarge
-from engine.pattern import GridSpec
+from engine.space import Space
 from tests.support.naive import live_cells
 from tests.support.services import needs_golly
 from tests.support.strategies import cell_sets, rules, seeded
@@ -24,7 +24,7 @@ patterns = st.builds(
     author=lines,
     comments=st.lists(lines, max_size=3).map(tuple),
     generation=st.sampled_from([0, 7, 2**80]),
-    grid=st.sampled_from([None, GridSpec(100, 90), GridSpec.parse("K100*,90")]),
+    grid=st.sampled_from([None, Space("torus", 100, 90), Space.parse("K100*,90")]),
 )
 
 

@@ -21,7 +21,7 @@ def test_evolve_runs_on_the_grid_that_the_file_names(runner, visitor):
     once_round = visitor.send("evolve/?generations=32", f"x = 3, y = 3, rule = B3/S23:T8,8\n{GLIDER}").json()
     assert (once_round["x"], once_round["y"], once_round["population"]) == (0, 0, 5)
     assert once_round["grid"] == {"topology": "torus", "width": 8, "height": 8, "x": 3, "y": 3}
-    refusal = visitor.send("evolve/?generations=1", f"x = 3, y = 3, rule = B3/S23:K8*,8\n{GLIDER}")
+    refusal = visitor.send("evolve/?generations=1", f"x = 3, y = 3, rule = B3/S23:K8*,8*\n{GLIDER}")
     assert (refusal.status_code, refusal.json()["code"]) == (400, "unsupported_grid")
 
 
