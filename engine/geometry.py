@@ -58,6 +58,14 @@ class Box(NamedTuple):
     def moved(self, dx: int, dy: int) -> "Box":
         return self._replace(x=self.x + dx, y=self.y + dy)
 
+    def oriented_within(self, width: int, height: int, orientation: int) -> "Box":
+        """Where the box goes when a frame of that size, with its corner at 0,0, is turned or mirrored in place."""
+        box = self
+        if orientation & SWAP_AXES:
+            box, width, height = Box(box.y, box.x, box.height, box.width), height, width
+        x = width - box.right if orientation & MIRROR_LEFT_RIGHT else box.x
+        return box._replace(x=x, y=height - box.bottom if orientation & MIRROR_TOP_BOTTOM else box.y)
+
     def grown(self, border: int) -> "Box":
         return Box(self.x - border, self.y - border, self.width + 2 * border, self.height + 2 * border)
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from engine.geometry import Box
 from engine.pattern import Pattern
 from engine.planes import States
+from engine.quadtree import MAX_NODES
 from engine.rule import Rule
 from engine.space import Space, Topology
 
@@ -94,8 +95,11 @@ class Universe(ABC):
     # Regions
 
     @abstractmethod
-    def paste(self, pattern: Pattern, x: int = 0, y: int = 0) -> None:
-        """Add the pattern's cells, with the corner of their bounding box at x, y. Its rule is not looked at."""
+    def paste(self, pattern: Pattern, x: int = 0, y: int = 0, *, max_nodes: int = MAX_NODES) -> None:
+        """Add the pattern's cells, with the corner of their bounding box at x, y. Its rule is not looked at.
+
+        A board that is a tree refuses if placing them takes more than `max_nodes`.
+        """
 
     @abstractmethod
     def erase(self, box: Box, *, outside: bool = False) -> None:

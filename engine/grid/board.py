@@ -18,6 +18,7 @@ from engine.grid.steppers import STEPPERS
 from engine.limits import MAX_BOARD_BYTES, MAX_GRID_SIDE
 from engine.pattern import Pattern
 from engine.planes import States, from_planes, to_planes
+from engine.quadtree import MAX_NODES
 from engine.rule import LIFE, Rule
 from engine.space import FINITE_TOPOLOGIES, Space, Topology, rule_and_space, size_refused
 from engine.universe import Blend, Universe
@@ -125,7 +126,7 @@ class Grid(Universe):
         xs, ys = cells.T
         return (xs >> 6, ys), np.uint64(1) << (xs & 63).astype(np.uint64)
 
-    def paste(self, pattern: Pattern, x: int = 0, y: int = 0) -> None:
+    def paste(self, pattern: Pattern, x: int = 0, y: int = 0, *, max_nodes: int = MAX_NODES) -> None:
         if not pattern.population:
             return
         body, box = pattern.body, Box(x, y, pattern.width, pattern.height)
