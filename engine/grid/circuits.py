@@ -8,7 +8,7 @@ import numpy as np
 from engine.grid import kernel
 from engine.grid.kernel import Words
 from engine.rule import LIFE
-from engine.rule.hensel import CENTRE
+from engine.rule.neighbourhoods import CENTRE
 
 _ALL_ONES = 2**64 - 1
 

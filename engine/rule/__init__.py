@@ -5,11 +5,15 @@ from typing import NamedTuple
 from engine.rule.base import Rule
 from engine.rule.generations import Generations
 from engine.rule.life_like import LifeLike
+from engine.rule.map import Map
+from engine.rule.wolfram import Wolfram
 
 __all__ = ["CATALOGUE", "LIFE", "NAMED_RULES", "Rule"]
 
 Rule.families += [
     LifeLike,
+    Map,
+    Wolfram,
     Generations,
 ]
 

@@ -17,13 +17,10 @@ MAX_STATES = 256
 _LONGEST_SPELLING = 300
 _NOT_RUN = {
     r".*:.*": "has a grid suffix, which belongs in a pattern file; give the board's size and topology apart from it",
-    r"map.*": "is a MAP rule",
+    r"map.{19,}|map.*[+/=].*": "is not a whole MAP rule, which has 6, 22 or 86 letters of base64 after MAP",
     r"r\d+,.*|\d+(,\d+){4}": "is a Larger than Life rule",
-    r"w\d+": "is a one-dimensional Wolfram rule",
     r".*history": "is a History rule, with extra states for marking cells",
     r".*super": "is a Super rule, with extra states for marking cells",
-    r"[bs\d/][^/]*(/[^/]*){0,2}(?<=[\d/somp])h": "is for a hexagonal neighbourhood",
-    r"[bs\d/][bs\d/]*v": "is for the von Neumann neighbourhood",
     r"[bs\d/]*9[bs\d/]*": "counts 9 neighbours, and a cell has only 8",
 }
 

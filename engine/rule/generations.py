@@ -5,33 +5,47 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.rule.base import MAX_STATES, Rule, compact, unsupported
+from engine.rule.base import MAX_STATES, Rule, unsupported
 from engine.rule.life_like import LifeLike
+from engine.rule.map import Map
 from engine.rule.programs import GenerationsProgram
+from engine.rule.two_state import TwoState
 
 _SPELLINGS = [
-    re.compile(r"(?P<base>[^/]*/[^/]*)/[cg]?(?P<states>\d+)"),
-    re.compile(r"(?P<base>b.*s.*?)[/_]?g(?P<states>\d+)"),
-    re.compile(r"(?P<base>b\d*s\d*)/?c(?P<states>\d+)"),
-    re.compile(r"g(?P<states>\d+)[/_]?(?P<base>[bs].*)"),
+    re.compile(form + "(?P<suffix>[hv]?)", re.IGNORECASE | re.ASCII)
+    for form in (
+        r"(?P<base>map.*|[^/]*/[^/]*)/[cg]?(?P<states>\d+)",
+        r"(?P<base>b.*s.*?)[/_]?g(?P<states>\d+)",
+        r"(?P<base>b\d*s\d*)/?c(?P<states>\d+)",
+        r"g(?P<states>\d+)[/_]?(?P<base>[bs].*)",
+    )
 ]
 _FIRST_DYING, _LAST_DYING = (240, 140, 60), (110, 70, 170)  # both show on a dark ground and on a light one
 
 
 @dataclass(frozen=True, repr=False)
 class Generations(Rule):
-    base: LifeLike
+    base: TwoState
     dying_states: int
 
     named = {
         "Brian's Brain": ("/2/3", "Every cell fires once and rests once, so the board fills with small ships."),
         "Star Wars": ("345/2/4", "Ships stream between solid walls, which they build and wear down."),
+        "Banners": ("2367/3457/5", "Patterns grow outward in rippling bands."),
+        "Bloomerang": ("234/34678/24", "Slow, rounded waves open like flowers."),
+        "Caterpillars": ("124567/378/4", "Thick ships crawl through a churning board."),
+        "Fireworks": ("2/13/21", "A few cells burst into sparks that fade slowly."),
+        "Frogs": ("12/34/3", "Soups break up into small ships and restless clumps."),
+        "Lava": ("12345/45678/8", "Dense patches glow and creep outward."),
+        "Sticks": ("3456/2/6", "Ships race about and leave straight walls behind."),
+        "Swirl": ("23/34/8", "Soups wind themselves into spirals."),
     }
 
     @classmethod
     def read(cls, text: str) -> Rule | None:
-        match = next(filter(None, (form.fullmatch(compact(text)) for form in _SPELLINGS)), None)
-        if not match or not (base := LifeLike.read(match["base"])):
+        match = next(filter(None, (form.fullmatch("".join(text.split())) for form in _SPELLINGS)), None)
+        spelling = match["base"] + match["suffix"] if match else ""
+        if not match or not (base := LifeLike.read(spelling) or Map.read(spelling)):
             return None
         states = int(match["states"])
         if not 2 <= states <= MAX_STATES:
@@ -39,7 +53,7 @@ class Generations(Rule):
         return cls(base, states - 2) if states > 2 else base
 
     def __str__(self) -> str:
-        return f"{self.base.survival_terms}/{self.base.birth_terms}/{self.states}"
+        return self.base.with_states(self.states)
 
     @property
     def program(self) -> GenerationsProgram:

@@ -1,27 +1,21 @@
-"""Two-state rules on the eight nearest neighbours: Life-like (B36/S23) and isotropic (B2-a/S12)."""
+"""B/S rules: Life-like (B36/S23), isotropic (B2-a/S12), hexagonal (B2o/S34H), von Neumann (B1/S1V)."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cached_property
 
-from engine.rule.base import Rule, compact, unsupported
-from engine.rule.hensel import ARRANGEMENTS, CENTRE
-from engine.rule.programs import TableProgram
+from engine.rule.base import compact, unsupported
+from engine.rule.neighbourhoods import CENTRE, HEXAGONAL, MOORE, VON_NEUMANN
+from engine.rule.two_state import TwoState
 
 _NAMES = {
     "Life": ("B3/S23", "Conway's own rule: a cell is born with three neighbours, and survives with two or three."),
     "HighLife": ("B36/S23", "Much like Life, but a pattern of twelve cells makes copies of itself."),
     "Seeds": ("B2/S", "Every live cell dies at once, yet most patterns explode."),
-    "Day & Night": (
-        "B3678/S34678",
-        "Live and dead cells follow the same rule, so every pattern works in negative too.",
-    ),
+    "Day & Night": ("B3678/S34678", "Live and dead cells follow the same rule, so patterns work in negative too."),
     "Life without Death": ("B3/S012345678", "No cell ever dies, and ladders grow out of the spreading blot."),
     "2x2": ("B36/S125", "Patterns made of 2 x 2 blocks stay made of them."),
-    "34 Life": (
-        "B34/S34",
-        "Three or four neighbours make a live cell; it has many small oscillators, and large soups explode.",
-    ),
+    "34 Life": ("B34/S34", "Three or four neighbours make a live cell; small oscillators abound, and soups explode."),
     "Amoeba": ("B357/S1358", "Large patches churn, with growth and decay nearly in balance."),
     "Anneal": ("B4678/S35678", "Cells mostly side with the majority, so borders grow ever smoother."),
     "AntiLife": ("B0123478/S01234678", "Life in negative: dead gliders cross a live background."),
@@ -49,13 +43,19 @@ _NAMES = {
     "Stains": ("B3678/S235678", "Patterns spread a little, and set into solid stains."),
     "tlife": ("B3/S2-i34q", "Close to Life, but the T-tetromino is a spaceship."),
     "Walled Cities": ("B45678/S2345", "Soups form busy patches, each inside a still wall."),
+    "Hex Life": ("B2/S34H", "Soups on hexagons settle quickly into small oscillators."),
+    "Snowflake": ("B1/S0123456H", "One cell grows into a snowflake: a cell freezes beside exactly one frozen cell."),
+    "Hex Replicator": ("B135/S135H", "Every pattern turns into six copies of itself, again and again."),
+    "Callahan's Hex": ("B2o/S2m34H", "A rule on hexagons that has spaceships and many oscillators."),
+    "Fredkin": ("B13/S13V", "Every pattern turns into four copies of itself, again and again."),
+    "Ulam-Warburton": ("B1/S01234V", "One cell grows into a branching crystal."),
 }
 _OTHER_NAMES = {
     **dict.fromkeys(("Conway", "Conway's Life", "Conway's Game of Life", "Game of Life"), "B3/S23"),
     "Move": "B368/S245",
 }
 
-_TERM = r"[0-8](?:-?[aceijknqrtwyz]+)?"
+_TERM = r"[0-8](?:-?[aceijkmnopqrtwyz]+)?"
 _TERMS = rf"(?:{_TERM}(?:,{_TERM})+|(?:{_TERM})*)"  # commas part all of the counts or none, since 2,34 may mean 34
 _SPELLINGS = [
     re.compile(rf"b(?P<birth>{_TERMS})(?:[/_,]?s(?P<survival>{_TERMS})|/)?"),
@@ -65,53 +65,42 @@ _SPELLINGS = [
 ]
 
 
-@dataclass(frozen=True, repr=False)
-class LifeLike(Rule):
-    _table: bytes
-
+class LifeLike(TwoState):
     named = _NAMES
     other_names = _OTHER_NAMES
 
     @classmethod
     def read(cls, text: str) -> "LifeLike | None":
-        match = next(filter(None, (form.fullmatch(compact(text)) for form in _SPELLINGS)), None)
-        if not match:
+        spelling = compact(text)
+        around = {"h": HEXAGONAL, "v": VON_NEUMANN}.get(spelling[-1:], MOORE)
+        counts = spelling.removesuffix(around.suffix.lower())
+        if not (match := next(filter(None, (form.fullmatch(counts) for form in _SPELLINGS)), None)):
             return None
-        table = bytearray(512)
+        living = set()
         for centre, terms in ((0, match["birth"]), (CENTRE, match["survival"])):
             for count, minus, letters in re.findall(r"(\d)(-?)([a-z]*)", terms or ""):
-                arrangements = ARRANGEMENTS[int(count)]
+                if int(count) > len(around.ring):
+                    raise unsupported(text, f"counts {count} neighbours, and a cell has only {len(around.ring)}")
+                arrangements = around.arrangements[int(count)]
                 if unknown := set(letters) - set(arrangements):
                     raise unsupported(
                         text, f"names {count}{min(unknown)}, which is no arrangement of {count} neighbours"
                     )
                 for letter in set(arrangements) - set(letters) if minus else letters or arrangements:
-                    for neighbourhood in arrangements[letter]:
-                        table[neighbourhood | centre] = 1
-        return cls(bytes(table))
+                    living |= {index | centre for index in arrangements[letter]}
+        seen = around.mask | CENTRE
+        return cls(bytes(index & seen in living for index in range(512)), around)
 
     def __str__(self) -> str:
-        return f"B{self.birth_terms}/S{self.survival_terms}"
+        return f"B{self._birth_terms}/S{self._survival_terms}{self.around.suffix}"
 
-    @property
-    def program(self) -> TableProgram:
-        return TableProgram(self._table)
+    def with_states(self, states: int) -> str:
+        return f"{self._survival_terms}/{self._birth_terms}/{states}{self.around.suffix}"
 
     @property
     def family(self) -> str:
-        return "Life-like" if self.is_totalistic else "Isotropic"
-
-    @property
-    def is_isotropic(self) -> bool:
-        return True
-
-    @cached_property
-    def birth_terms(self) -> str:
-        return "".join(self._term(0, count) for count in range(9))
-
-    @cached_property
-    def survival_terms(self) -> str:
-        return "".join(self._term(CENTRE, count) for count in range(9))
+        on_squares = "Life-like" if self.is_totalistic else "Isotropic"
+        return {HEXAGONAL: "Hexagonal", VON_NEUMANN: "Von Neumann"}.get(self.around, on_squares)
 
     @cached_property
     def is_totalistic(self) -> bool:
@@ -128,15 +117,20 @@ class LifeLike(Rule):
         """The counts of neighbours with which a cell always survives."""
         return self._whole_counts(CENTRE)
 
-    def _letters(self, centre: int, count: int) -> list[str]:
-        return [letter for letter, copies in ARRANGEMENTS[count].items() if self._table[min(copies) | centre]]
+    @cached_property
+    def _birth_terms(self) -> str:
+        return "".join(self._terms(0))
+
+    @cached_property
+    def _survival_terms(self) -> str:
+        return "".join(self._terms(CENTRE))
 
     def _whole_counts(self, centre: int) -> frozenset[int]:
-        return frozenset(count for count in range(9) if self._letters(centre, count) == list(ARRANGEMENTS[count]))
+        return frozenset(int(term) for term in self._terms(centre) if term.isdigit())
 
-    def _term(self, centre: int, count: int) -> str:
-        present = self._letters(centre, count)
-        absent = [letter for letter in ARRANGEMENTS[count] if letter not in present]
-        if not present:
-            return ""
-        return str(count) + (min("".join(present), "-" + "".join(absent), key=len) if absent else "")
+    def _terms(self, centre: int) -> Iterator[str]:
+        for count, arrangements in enumerate(self.around.arrangements):
+            present = [letter for letter, copies in arrangements.items() if self._table[min(copies) | centre]]
+            absent = [letter for letter in arrangements if letter not in present]
+            if present:
+                yield str(count) + (min("".join(present), "-" + "".join(absent), key=len) if absent else "")

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.rule.hensel import CENTRE
+from engine.rule.neighbourhoods import CENTRE
 from engine.rule.trees import ASKED, Nodes, neighbourhood_bits, tree_of_outcomes
 
 

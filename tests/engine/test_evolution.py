@@ -6,7 +6,7 @@ import pytest
 from engine import Grid, LifeError, evolve, read_pattern, write_pattern
 from engine.errors import DoesNotFit, OutOfTime
 from engine.evolution import universe_for
-from engine.rule.hensel import ARRANGEMENTS
+from engine.rule.neighbourhoods import MOORE
 from tests.support.golly import golly_evolve
 from tests.support.naive import live_cells
 from tests.support.services import needs_golly
@@ -55,7 +55,7 @@ def test_every_hensel_letter_means_what_it_does_in_golly():
     soup = Grid(60, 60)
     for count in range(1, 8):
         soup.randomize(count / 8, np.random.default_rng(count))
-        for letter in ARRANGEMENTS[count]:
+        for letter in MOORE.arrangements[count]:
             runs = write_pattern(soup.extract()).split("\n", 1)[1]
             text = f"x = 60, y = 60, rule = B{count}{letter}/S{count}-{letter}:T60,60\n{runs}"
             assert evolve(read_pattern(text), 1).body == golly_evolve(text, 1).body, f"{count}{letter}"

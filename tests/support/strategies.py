@@ -4,7 +4,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 
 from engine.rule import LIFE, Rule
-from engine.rule.hensel import ARRANGEMENTS
+from engine.rule.neighbourhoods import MOORE
 
 
 def seeded(examples):
@@ -18,7 +18,7 @@ def _spelled(terms):
 def rules(*, b0=True):
     """Life, other B/S rules and isotropic rules."""
     counts = [str(count) for count in range(9)]
-    letters = [f"{count}{letter}" for count in range(9) for letter in ARRANGEMENTS[count]]
+    letters = [f"{count}{letter}" for count in range(9) for letter in MOORE.arrangements[count]]
     spellings = (
         st.builds("B{}/S{}".format, _spelled(terms if b0 else terms[1:]), _spelled(terms))
         for terms in (counts, letters)

@@ -69,7 +69,10 @@ def test_real_files_are_read_right(entry):
     assert any("marks were dropped" in notice for notice in pattern.notices) == (entry["family"] == "history")
 
 
-@each_entry(lambda entry: entry["family"] == "unsupported" and "rule:generations" not in entry["quirks"])
+RUN = {"rule:generations", "rule:MAP", "rule:hex-or-von-neumann", "rule:wolfram"}
+
+
+@each_entry(lambda entry: entry["family"] == "unsupported" and RUN.isdisjoint(entry["quirks"]))
 def test_real_files_for_other_rules_are_refused_by_name(entry):
     with pytest.raises(UnsupportedRule) as refusal:
         read_pattern(corpus_bytes(entry["file"]))
