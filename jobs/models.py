@@ -29,6 +29,7 @@ class Job(models.Model):
     created = models.DateTimeField(default=timezone.now)
     touched = models.DateTimeField(default=timezone.now)  # by its runner, or when it finished
     attempts = models.PositiveSmallIntegerField(default=0)
+    spent = models.FloatField(default=0)  # the longest that it ran, in seconds, before it had to make way
     progress = models.FloatField(default=0)
     asker = models.CharField(max_length=80)  # whose share of the job processes it uses
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+")
@@ -37,12 +38,26 @@ class Job(models.Model):
     work = models.CharField(max_length=64)  # a name in jobs.registry
     arguments = models.JSONField(default=dict)
     error = models.JSONField(null=True, blank=True)
-    result = models.JSONField(null=True, blank=True)
-    output = models.BinaryField(null=True, blank=True)  # a result that is a file
-    source = models.BinaryField(null=True, blank=True)  # unless it comes from the subject; dropped at the end
+    # These hold only the end of a large file: see jobs.payloads.
+    source = models.BinaryField(null=True, blank=True)  # null until it has all arrived, and again at the end
+    output = models.BinaryField(null=True, blank=True)
+    output_is_json = models.BooleanField(default=False)
 
     class Meta:
         indexes = [models.Index(fields=["state", "priority", "created"], name="jobs_in_order")]
 
     def __str__(self) -> str:
         return f"{self.work} {self.id}"
+
+
+class Piece(models.Model):
+    """A part of a job's source or output. It has no foreign key, so that deleting a job is always a small write."""
+
+    SOURCE = 0
+
+    job_id = models.UUIDField(db_index=True)
+    attempt = models.PositiveSmallIntegerField()  # the one whose output this is, or SOURCE
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Piece of {self.job_id}"

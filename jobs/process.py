@@ -5,6 +5,7 @@ So cancelling is a kill that costs the next job nothing, and all of a job's memo
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -13,13 +14,14 @@ from typing import TYPE_CHECKING, Any
 
 from engine.errors import LifeError, OutOfMemory
 from jobs import limits
-from jobs.work import Outcome, Work
+from jobs.work import Outcome, Progress, Work
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 PROGRESS_SECONDS = 0.25
 LONG_SECONDS, LONG_NICENESS = 1, 10
+BLOCKING_LONG_SECONDS = 4  # later, so that a request does not share the processor equally with endless jobs
 
 if sys.platform == "win32":
     context = multiprocessing.get_context("spawn")
@@ -27,30 +29,41 @@ else:
     context = multiprocessing.get_context("forkserver")
 
 
-def wait_until_warm(modules: list[str]) -> None:
+def can_run_jobs(modules: list[str]) -> bool:
+    """Try one that does nothing. The first call starts the fork server with those modules, and waits for it."""
     # Each child imports the parent's main script again, which is quick only if what that imports is loaded.
     context.set_forkserver_preload(["jobs.warm", __name__, "django.core.management", *modules])
-    process = context.Process(daemon=True)
-    process.start()
-    process.join()
+    try:
+        trial = JobProcess(_echo, b"alive", {})
+    except (OSError, EOFError):
+        return False
+    while not trial.has_ended():
+        trial.pipe.poll(None)
+    trial.kill()
+    return trial.outcome == b"alive"
+
+
+def _echo(source: bytes, progress: Progress) -> bytes:
+    return source
 
 
 class JobProcess:
     """Once `has_ended()`, `outcome` is the work's result, its LifeError, or None if the process died."""
 
-    def __init__(self, work: Work, source: bytes, arguments: dict[str, Any]) -> None:
+    def __init__(self, work: Work, source: bytes, arguments: dict[str, Any], *, is_blocking: bool = False) -> None:
+        long_seconds = BLOCKING_LONG_SECONDS if is_blocking else LONG_SECONDS
         self.pipe, far_end = context.Pipe(duplex=False)
-        self.process = context.Process(target=_main, args=(far_end, work, source, arguments), daemon=True)
+        self.process = context.Process(target=_main, args=(far_end, work, source, arguments, long_seconds), daemon=True)
         with far_end:
             self.process.start()
-        self.started = time.monotonic()
-        self.progress = 0.0
+        self.progress, self.outcome_bytes = 0.0, 0
         self.outcome: Outcome | LifeError | None = None
 
     def has_ended(self) -> bool:
         try:
             while self.outcome is None and self.pipe.poll():
-                message = self.pipe.recv()
+                pickled = self.pipe.recv_bytes()
+                message, self.outcome_bytes = pickle.loads(pickled), len(pickled)
                 if isinstance(message, float):
                     self.progress = message
                 else:
@@ -65,13 +78,10 @@ class JobProcess:
         self.pipe.close()
 
 
-def _main(pipe: "Connection", work: Work, source: bytes, arguments: dict[str, Any]) -> None:
+def _main(pipe: "Connection", work: Work, source: bytes, arguments: dict[str, Any], long_seconds: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which puts the job back in the queue
-    threading.Thread(target=_keep_watch, daemon=True).start()
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (limits.JOB_BYTES, limits.JOB_BYTES))
+    threading.Thread(target=_keep_watch, args=(long_seconds,), daemon=True).start()
+    memory = _limit_memory()
     reported = time.monotonic()
 
     def progress(fraction: float) -> None:
@@ -85,13 +95,27 @@ def _main(pipe: "Connection", work: Work, source: bytes, arguments: dict[str, An
     except LifeError as error:
         pipe.send(error)
     except MemoryError:
-        pipe.send(OutOfMemory(f"This needs more than the {limits.JOB_BYTES // 2**30} GB of memory that a job may use."))
+        detail = f"This needs more than the {memory / 2**30:.2g} GB of memory that a job may use"
+        is_short = memory < limits.JOB_BYTES
+        pipe.send(OutOfMemory(f"{detail} on this server.", temporary=True) if is_short else OutOfMemory(f"{detail}."))
 
 
-def _keep_watch() -> None:
-    """Give way to rooms once the job proves long, and end it if the parent does."""
+def _limit_memory() -> int:
+    """Return the limit. It is lower than usual if the server itself was started under a lower one."""
+    if sys.platform != "linux":
+        return limits.JOB_BYTES
+    import resource
+
+    inherited = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_DATA, resource.RLIMIT_AS))
+    memory = min([limits.JOB_BYTES, *(limit for limit in inherited if limit != resource.RLIM_INFINITY)])
+    resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+    return memory
+
+
+def _keep_watch(long_seconds: float) -> None:
+    """Give way to rooms and short jobs once this one proves long, and end it if the parent does."""
     if parent := multiprocessing.parent_process():
-        parent.join(LONG_SECONDS)
+        parent.join(long_seconds)
         if sys.platform != "win32":  # by process id, since on Linux os.nice would move this thread alone
             os.setpriority(os.PRIO_PROCESS, os.getpid(), max(LONG_NICENESS, os.nice(0)))
         parent.join()  # waits on a pipe, which closes even after kill -9

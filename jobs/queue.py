@@ -1,21 +1,24 @@
 """Asking for work, and waiting for it."""
 
 import asyncio
+import json
 import logging
 import time
+from contextlib import suppress
 from typing import Any
 
 from asgiref.sync import async_to_sync
+from django.db import Error as DatabaseError
 from django.db import connection, transaction
 from django.db.models.functions import Now
 from taskiq.exceptions import SendTaskError
 
 from common.errors import Refusal
-from jobs import limits
-from jobs.models import Job
+from jobs import limits, payloads
+from jobs.models import Job, Piece
 from jobs.registry import registered
 from jobs.tasks import look_for_jobs
-from jobs.work import Outcome, Work, name_of
+from jobs.work import Outcome, Work, is_servers_fault, name_of
 
 logger = logging.getLogger(__name__)
 
@@ -32,28 +35,39 @@ def announce() -> None:
         logger.warning("The task queue cannot be reached; jobs wait until a worker looks for them.")
 
 
-def enqueue(work: Work, arguments: dict[str, Any] | None = None, **fields: Any) -> Job:
-    """Queue a job with these fields, under no limit. In a transaction, it is queued if that commits."""
+def enqueue(
+    work: Work, source: bytes = b"", arguments: dict[str, Any] | None = None, *, most: int | None = None, **fields: Any
+) -> Job:
+    """Queue a job with these fields, unless its asker has `most` like it. It may be part of a transaction."""
     if name_of(work) not in registered:
         raise LookupError(f"{name_of(work)} has not been registered as work.")
-    job = Job.objects.create(work=name_of(work), arguments=arguments or {}, **fields)
+    is_small = len(source) <= payloads.PIECE_BYTES
+    job = Job(work=name_of(work), arguments=arguments or {}, source=source if is_small else None, **fields)
+    with transaction.atomic():
+        alike = Job.objects.filter(state__in=Job.UNFINISHED, priority=job.priority, asker=job.asker)
+        if most and alike.count() >= most:
+            detail = f"You have {most} unfinished jobs. Wait for one, or cancel it."
+            raise Refusal("too_many_jobs", detail, retry_after=2)
+        job.save(force_insert=True)
+    if not is_small:
+        row = Job.objects.filter(pk=job.pk)
+        try:
+            row.update(source=payloads.store(job, Piece.SOURCE, source))
+        except DatabaseError:
+            with suppress(DatabaseError):  # the sweep will see to it
+                row.delete()
+            raise
     if job.priority != Job.Priority.BULK:  # nobody waits for those
         transaction.on_commit(announce)
     return job
 
 
-def check_share(asker: str, priority: Job.Priority, most: int) -> None:
-    if Job.objects.filter(state__in=Job.UNFINISHED, priority=priority, asker=asker).count() >= most:
-        raise Refusal("too_many_jobs", f"You have {most} unfinished jobs. Wait for one, or cancel it.", retry_after=2)
-
-
-@transaction.atomic
 def submit(
     work: Work, source: bytes, arguments: dict[str, Any] | None = None, *, asker: str, owner_id: int | None = None
 ) -> Job:
     """Queue a job that the asker will poll."""
-    check_share(asker, Job.Priority.AWAITED, limits.JOBS_PER_PERSON if owner_id else limits.JOBS_PER_ADDRESS)
-    return enqueue(work, arguments, source=source, asker=asker, owner_id=owner_id)
+    most = limits.JOBS_PER_PERSON if owner_id else limits.JOBS_PER_ADDRESS
+    return enqueue(work, source, arguments, most=most, asker=asker, owner_id=owner_id)
 
 
 def run(
@@ -65,8 +79,9 @@ def run(
     This blocks, so call it from a sync thread, outside any transaction.
     """
     halfway, deadline = (time.monotonic() + part * seconds for part in (0.5, 1))
-    check_share(asker, Job.Priority.BLOCKING, limits.BLOCKING_JOBS_PER_ASKER)
-    job = enqueue(work, arguments, source=source, asker=asker, priority=Job.Priority.BLOCKING)
+    job = enqueue(
+        work, source, arguments, most=limits.BLOCKING_JOBS_PER_ASKER, asker=asker, priority=Job.Priority.BLOCKING
+    )
     try:
         job = wait(job, seconds=halfway - time.monotonic())
         had_its_turn = job.state == Job.State.RUNNING
@@ -85,8 +100,13 @@ def demand(work: Work, subject: str, arguments: dict[str, Any], *, asker: str) -
     jobs = Job.objects.filter(subject=subject, work=name_of(work)).defer("output")
     job = next((job for job in jobs if job.arguments == arguments), None)
     if job is None:
-        return enqueue(work, arguments, subject=subject, asker=asker, priority=Job.Priority.BLOCKING)
-    if Job.objects.filter(pk=job.pk, priority__gt=Job.Priority.BLOCKING).update(priority=Job.Priority.BLOCKING):
+        return enqueue(work, b"", arguments, subject=subject, asker=asker, priority=Job.Priority.BLOCKING)
+    row = Job.objects.filter(pk=job.pk)
+    if job.error and is_servers_fault(job.error):
+        row.update(state=Job.State.QUEUED, error=None, source=b"", attempts=0)
+        job.state = Job.State.QUEUED
+    if job.state in Job.UNFINISHED:
+        row.update(priority=Job.Priority.BLOCKING, asker=asker)
         transaction.on_commit(announce)
     return job
 
@@ -99,7 +119,7 @@ def wait(job: Job, *, seconds: float, running_seconds: float | None = None) -> J
         if connection.vendor == "postgresql" and not connection.in_atomic_block:
             connection.close()  # back to the pool, which a page of new thumbnails would otherwise empty
         time.sleep(pause)
-        pause = min(pause * 1.3, 0.2)
+        pause = min(pause * 1.3, 0.1)
         state = rows.values_list("state", flat=True).first()
         if state == Job.State.RUNNING and running_seconds is not None:
             deadline = min(deadline, time.monotonic() + running_seconds)
@@ -114,7 +134,8 @@ def outcome_of(job: Job) -> Outcome:
         raise Refusal(**job.error)
     if job.state != Job.State.DONE:
         raise Refusal("busy", "The server is busy with other work. Try again shortly.", retry_after=5)
-    return bytes(job.output or b"") if job.result is None else dict(job.result)
+    output = payloads.load(job, job.attempts, job.output or b"")
+    return dict(json.loads(output)) if job.output_is_json else output
 
 
 def cancel(job: Job) -> None:

@@ -5,32 +5,37 @@ import logging
 import multiprocessing.connection
 import threading
 import time
-from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.db.models import F
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from engine.errors import LifeError, OutOfTime
-from jobs import limits, tasks
-from jobs.models import Job
-from jobs.process import JobProcess, wait_until_warm
+from engine.errors import OutOfTime
+from jobs import limits, payloads, scheduling, tasks
+from jobs.models import Job, Piece
+from jobs.process import JobProcess, can_run_jobs
 from jobs.registry import preloaded, registered
-from jobs.results import finish, still_held
+from jobs.results import finish_or_say_why_not, give_up_or_retry, hand_back, still_held, sweep
+from jobs.scheduling import Slot
 
 logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 0.5
 LOOK_SECONDS = 1
+CONTENDED_LOOK_SECONDS = 0.1
 SWEEP_SECONDS = 3
-LOST_AFTER = timedelta(seconds=6)
+RETRY_SECONDS = 5  # while no process can be started
 GRACE_SECONDS = 10  # beyond the time limit, at which work stops by itself
-PROCESSES_PER_ASKER = 2
+MOST_CANDIDATES = 300
+STORING_THREADS = 3
+
+broken = threading.Event()  # set while this process cannot run jobs at all
 
 
 @asynccontextmanager
@@ -44,29 +49,26 @@ async def run_jobs() -> AsyncIterator[None]:
         await asyncio.to_thread(runner.stop)
 
 
-def give_up_or_retry(job: Job) -> None:
-    if job.attempts >= limits.JOB_ATTEMPTS:
-        finish(job, LifeError(f"This job was lost {job.attempts} times, and has been given up.", code="job_lost"))
-    else:
-        still_held(job).update(state=Job.State.QUEUED, progress=0)
-
-
-def sweep() -> None:
-    """Pick up jobs whose runner has gone silent, and forget old ones."""
-    running = Job.objects.filter(state=Job.State.RUNNING).only("attempts", "subject", "work", "priority")
-    for job in running.filter(touched__lt=Now() - LOST_AFTER):
-        logger.warning("Job %s was lost in attempt %d", job, job.attempts)
-        give_up_or_retry(job)
-    finished = Job.objects.filter(state__in=set(Job.State) - set(Job.UNFINISHED))
-    old = finished.filter(touched__lt=Now() - timedelta(seconds=limits.JOB_KEPT_SECONDS))
-    if old.exists():  # a delete would take SQLite's write lock even to delete nothing
-        old.delete()
+def survive(duty: Callable[..., None], *arguments: Any) -> bool:
+    """Whatever is wrong with the database or one job, the others must go on. Say whether all went well."""
+    try:
+        duty(*arguments)
+    except Exception as error:
+        logger.warning("Jobs are held up: %r", error, exc_info=not isinstance(error, DatabaseError))
+        connection.close()
+        return False
+    return True
 
 
 class Runner(threading.Thread):
     def __init__(self) -> None:
         super().__init__(name="jobs", daemon=True)
         self.running: dict[Job, JobProcess] = {}
+        self.slots: dict[Job, Slot] = {}
+        # Storing and deleting large files is slow, and no short job may wait for that.
+        self.storers = ThreadPoolExecutor(STORING_THREADS, "storing")
+        self.storing: dict[Job, Future[None]] = {}
+        self.sweeping: Future[None] | None = None
         self.alarm, self.bell = multiprocessing.Pipe(duplex=False)
         self.is_ringing = self.is_warm = self.is_stopping = False
         self.last_heartbeat = self.last_sweep = 0.0
@@ -85,85 +87,146 @@ class Runner(threading.Thread):
     def run(self) -> None:
         tasks.listeners.add(self.wake)
         while not self.is_stopping:
-            try:
-                self.tick()
-            except Exception as error:  # whatever is wrong with the database or one job, the others must go on
-                logger.warning("Jobs are held up: %r", error, exc_info=not isinstance(error, DatabaseError))
-                connection.close()
+            if not survive(self.tick):
                 time.sleep(LOOK_SECONDS)
         tasks.listeners.discard(self.wake)
-        self.hand_back()
+        for job in [self.end(job) for job in list(self.running)]:
+            hand_back(job)
+        self.storers.shutdown()
         connection.close()
 
     def tick(self) -> None:
-        if not self.is_warm:
-            wait_until_warm(preloaded)
+        if not self.is_warm or broken.is_set():
+            self.check_health()
             self.is_warm = True
-            return
         self.collect()
         now = time.monotonic()
         if now - self.last_heartbeat >= HEARTBEAT_SECONDS:
             self.last_heartbeat = now
             self.heartbeat()
-        if now - self.last_sweep >= SWEEP_SECONDS:
-            self.last_sweep = now
-            sweep()
-        while len(self.running) < settings.JOB_PROCESSES and (job := self.next_job()):
-            self.begin(job)
-        pipes = [self.alarm, *(process.pipe for process in self.running.values())]
-        multiprocessing.connection.wait(pipes, HEARTBEAT_SECONDS if self.running else LOOK_SECONDS)
+        if now - self.last_sweep >= SWEEP_SECONDS and (self.sweeping is None or self.sweeping.done()):
+            self.last_sweep, self.sweeping = now, self.aside(sweep)
+        seconds: float = HEARTBEAT_SECONDS if self.running or self.storing else LOOK_SECONDS
+        if broken.is_set():
+            seconds = HEARTBEAT_SECONDS if self.running or self.storing else RETRY_SECONDS
+        elif self.schedule():
+            seconds = CONTENDED_LOOK_SECONDS
+        multiprocessing.connection.wait([self.alarm, *(process.pipe for process in self.running.values())], seconds)
         while self.alarm.poll():
             self.alarm.recv_bytes()
         self.is_ringing = False
 
+    def check_health(self) -> None:
+        """A runner whose processes all die claims nothing, so that its jobs wait for one that works."""
+        if can_run_jobs(preloaded):
+            broken.clear()
+        elif not broken.is_set():
+            logger.error("No job can run here: its process dies, or cannot be started. Is memory limited?")
+            broken.set()
+
+    def aside(self, duty: Callable[..., None], *arguments: Any) -> Future[None]:
+        def call() -> None:
+            survive(duty, *arguments)
+            connection.close()
+
+        return self.storers.submit(call)
+
     def collect(self) -> None:
+        self.storing = {job: future for job, future in self.storing.items() if not future.done()}
         for job, process in list(self.running.items()):
-            is_late = time.monotonic() - process.started > limits.JOB_SECONDS + GRACE_SECONDS
+            is_late = time.monotonic() - self.slots[job].started > limits.JOB_SECONDS + GRACE_SECONDS
             if not process.has_ended() and not is_late:
                 continue
-            self.running.pop(job).kill()  # first, so that an outcome which cannot be stored counts as a lost attempt
-            if process.outcome is not None:
-                finish(job, process.outcome)
-            elif is_late:
-                finish(job, OutOfTime(f"This took longer than the {limits.JOB_SECONDS} s that a job may."))
+            self.end(job)  # first, so that an outcome which cannot be stored counts as a lost attempt
+            outcome = process.outcome
+            if outcome is None and is_late:
+                outcome = OutOfTime(f"This took longer than the {limits.JOB_SECONDS} s that a job may.")
+            if outcome is None:
+                self.note_death(job)
+            elif process.outcome_bytes > payloads.PIECE_BYTES:
+                self.storing[job] = self.aside(finish_or_say_why_not, job, outcome)
             else:
-                logger.warning("The process of job %s died in attempt %d", job, job.attempts)
-                give_up_or_retry(job)
+                finish_or_say_why_not(job, outcome)
+
+    def note_death(self, job: Job) -> None:
+        logger.warning("The process of job %s died in attempt %d", job, job.attempts)
+        self.check_health()
+        (hand_back if broken.is_set() else give_up_or_retry)(job)
 
     def heartbeat(self) -> None:
         for job, process in list(self.running.items()):
             if not still_held(job).update(touched=Now(), progress=process.progress):
-                self.running.pop(job).kill()
+                self.end(job)
+        for job in self.storing:
+            still_held(job).update(touched=Now())
 
-    def next_job(self) -> Job | None:
-        """The oldest of the most urgent, such that neither one asker nor the background takes every process."""
-        shares = Counter(job.asker for job in self.running)
-        priorities = Counter(job.priority for job in self.running)
-        if priorities[Job.Priority.BACKGROUND] + priorities[Job.Priority.BULK] >= max(1, settings.JOB_PROCESSES // 2):
-            least_urgent = Job.Priority.AWAITED
-        else:
-            least_urgent = Job.Priority.BACKGROUND if priorities[Job.Priority.BULK] else Job.Priority.BULK
-        waiting = Job.objects.filter(state=Job.State.QUEUED, priority__lte=least_urgent, work__in=registered)
-        sated = [asker for asker, count in shares.items() if count >= PROCESSES_PER_ASKER]
-        waiting = waiting.exclude(asker__in=sated).exclude(pk__in=[job.pk for job in self.running])
-        return waiting.defer("source").order_by("priority", "created").first()
+    def schedule(self) -> bool:
+        """Fill both lanes. Say whether any job is left waiting for the short one."""
+        for job, slot in list(self.slots.items()):
+            slot.is_long = slot.is_long or self.fits_long_lane(job)
+            if scheduling.has_overstayed(slot, time.monotonic()):
+                self.displace(slot)
+        while oldest := self.next_in_long_lane():
+            if self.claim(oldest):
+                self.begin(oldest, is_long=True)
+        hopeful = self.waiting().filter(scheduling.MAY_BE_SHORT).order_by("spent", "priority", "-created")
+        waiting = list(hopeful[:MOST_CANDIDATES])
+        while choice := scheduling.next_in_short_lane(waiting, list(self.slots.values()), time.monotonic()):
+            job, displaced = choice
+            waiting.remove(job)
+            if self.claim(job):
+                if displaced:
+                    self.displace(displaced)
+                self.begin(job, is_long=False)
+        return bool(waiting)
 
-    def begin(self, job: Job) -> None:
-        row = Job.objects.filter(pk=job.pk)
-        unclaimed = row.filter(state=Job.State.QUEUED, attempts=job.attempts)
-        if not unclaimed.update(state=Job.State.RUNNING, attempts=job.attempts + 1, touched=Now()):
-            return
+    def waiting(self) -> QuerySet[Job]:
+        queued = Job.objects.filter(state=Job.State.QUEUED, work__in=registered, source__isnull=False)
+        return queued.exclude(pk__in=[job.pk for job in (*self.running, *self.storing)]).defer("source", "output")
+
+    def fits_long_lane(self, job: Job) -> bool:
+        least_urgent, sated = scheduling.long_lane_takes(list(self.slots.values()), settings.JOB_PROCESSES)
+        return least_urgent is not None and job.priority <= least_urgent and job.asker not in sated
+
+    def next_in_long_lane(self) -> Job | None:
+        """The oldest of the most urgent."""
+        least_urgent, sated = scheduling.long_lane_takes(list(self.slots.values()), settings.JOB_PROCESSES)
+        if least_urgent is None:
+            return None
+        fitting = self.waiting().filter(priority__lte=least_urgent).exclude(asker__in=sated)
+        return fitting.order_by("priority", "created").first()
+
+    def claim(self, job: Job) -> bool:
+        unclaimed = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED, attempts=job.attempts)
         job.attempts += 1
-        work, source_of, _ = registered[job.work]
-        source = source_of(job.subject) if source_of and job.subject else row.values_list("source", flat=True).first()
-        if source is None:  # it has just been cancelled, or its subject is gone
-            still_held(job).delete()
-        else:
-            self.running[job] = JobProcess(work, bytes(source), job.arguments)
+        return bool(unclaimed.update(state=Job.State.RUNNING, attempts=job.attempts, touched=Now()))
 
-    def hand_back(self) -> None:
-        """Leave unfinished jobs to another runner at once, and without a mark against them."""
-        for process in self.running.values():
-            process.kill()
-        for job in self.running:
-            still_held(job).update(state=Job.State.QUEUED, progress=0, attempts=F("attempts") - 1)
+    def begin(self, job: Job, *, is_long: bool) -> None:
+        if (source := source_of(job)) is None:  # it has just been cancelled, or its subject is gone
+            still_held(job).delete()
+            return
+        is_blocking = job.priority == Job.Priority.BLOCKING
+        try:
+            self.running[job] = JobProcess(registered[job.work].work, source, job.arguments, is_blocking=is_blocking)
+        except (OSError, EOFError):
+            self.note_death(job)
+            raise
+        self.slots[job] = Slot(job, time.monotonic(), is_long)
+
+    def displace(self, slot: Slot) -> None:
+        hand_back(self.end(slot.job), time.monotonic() - slot.started)
+
+    def end(self, job: Job) -> Job:
+        del self.slots[job]
+        self.running.pop(job).kill()
+        return job
+
+
+def source_of(job: Job) -> bytes | None:
+    if job.subject and (source_of_subject := registered[job.work].source_of):
+        return source_of_subject(job.subject)
+    last = Job.objects.filter(pk=job.pk).values_list("source", flat=True).first()
+    try:
+        return None if last is None else payloads.load(job, Piece.SOURCE, last)
+    except Job.DoesNotExist:
+        return None

@@ -15,6 +15,11 @@ def unwatched(fraction: float) -> None:
     """Progress that nobody follows."""
 
 
+def is_servers_fault(error: dict[str, Any]) -> bool:
+    """Whether an error, as JSON, says nothing about the work, which may succeed if it is tried again."""
+    return error["code"] in ("job_lost", "unavailable") or bool(error.get("temporary"))
+
+
 def name_of(work: Work) -> str:
     """Such as "rooms.export". Rows hold it, so it leaves out the modules, which may be moved."""
     return f"{work.__module__.partition('.')[0]}.{work.__name__}"

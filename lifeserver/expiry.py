@@ -1,13 +1,10 @@
 """Forgetting guests who have gone and left nothing. Whatever has content stays, and so does the guest who made it."""
 
-import asyncio
 import logging
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib.sessions.backends.db import SessionStore
-from django.db import Error as DatabaseError
-from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponseBase
@@ -87,19 +84,3 @@ def expire() -> None:
     rooms, people = _expire_rooms(since), _expire_guests(since)
     if rooms or people:
         logger.info("Expired %d empty rooms and %d abandoned guests", rooms, people)
-
-
-async def keep_expiring() -> None:
-    """Every worker does this. Two at once do no harm."""
-
-    def sweep() -> None:
-        try:
-            expire()
-        except Exception as error:  # there is another sweep
-            logger.warning("Could not expire guests: %r", error, exc_info=not isinstance(error, DatabaseError))
-        finally:
-            connection.close()
-
-    while True:
-        await asyncio.to_thread(sweep)
-        await asyncio.sleep(SWEEP_SECONDS)

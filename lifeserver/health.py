@@ -13,6 +13,8 @@ from django.db import connection
 from django.http import HttpRequest, JsonResponse
 from django.utils.deprecation import MiddlewareMixin
 
+from common.storage import storage_fault
+from jobs import runner
 from rooms.hosting.worker import worker
 
 ANY_WORKER = "lifeserver:worker"  # with ":HOSTNAME", a worker on that machine or in that container
@@ -26,6 +28,8 @@ def _redis() -> redis.Redis:
 
 
 def beat() -> None:
+    if runner.broken.is_set():
+        return
     with suppress(redis.RedisError):  # the broker logs an outage
         for key in (ANY_WORKER, f"{ANY_WORKER}:{socket.gethostname()}"):
             _redis().set(key, 1, ex=SILENCE_SECONDS)
@@ -60,7 +64,9 @@ def ready() -> JsonResponse:
     if settings.REDIS_URL:
         parts |= {"redis": _state(_redis().ping), "worker": _state(lambda: _redis().exists(ANY_WORKER))}
     else:
-        parts["worker"] = _state(lambda: worker.is_open)
+        parts["worker"] = _state(lambda: worker.is_open and not runner.broken.is_set())
+    if fault := storage_fault() if parts["database"] == "ok" else None:
+        parts |= {"database": "down", "detail": fault.detail}
     is_ready = "down" not in parts.values()
     return JsonResponse({"status": "ok" if is_ready else "down", **parts}, status=200 if is_ready else 503)
 

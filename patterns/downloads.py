@@ -47,25 +47,25 @@ def light_rle(pattern: SavedPattern) -> str | None:
     return work.clean_rle(read_pattern(source)) if source else None
 
 
-def made_file(pattern: SavedPattern, role: str) -> bytes:
+def made_file(pattern: SavedPattern, role: str, asker: str) -> bytes:
     """A picture or the population series, made now if nobody has asked for it before."""
     stored = pattern.files.filter(role=role).values_list("data", flat=True)
     if (data := stored.first()) is None:
-        job = queue.demand(KEPT_FILES[role], pattern.subject, file_arguments(pattern), asker=role)
+        job = queue.demand(KEPT_FILES[role], pattern.subject, file_arguments(pattern), asker=asker)
         queue.outcome_of(queue.wait(job, seconds=queue.PATIENCE_SECONDS))
         data = stored.get()
     return bytes(data)
 
 
-def download(pattern: SavedPattern, format: str) -> bytes:
+def download(pattern: SavedPattern, format: str, asker: str) -> bytes:
     if format in PICTURES:
-        return made_file(pattern, format)
+        return made_file(pattern, format, asker)
     arguments = {"format": format, **header_fields(pattern)}
     # Plaintext grows with the area, and a macrocell needs the compiled engine.
     is_quick = format in ("rle", "lif") or (format == "cells" and pattern.width * pattern.height <= work.LIGHT_CELLS)
     if is_quick and (source := light_source(pattern)):
         return work.convert(source, unwatched, **arguments)
-    job = queue.demand(work.convert, pattern.subject, arguments, asker="convert")
+    job = queue.demand(work.convert, pattern.subject, arguments, asker=asker)
     return cast(bytes, queue.outcome_of(queue.wait(job, seconds=queue.PATIENCE_SECONDS)))
 
 

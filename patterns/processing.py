@@ -3,10 +3,11 @@
 from functools import partial
 from typing import Any
 
+from common.errors import body_of
 from engine import LifeError
 from jobs import queue, registry
 from jobs.models import Job
-from jobs.work import Outcome, Work
+from jobs.work import Outcome, Work, is_servers_fault, name_of
 from patterns.computing import work
 from patterns.models import SUBJECT_PREFIX, Kind, PatternFile, Phase, SavedPattern
 from patterns.pictures import Behaviour
@@ -39,8 +40,19 @@ def queue_analysis(pattern: SavedPattern, *, in_bulk: bool = False) -> Job:
     return queue.enqueue(work.study, subject=pattern.subject, asker=asker, priority=priority)
 
 
+def resume_analyses() -> None:
+    """Queue again those that the server has failed to do."""
+    queued = Job.objects.filter(work=name_of(work.study), state__in=Job.UNFINISHED)
+    subjects = set(queued.values_list("subject", flat=True))
+    for pattern in list(SavedPattern.objects.filter(kind="").only("owner")):
+        if pattern.subject not in subjects:
+            queue_analysis(pattern, in_bulk=pattern.owner_id is None)
+
+
 def finish_analysis(job: Job, outcome: Outcome | LifeError) -> None:
-    if pattern := lock_pattern(job):
+    if isinstance(outcome, LifeError) and is_servers_fault(body_of(outcome)):
+        return  # `resume_analyses` will try again
+    if (pattern := lock_pattern(job)) and not pattern.kind:
         refusal = {"identity": {"kind": Kind.UNDETERMINED, "summary": str(outcome)}, "phases": []}
         keep_study(pattern, outcome if isinstance(outcome, dict) else refusal)
         queue_pictures(pattern, in_bulk=job.priority == Job.Priority.BULK)
@@ -68,7 +80,9 @@ def queue_pictures(pattern: SavedPattern, *, in_bulk: bool) -> None:
     """An import's GIFs wait until someone asks, since thousands of them would fill the disk unseen."""
     arguments = file_arguments(pattern)
     for role in ("png",) if in_bulk else ("png", "gif"):
-        queue.enqueue(KEPT_FILES[role], arguments, subject=pattern.subject, asker=role, priority=Job.Priority.BULK)
+        queue.enqueue(
+            KEPT_FILES[role], arguments=arguments, subject=pattern.subject, asker=role, priority=Job.Priority.BULK
+        )
 
 
 def keep_file(role: str, job: Job, outcome: Outcome | LifeError) -> None:

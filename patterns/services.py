@@ -7,6 +7,7 @@ from django.contrib.auth import get_user_model
 from django.db import transaction
 from django.db.models import Count, QuerySet, Sum
 
+from common.database import large_write
 from common.errors import Refusal
 from jobs.models import Job
 from patterns import limits
@@ -51,7 +52,7 @@ def save_pattern(
     """Keep a file, and have it analysed and drawn. `facts` are from `work.describe`, if that has been done."""
     check_may_list(owner, fields.get("visibility"))
     pattern = unsaved_pattern(source, facts or work.describe(source), owner=owner, **fields)
-    with transaction.atomic():
+    with large_write(len(source)), transaction.atomic():
         if owner is not None:
             check_allowance(owner, len(source))
         pattern.save()
@@ -72,21 +73,21 @@ def update_pattern(pattern: SavedPattern, **fields: Any) -> SavedPattern:
     return pattern
 
 
-@transaction.atomic
 def fork_pattern(parent: SavedPattern, *, owner: Any, **fields: Any) -> SavedPattern:
     """A copy of one's own, which credits its parent. It stays hidden if staff have hidden the parent."""
     check_may_list(owner, fields.get("visibility"))
-    check_allowance(owner, parent.source_bytes)
     not_inherited = ("id", "slug", "owner", "parent", "visibility", "is_preset", "category", "like_count", "created")
     inherited = {f.name: getattr(parent, f.name) for f in parent._meta.concrete_fields if f.name not in not_inherited}
     visibility = Visibility.PRIVATE if parent.visibility == Visibility.PRIVATE else Visibility.UNLISTED
     name = fields.pop("name", "") or parent.name
     fork = SavedPattern(**{**inherited, "visibility": visibility, **fields, "name": name}, owner=owner, parent=parent)
-    fork.save()
-    PatternFile.objects.bulk_create(PatternFile(pattern=fork, role=f.role, data=f.data) for f in parent.files.all())
-    Phase.objects.bulk_create(Phase(pattern=fork, shape=phase.shape) for phase in parent.phases.all())
-    if not fork.kind:
-        queue_analysis(fork)
+    with large_write(parent.source_bytes), transaction.atomic():
+        check_allowance(owner, parent.source_bytes)
+        fork.save()
+        PatternFile.objects.bulk_create(PatternFile(pattern=fork, role=f.role, data=f.data) for f in parent.files.all())
+        Phase.objects.bulk_create(Phase(pattern=fork, shape=phase.shape) for phase in parent.phases.all())
+        if not fork.kind:
+            queue_analysis(fork)
     return fork
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.core import exceptions as django_exceptions
+from django.db import Error as DatabaseError
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, JsonResponse
 from django.urls import resolve
@@ -17,6 +18,7 @@ from rest_framework.settings import api_settings
 from taskiq.exceptions import SendTaskError
 
 from common.errors import Refusal, body_of, status_of
+from common.storage import disk_fault, storage_fault
 from engine.errors import LifeError
 
 logger = logging.getLogger(__name__)
@@ -29,6 +31,9 @@ class ErrorSerializer(serializers.Serializer[Any]):
     detail = serializers.CharField(help_text="What went wrong, for people.")
     line = serializers.IntegerField(required=False, help_text="Where a pattern cannot be read, counting from 1.")
     column = serializers.IntegerField(required=False)
+    temporary = serializers.BooleanField(
+        required=False, help_text="The server is short of memory, and may not stay so."
+    )
     retry_after = serializers.FloatField(required=False, help_text="Seconds to wait, as in the Retry-After header.")
 
 
@@ -46,7 +51,7 @@ def complaints(detail: Any, field: str = "") -> Iterator[str]:
 
 
 def as_refusal(error: Exception) -> Exception:
-    """What a library's exception means to whoever asked. Any other is returned as it is."""
+    """What an exception means to whoever asked. Any other is returned as it is."""
     match error:
         case exceptions.ValidationError():
             fields = {"fields": error.detail} if isinstance(error.detail, dict) else {}
@@ -60,6 +65,12 @@ def as_refusal(error: Exception) -> Exception:
             return Refusal("not_found", "There is no such thing here, or it is private.")
         case django_exceptions.SuspiciousOperation() | RecursionError():
             return Refusal("parse_error", "The request has too many parts, or is nested too deeply.")
+        case LifeError() if status_of(error.code) == 503 and (fault := storage_fault()):
+            # A worker that cannot commit says nothing, which looks just like one that is busy or gone.
+            return Refusal(error.code, fault.detail, **error.facts)
+        case OSError() | DatabaseError() if fault := disk_fault(error):
+            logger.warning("Answering 503: %r", error)
+            return fault
         case _ if isinstance(error, OUTAGES):
             logger.warning("Answering 503: %r", error)
             return Refusal("unavailable", "Part of the server is down. Try again shortly.", retry_after=2)

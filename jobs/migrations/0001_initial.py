@@ -15,6 +15,15 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Piece",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("job_id", models.UUIDField(db_index=True)),
+                ("attempt", models.PositiveSmallIntegerField()),
+                ("data", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Job",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -41,15 +50,16 @@ class Migration(migrations.Migration):
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 ("touched", models.DateTimeField(default=django.utils.timezone.now)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("spent", models.FloatField(default=0)),
                 ("progress", models.FloatField(default=0)),
                 ("asker", models.CharField(max_length=80)),
                 ("subject", models.CharField(blank=True, db_index=True, max_length=40)),
                 ("work", models.CharField(max_length=64)),
                 ("arguments", models.JSONField(default=dict)),
                 ("error", models.JSONField(blank=True, null=True)),
-                ("result", models.JSONField(blank=True, null=True)),
-                ("output", models.BinaryField(blank=True, null=True)),
                 ("source", models.BinaryField(blank=True, null=True)),
+                ("output", models.BinaryField(blank=True, null=True)),
+                ("output_is_json", models.BooleanField(default=False)),
                 (
                     "owner",
                     models.ForeignKey(

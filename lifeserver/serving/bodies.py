@@ -4,6 +4,8 @@ import json
 import re
 
 from common.api.files import FILE_TOO_LARGE
+from common.errors import Refusal, body_of, status_of
+from common.storage import disk_fault
 from engine.limits import MAX_BYTES
 from lifeserver.serving import Application, Message, Receive, Scope, Send
 
@@ -25,8 +27,15 @@ def too_large(limit: int) -> str:
 
 def refusal(detail: str) -> tuple[list[tuple[bytes, bytes]], bytes]:
     """The headers and body of the answer to something too large."""
-    body = json.dumps({"code": "too_large", "detail": detail}).encode()
-    return [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))], body
+    return answer_to(Refusal("too_large", detail))
+
+
+def answer_to(error: Refusal) -> tuple[list[tuple[bytes, bytes]], bytes]:
+    body = json.dumps(body_of(error)).encode()
+    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
+    if seconds := error.facts.get("retry_after"):
+        headers.append((b"retry-after", b"%d" % seconds))
+    return headers, body
 
 
 def with_body_limit(application: Application) -> Application:
@@ -35,9 +44,9 @@ def with_body_limit(application: Application) -> Application:
         is_json = b"json" in headers.get(b"content-type", b"").lower()
         size = values = 0
 
-        async def refuse(detail: str) -> Message:
-            headers, body = refusal(detail)
-            await send({"type": "http.response.start", "status": 413, "headers": headers})
+        async def refuse(error: Refusal) -> Message:
+            headers, body = answer_to(error)
+            await send({"type": "http.response.start", "status": status_of(error.code), "headers": headers})
             await send({"type": "http.response.body", "body": body})
             return {"type": "http.disconnect"}  # on which Django drops the request
 
@@ -49,17 +58,22 @@ def with_body_limit(application: Application) -> Application:
             size += len(part := message.get("body", b""))
             values += sum(map(part.count, b",[{")) if is_json else 0
             if size > limit:
-                return await refuse(too_large(limit))
+                return await refuse(Refusal("too_large", too_large(limit)))
             if values > MAX_JSON_VALUES:
-                return await refuse(f"JSON may hold {MAX_JSON_VALUES:,} values.")
+                return await refuse(Refusal("too_large", f"JSON may hold {MAX_JSON_VALUES:,} values."))
             if size and not message.get("more_body") and b"content-length" not in headers:
                 # Django reads the headers after the body, and would take a chunked one to be empty.
                 scope["headers"] = [*scope["headers"], (b"content-length", b"%d" % size)]
             return message
 
         if int(headers.get(b"content-length", 0)) > limit:
-            await refuse(too_large(limit))
-        else:
+            await refuse(Refusal("too_large", too_large(limit)))
+            return
+        try:
             await application(scope, receive_within_limits, send)
+        except OSError as error:  # Django puts a large body in a temporary file, before any of its handlers is in place
+            if not (fault := disk_fault(error)):
+                raise
+            await refuse(fault)
 
     return guard

@@ -19,6 +19,7 @@ from common.api import files
 from common.api.errors import ErrorSerializer
 from common.api.throttles import asker_of
 from jobs import queue
+from jobs.limits import SHORT_SECONDS
 from jobs.models import Job
 from jobs.work import Work, name_of, unwatched
 from patterns import downloads, limits
@@ -28,7 +29,6 @@ from patterns.computing import work
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
-SHORT_SECONDS = 2  # of running; work that ends within them is answered directly
 QUEUE_SECONDS = 10
 PICTURE_TYPES = {name_of(work.png): "image/png", name_of(work.gif): "image/gif"}
 
@@ -83,17 +83,20 @@ class JobSerializer(serializers.Serializer[Job]):
 
     @extend_schema_field({"type": "object", "nullable": True})
     def get_result(self, job: Job) -> Any:
-        if job.state == Job.State.DONE and job.work in PICTURE_TYPES:
+        if job.state != Job.State.DONE:
+            return None
+        if job.work in PICTURE_TYPES:
             return {"url": self.context["request"].build_absolute_uri(reverse("job-picture", args=[job.pk]))}
-        return job.result
+        return queue.outcome_of(job)
 
 
 def describe_job(request: Request, job: Job, **options: Any) -> Response:
     return Response(JobSerializer(job, context={"request": request}).data, **options)
 
 
-def picture_of(job: Job) -> HttpResponse:
-    return HttpResponse(bytes(job.output or b""), content_type=PICTURE_TYPES[job.work])
+def answer_of(job: Job) -> HttpResponse:
+    outcome = queue.outcome_of(job)
+    return HttpResponse(outcome, PICTURE_TYPES[job.work]) if isinstance(outcome, bytes) else Response(outcome)
 
 
 def compute(request: Request, task: Work, source: bytes, *, wait: bool, **arguments: Any) -> HttpResponse:
@@ -103,9 +106,10 @@ def compute(request: Request, task: Work, source: bytes, *, wait: bool, **argume
     if job.state in Job.UNFINISHED:
         location = reverse("job", args=[job.pk])
         return describe_job(request, job, status=status.HTTP_202_ACCEPTED, headers={"Location": location})
-    Job.objects.filter(pk=job.pk).delete()
-    outcome = queue.outcome_of(job)
-    return picture_of(job) if isinstance(outcome, bytes) else Response(outcome)
+    try:
+        return answer_of(job)
+    finally:
+        Job.objects.filter(pk=job.pk).delete()
 
 
 def computing_schema(query: Any, answers: dict[Any, Any], *shown: OpenApiExample) -> Callable[[Handler], Handler]:
@@ -159,7 +163,9 @@ class RenderView(ComputingView):
 
 def get_job(request: Request, id: UUID) -> Job:
     """Your own, or one that was asked for anonymously, whose id is its only key."""
-    jobs = Job.objects.filter(Q(owner=None) | Q(owner=request.user.pk), subject="").defer("source", "output")
+    jobs = Job.objects.filter(
+        Q(owner=None) | Q(owner=request.user.pk), subject="", priority=Job.Priority.AWAITED
+    ).defer("source", "output")
     return get_object_or_404(jobs, pk=id)
 
 
@@ -184,6 +190,6 @@ class JobPictureView(APIView):
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """The picture that a job drew."""
         job = get_job(request, id)
-        if job.output is None:
+        if job.state != Job.State.DONE or job.work not in PICTURE_TYPES:
             raise Http404
-        return picture_of(job)
+        return answer_of(job)

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from common.api.files import AnyAccept
+from common.api.throttles import asker_of
 from patterns import downloads
 from patterns.models import SavedPattern, Visibility
 
@@ -24,7 +25,8 @@ class DownloadView(APIView):
         etag, is_picture = downloads.etag(pattern, extension), extension in downloads.PICTURES
         response = get_conditional_response(request, etag=etag)
         if response is None:
-            response = HttpResponse(downloads.download(pattern, extension), downloads.CONTENT_TYPES[extension])
+            file = downloads.download(pattern, extension, asker_of(request))
+            response = HttpResponse(file, downloads.CONTENT_TYPES[extension])
             name = f"{downloads.file_stem(pattern)}.{extension}"
             response["Content-Disposition"] = content_disposition_header(not is_picture, name) or ""
         # No shared cache may keep a copy, since the pattern can turn private.

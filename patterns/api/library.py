@@ -193,7 +193,7 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
     @action(["GET"], detail=True)
     def population(self, request: Request, slug: str) -> Response:
         """How the population changes, for a graph."""
-        return Response(json.loads(downloads.made_file(self.get_object(), "population")))
+        return Response(json.loads(downloads.made_file(self.get_object(), "population", asker_of(request))))
 
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     @action(["GET"], detail=True, content_negotiation_class=files.AnyAccept)

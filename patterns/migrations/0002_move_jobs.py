@@ -1,3 +1,4 @@
+import json
 from typing import Any
 
 from django.db import migrations
@@ -9,6 +10,10 @@ def move_jobs(apps: Any, schema_editor: Any) -> None:
     for pk in list(old.values_list("pk", flat=True)):
         row = old.values().get(pk=pk)
         pattern_id, work = row.pop("pattern_id"), row.pop("work")
+        if (result := row.pop("result")) is not None:
+            row.update(output=json.dumps(result).encode(), output_is_json=True)
+        if pattern_id:
+            row.update(source=b"")
         new.create(**row, work=f"patterns.{work}", subject=f"pattern:{pattern_id}" if pattern_id else "")
 
 

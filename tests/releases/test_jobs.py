@@ -7,7 +7,7 @@ from tests.support.deployment import Deployment
 from tests.support.library import job_in
 from tests.support.services import eventually
 
-QUEUED, DRAWN = (f"0b0e7a4c-5f0e-4f0b-9d55-3c1f4f0a2b6{digit}" for digit in "12")
+QUEUED, DRAWN, EVOLVED = (f"0b0e7a4c-5f0e-4f0b-9d55-3c1f4f0a2b6{digit}" for digit in "123")
 AS_THE_RELEASE_LEFT_IT = f"""
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -23,6 +23,11 @@ def pattern(slug, **fields):
 Job.create(id="{QUEUED}", work="evolve", source=b"bo$2bo$3o!", arguments={{"generations": 8}}, asker="address:1")
 Job.create(id="{DRAWN}", work="png", state="done", output=b"a picture", asker="address:1")
 Job.create(work="study", pattern=pattern("waiting"), priority=1, asker="uploads:None")
+Job.create(id="{EVOLVED}", work="evolve", state="done", result={{"x": 7}}, asker="address:1")
+
+lost = {{"kind": "undetermined", "summary": "This job was lost 3 times, and has been given up."}}
+File.create(pattern=pattern("failed", kind="undetermined", identity=lost), role="gif", data=b"with no loop")
+pattern("hard", kind="undetermined", identity={{"kind": "undetermined", "summary": "too large to follow"}})
 """
 
 
@@ -44,6 +49,16 @@ def test_a_queued_job_is_done_under_its_old_id(api):
 def test_a_finished_job_keeps_its_picture(api):
     picture = api.get(api.get(f"jobs/{DRAWN}/").json()["result"]["url"])
     assert (picture.headers["Content-Type"], picture.content) == ("image/png", b"a picture")
+
+
+def test_a_finished_job_keeps_its_result(api):
+    assert api.get(f"jobs/{EVOLVED}/").json()["result"] == {"x": 7}
+
+
+def test_an_analysis_that_the_release_failed_is_done_again_with_its_pictures(api):
+    eventually(lambda: api.get("patterns/failed/").json()["apgcode"] == "xp2_7", 30)
+    assert api.get(api.get("patterns/failed/").json()["animation"]).content.startswith(b"GIF89a")
+    assert api.get("patterns/hard/").json()["summary"] == "too large to follow"
 
 
 def test_a_queued_analysis_reaches_its_pattern(api):
