@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import LifeError, PatternTooLarge, quoted
 from engine.formats.lif import BLOCK_LINE, read_life_105, read_life_106, write_life_106
 from engine.formats.macrocell import read_macrocell, write_macrocell
+from engine.formats.mcell import read_mcell
 from engine.formats.options import Options
 from engine.formats.plaintext import HASH_PICTURE, ROW, read_hash_picture, read_plaintext, write_plaintext
 from engine.formats.rle import HEADER_LINE, PREAMBLE, read_rle, write_rle
-from engine.formats.source import BLANK, decode, end_of, error_at
+from engine.formats.rule_files import detach
+from engine.formats.source import BLANK, decode, end_of, error_at, unwrap
 from engine.pattern import Pattern
 
 
@@ -30,20 +34,24 @@ FORMATS = {
 
 LIGHT_BYTES, LIGHT_CELLS = 2**17, 200_000
 
+_MCELL = re.compile(r"\s*+#MCell", re.IGNORECASE)
 _LIFE_VERSION = re.compile(rf"#Life{BLANK}*+1\.0([56])", re.IGNORECASE)
 _WHOLE_ROW = re.compile(rf"{ROW}{BLANK}*+$|[.O*]{{2}}[^$\n]*+$", re.MULTILINE)
 _LINE_OF_RUNS = re.compile(r"^[^!#$\n]*+\$", re.MULTILINE)
 
 
-def read_pattern(data: bytes | str) -> Pattern:
-    """Read RLE, plaintext, Life 1.05, Life 1.06 or macrocell, gzipped or not. Bad input raises LifeError."""
-    return _read(data, Options())
+def read_pattern(data: bytes | str, *, all_states: bool = False, rules: str | PathLike[str] | None = None) -> Pattern:
+    """Read a file or a paste in any format of docs/formats.md, gzipped or not. Bad input raises LifeError.
+
+    LifeHistory is read as Life unless `all_states` is set. `rules` is a folder in which to look for rule tables.
+    """
+    return _read(data, Options(all_states=all_states, rules=None if rules is None else Path(rules)))
 
 
-def read_if_light(data: bytes | str) -> Pattern | None:
+def read_if_light(data: bytes | str, *, all_states: bool = False) -> Pattern | None:
     """The pattern, if reading it and listing its cells take only milliseconds. A short text can hold many cells."""
     try:
-        return _read(data, Options(max_bytes=LIGHT_BYTES, max_cells=LIGHT_CELLS))
+        return _read(data, Options(max_bytes=LIGHT_BYTES, max_cells=LIGHT_CELLS, all_states=all_states))
     except PatternTooLarge:
         return None
 
@@ -59,8 +67,9 @@ def write_pattern(pattern: Pattern, format: str = "rle") -> str:
 
 
 def _read(data: bytes | str, options: Options) -> Pattern:
-    text = decode(data, options.max_bytes)
-    pattern = _reader_for(text)(text, options)
+    text, table = detach(decode(data, options.max_bytes))
+    text = unwrap(text)
+    pattern = _reader_for(text)(text, options._replace(table=table))
     options.check_population(pattern.population)
     return pattern
 
@@ -71,8 +80,8 @@ def _reader_for(text: str) -> Callable[[str, Options], Pattern]:
     if "." in text and HASH_PICTURE.fullmatch(text):
         return read_hash_picture
     start = end_of(PREAMBLE, text)
-    if text.startswith("#MCell"):
-        raise error_at(text, 0, "This is an MCell file, which Lifeserver does not read. Golly can save it as RLE.")
+    if _MCELL.match(text):
+        return read_mcell
     if text.startswith("[M2]", start):
         return read_macrocell
     if HEADER_LINE.match(text, text.rfind("\n", 0, start) + 1):

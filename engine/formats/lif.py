@@ -40,7 +40,9 @@ def read_life_105(text: str, options: Options) -> Pattern:
     heights = np.array([len(block) for block in blocks])
     shifts = as_cells(corners)
     shifts[:, 1] -= np.cumsum(heights) - heights
-    return _read_comments(_BLOCK.sub("", text)).pattern(cells + np.repeat(shifts, heights, axis=0)[cells[:, 1]])
+    return _read_comments(_BLOCK.sub("", text), options).pattern(
+        cells + np.repeat(shifts, heights, axis=0)[cells[:, 1]]
+    )
 
 
 def read_life_106(text: str, options: Options) -> Pattern:
@@ -51,11 +53,11 @@ def read_life_106(text: str, options: Options) -> Pattern:
     cells = np.fromstring(numbers, dtype=np.int64, sep=" ").reshape(-1, 2)  # saturates past 64 bits
     check_coordinates(int(cells.min(initial=0)), int(cells.max(initial=0)))
     check_cell_count(len(cells))
-    return _read_comments(text).pattern(cells)
+    return _read_comments(text, options).pattern(cells)
 
 
-def _read_comments(text: str) -> Metadata:
-    metadata = Metadata(text)
+def _read_comments(text: str, options: Options) -> Metadata:
+    metadata = Metadata(text, options)
     for position, line in metadata.comment_lines("#"):
         mark, rest = line[:1], line[1:]
         if line.lower().startswith("life 1.0") or (mark in ("P", "R") and PAIR.fullmatch(rest)):

@@ -9,12 +9,13 @@ from engine.bodies import Tree
 from engine.errors import LifeError, PatternTooLarge
 from engine.formats.metadata import Metadata, description_lines, rule_field
 from engine.formats.options import Options
+from engine.formats.rule_files import table_lines
 from engine.formats.source import BLANK, error_at, place
 from engine.geometry import Box
 from engine.pattern import Pattern
 from engine.planes import States, plane_count, to_planes
 from engine.quadtree import LEAF_LEVEL, LEAF_SIDE, MAX_LEVEL, Ids, Leaves, Quadtree, distinct, level_around
-from engine.rule import LIFE, Rule
+from engine.rule import Rule
 
 MAX_LINES = 2_000_000  # more than a real file holds within the limit on bytes
 
@@ -37,14 +38,15 @@ _ROW_BITS = {row.ljust(width, "."): bits for bits, row in enumerate(_ROWS) for w
 def read_macrocell(text: str, options: Options) -> Pattern:
     if text.count("\n") > MAX_LINES:
         raise PatternTooLarge(f"This macrocell file has more than {MAX_LINES:,} lines.")
-    metadata = _read_comments(text)
-    nodes, half = _Reader(text, metadata.rule or LIFE).read()
-    tree = Tree(nodes.pruned().merged())
+    metadata = _read_comments(text, options)
+    nodes, half = _Reader(metadata).read()
+    # Without their marks some nodes are empty, and only merging shows which.
+    tree = Tree(nodes.merged().pruned() if metadata.is_history else nodes.pruned().merged())
     return metadata.placed(tree, tree.box.moved(-half, _CENTRE_Y - half) if tree.population else tree.box)
 
 
-def _read_comments(text: str) -> Metadata:
-    metadata = Metadata(text)
+def _read_comments(text: str, options: Options) -> Metadata:
+    metadata = Metadata(text, options)
     for position, line in metadata.comment_lines("#"):
         mark, rest = (line[:1], line[1:]) if _MARKED.match(line) else ("", line)
         if mark == "R":
@@ -61,8 +63,8 @@ def _read_comments(text: str) -> Metadata:
 class _Reader:
     """Sorts a file's nodes, which are numbered in one sequence, into a layer for each level."""
 
-    def __init__(self, text: str, rule: Rule) -> None:
-        self.text, self.rule = text, rule
+    def __init__(self, metadata: Metadata) -> None:
+        self.text, self.metadata, self.states = metadata.text, metadata, metadata.states
         self.tiles = bytearray(8)
         self.layers: list[array[int]] = []  # from level 1 up
         self.levels, self.rows = array("I", [0]), array("I", [0])  # by a node's number: its layer, and its row there
@@ -88,10 +90,12 @@ class _Reader:
         """The nodes of the last of these layers, which start at level 1."""
         tiles = np.frombuffer(self.tiles, np.uint8).reshape(-1, 1, 8)
         if len(tiles) == 1:
-            states = np.arange(self.rule.states, dtype=np.uint8).reshape(-1, 1, 1)
+            states = np.arange(self.states, dtype=np.uint8).reshape(-1, 1, 1)
+            if self.metadata.is_history:
+                states %= 2  # the odd states are alive
             for layer in layers[:_TILE_LEVEL]:
                 states = _joined(states[layer])
-            planes = np.stack(list(to_planes(states, plane_count(self.rule.states))), axis=1)
+            planes = np.stack(list(to_planes(states, plane_count(int(states.max()) + 1))), axis=1)
             tiles = np.packbits(planes, axis=-1, bitorder="little")[..., 0]
         quarters = tiles[layers[-1]].reshape(len(layers[-1]), 2, 2, -1, 8)
         return quarters.transpose(0, 3, 1, 4, 2).reshape(len(quarters), -1).view(np.uint16)
@@ -118,9 +122,8 @@ class _Reader:
         layer = self._layer(level)
         for group, child in enumerate(children, 2):
             if level == 1:
-                if child >= self.rule.states:
-                    detail = f"The rule {self.rule} has no state {child}. Is the file's #R line right?"
-                    raise error_at(self.text, line.start(group), detail)
+                if child >= self.states:
+                    raise self.metadata.lacks_state(child, line.start(group))
                 layer.append(child)
                 continue
             if child >= len(self.levels):
@@ -159,7 +162,7 @@ def write_macrocell(pattern: Pattern) -> str:
         half = 2**level // 2
         nodes = pattern.body.tree().square(-half - box.x, -half - box.y, level)
         lines += _node_lines(nodes, pattern.rule)
-    return "\n".join([*lines, ""])
+    return "\n".join([*lines, *table_lines(pattern.rule), ""])
 
 
 def _node_lines(nodes: Quadtree, rule: Rule) -> list[str]:

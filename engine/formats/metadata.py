@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from engine.bodies import Body, CellList
-from engine.errors import LifeError, PatternTooLarge
+from engine.errors import LifeError, PatternTooLarge, UnsupportedRule, quoted
+from engine.formats.options import Options
+from engine.formats.rule_files import rule_named
 from engine.formats.source import BLANK, error_at, place
 from engine.geometry import Box, Cells
 from engine.limits import MAX_COMMENT_LINES
@@ -18,6 +20,7 @@ INTEGER = r"[+-]?[0-9]{1,4000}+(?![0-9])"  # Python converts no more than 4,300 
 PAIR = re.compile(rf"{BLANK}*+({INTEGER})(?:{BLANK}|,)++({INTEGER}){BLANK}*+")
 OWN_FIELDS = "Lifeserver"  # begins the comment that holds what a format has no field for
 
+_HISTORY_STATES = 6  # LifeHistory has one more, which changes how its neighbours run
 _FIELD = re.compile(rf"\b(Pos|Gen|Rule){BLANK}*+={BLANK}*+((?:,{BLANK}*+|\S)*+)")
 _LABEL = re.compile(rf"(Name|Author):(.*)|{OWN_FIELDS} ((?:Pos|Gen|Rule)=.*)")
 _MENTIONED_RULE = re.compile(r"\b[Bb][0-8][0-8a-z-]{0,80}/[Ss][0-8a-z-]{0,80}")
@@ -28,6 +31,7 @@ class Metadata:
     """Positions given to its methods are in `text`, so that errors can point there."""
 
     text: str
+    options: Options
     name: str = ""
     author: str = ""
     comments: list[str] = field(default_factory=list)
@@ -36,7 +40,12 @@ class Metadata:
     generation: int = 0
     rule: Rule | None = None
     grid: Space | None = None
-    is_history: bool = False
+    is_history: bool = False  # whether it is LifeHistory that is being read as Life
+
+    @property
+    def states(self) -> int:
+        """How many states the file may use."""
+        return _HISTORY_STATES if self.is_history else (self.rule or LIFE).states
 
     def comment_lines(self, marks: str, end: int | None = None) -> Iterator[tuple[int, str]]:
         """The position and the rest of each line that starts with one of the marks."""
@@ -85,13 +94,40 @@ class Metadata:
     def set_rule(self, written: str, position: int) -> None:
         """Take a rule as files write it: it may be LifeHistory, and may have a grid after a colon."""
         name, _, suffix = (part.strip() for part in written.partition(":"))
-        self.is_history = name.lower() == "lifehistory"
-        try:
-            self.rule = LIFE if self.is_history or not name else Rule.parse(name)
+        self.is_history = name.lower() == "lifehistory" and not self.options.all_states
+        with self._errors_at(position):
+            if self.is_history or not name:
+                self.rule = LIFE
+            elif (table := self.options.table) and table.is_named(name):
+                self.rule = table.rule()
+            else:
+                self.rule = rule_named(name, self.options.rules)
+        self.set_grid(suffix, position)
+
+    def set_grid(self, suffix: str, position: int) -> None:
+        with self._errors_at(position):
             self.grid = grid if suffix and (grid := Space.parse(suffix)).has_edges else None
+
+    @contextmanager
+    def _errors_at(self, position: int) -> Iterator[None]:
+        try:
+            yield
         except LifeError as error:
-            error.line, error.column = place(self.text, position)
+            if error.line is None:
+                error.line, error.column = place(self.text, position)
             raise
+
+    def lacks_state(self, state: int, position: int) -> LifeError:
+        """The error for a cell in a state that the file may not use."""
+        if self.is_history and state == _HISTORY_STATES:
+            line, column = place(self.text, position)
+            detail = (
+                "This LifeHistory file has cells in state 6, which kill their neighbours, so it would not run as Life. "
+                "Ask for all its states (states=all)."
+            )
+            return UnsupportedRule(detail, line=line, column=column)
+        rule = "LifeHistory" if self.is_history else self.rule or LIFE
+        return error_at(self.text, position, f"The rule {rule} has no state {state}. Is the file's rule right?")
 
     def pattern(self, cells: Cells) -> Pattern:
         """The pattern of these cells, which are measured from the file's own 0,0."""
@@ -110,10 +146,14 @@ class Metadata:
             author=self.author,
             comments=tuple(self.comments),
             grid=self.grid,
-            notices=(*self.notices, *self._doubts_about_the_rule()),
+            notices=(*self.notices, *self._notices_about_the_rule()),
         )
 
-    def _doubts_about_the_rule(self) -> list[str]:
+    def _notices_about_the_rule(self) -> list[str]:
+        if self.is_history:
+            return ["This is a LifeHistory file: its live cells were kept and its marks were dropped."]
+        if (table := self.options.table) and not table.is_named(str(self.rule)):
+            return [f"The table {quoted(table.name)} was not used, since the pattern's rule is {self.rule or LIFE}."]
         if self.rule is None and (mention := _MENTIONED_RULE.search("\n".join(self.comments))):
             with suppress(LifeError):
                 if (mentioned := Rule.parse(mention[0])) != LIFE:

@@ -1,15 +1,20 @@
 """What a caller asks of the readers."""
 
 import math
+from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import PatternTooLarge
+from engine.formats.rule_files import RuleFile
 from engine.limits import MAX_BYTES
 
 
 class Options(NamedTuple):
     max_bytes: int = MAX_BYTES  # of the file, and again after gunzip
     max_cells: float = math.inf
+    all_states: bool = False  # whether LifeHistory keeps its marks
+    rules: Path | None = None  # a folder of .rule files
+    table: RuleFile | None = None  # that came with the pattern
 
     def check_population(self, population: int) -> None:
         if population > self.max_cells:

@@ -31,7 +31,7 @@ def read_plaintext(text: str, options: Options) -> Pattern:
     start = end_of(_NOT_ROWS, text)
     if start == len(text):
         raise error_at(text, len(text.rstrip()), "There are only comments here, and no rows of . and O.")
-    metadata = Metadata(text)
+    metadata = Metadata(text, options)
     for position, line in metadata.comment_lines("!#"):
         metadata.add_description(line, position)
     rows = text[start:]

@@ -4,9 +4,10 @@ import re
 from itertools import groupby
 from operator import itemgetter
 
-from engine.errors import UnreadablePattern, UnsupportedRule
+from engine.errors import LifeError
 from engine.formats.metadata import INTEGER, PAIR, Metadata, description_lines, place_fields, rule_field
 from engine.formats.options import Options
+from engine.formats.rule_files import table_lines
 from engine.formats.runs import MANY_STATES, TWO_STATES, decode_runs, encode_runs
 from engine.formats.source import BLANK, end_of, error_at, place, unexpected
 from engine.pattern import Pattern
@@ -34,7 +35,7 @@ _EXAMPLE = "RLE is made of counts and the letters b, o, $ and !, as in bo$2bo$3o
 
 
 def read_rle(text: str, options: Options) -> Pattern:
-    metadata = Metadata(text)
+    metadata = Metadata(text, options)
     start = _skip_prose(metadata, end_of(PREAMBLE, text))
     header = _HEADER.match(text, start)
     body_start = end_of(PREAMBLE, text, header.end()) if header else start
@@ -50,8 +51,6 @@ def read_rle(text: str, options: Options) -> Pattern:
     is_a_word = runs.isalpha() and "!" not in text[body_start:]  # such as "bob"
     if not header and (is_a_word or not body.population):
         raise error_at(text, start, f"There are no cells here. {_EXAMPLE}")
-    if metadata.is_history:
-        metadata.notices.append("This is a LifeHistory file: its live cells were kept and its marks were dropped.")
     if metadata.origin is None and metadata.grid:
         sizes = (int(header["width"] or 0), int(header["height"] or 0)) if header else (0, 0)
         metadata.origin = _corner_on_grid(metadata.grid, *sizes)
@@ -109,17 +108,12 @@ def _runs_of(states: int) -> re.Pattern[str]:
     return re.compile("(?:" + "|".join([rf"[0-9bo$.{''.join(tags[:24])}\s]++", *long_tags, "#.*+"]) + ")*+")
 
 
-def _bad_tag(metadata: Metadata, position: int) -> UnreadablePattern | UnsupportedRule:
+def _bad_tag(metadata: Metadata, position: int) -> LifeError:
     text, tag = metadata.text, metadata.text[position]
-    if metadata.is_history and tag == "F":
-        line, column = place(text, position)
-        detail = "This LifeHistory file has cells in state 6, which kill their neighbours, so it would not run as Life."
-        return UnsupportedRule(detail, line=line, column=column)
     tag = match[0] if (match := _STATE_TAG.match(text, position)) else tag
     is_among_states = text[position - 1 : position] != "\n" and re.search(r"[.A]", text[position - 9 : position])
-    if tag in MANY_STATES.tags and (is_among_states or (metadata.rule or LIFE).states > 2):
-        state = MANY_STATES.tags.index(tag)
-        return error_at(text, position, f"{tag!r} is state {state}, which the rule lacks. Is the header's rule right?")
+    if tag in MANY_STATES.tags and (is_among_states or metadata.states > 2):
+        return metadata.lacks_state(MANY_STATES.tags.index(tag), position)
     return unexpected(text, position, _EXAMPLE)
 
 
@@ -135,4 +129,5 @@ def write_rle(pattern: Pattern) -> str:
     lines = [" ".join(["#CXRLE", *fields])] if fields else []
     lines += description_lines(pattern, name="#N", author="#O", comment="#C")
     lines.append(f"x = {pattern.width}, y = {pattern.height}, rule = {rule_field(pattern)}")
-    return "\n".join([*lines, *encode_runs(pattern.body, MANY_STATES if pattern.rule.states > 2 else TWO_STATES), ""])
+    lines += encode_runs(pattern.body, MANY_STATES if pattern.rule.states > 2 else TWO_STATES)
+    return "\n".join([*lines, *table_lines(pattern.rule), ""])

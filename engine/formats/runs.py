@@ -21,25 +21,32 @@ _SLICE = 1 << 16  # keeps the temporary arrays in the cache, and their memory ap
 _LONGEST_KEPT = 1 << 22  # longer runs are parsed twice, since their arrays would take 25 times their size
 _POWERS_OF_TEN = 10 ** np.arange(19, dtype=np.int64)
 _LONGEST_LINE = 70
-_LETTERS, _PREFIXES = ascii_uppercase[:24], "pqrstuvwxy"
+_LETTERS = ascii_uppercase[:24]
+
+
+def state_tags(prefixes: str) -> list[str]:
+    """A dot, the 24 letters, and then those again behind each prefix."""
+    return [".", *(prefix + letter for prefix in ["", *prefixes] for letter in _LETTERS)][:256]
 
 
 class Alphabet:
-    """The tags of states. With more than 24, a letter may have a prefix."""
+    """The tags of states, in order."""
 
-    def __init__(self, tags: list[str], also_read: dict[str, int]) -> None:
+    def __init__(self, tags: list[str], also_read: dict[str, int] | None = None) -> None:
         self.tags = tags
-        self.has_prefixes = len(tags) > len(_LETTERS)
-        self.tag_end = f"[^0-9{_PREFIXES * self.has_prefixes}]"
+        self.has_states = len(tags) > 2
+        prefixes = sorted({tag[0] for tag in tags if len(tag) > 1})
+        self.first_prefix = ord(prefixes[0]) if prefixes else None  # every other character of the runs is below it
+        self.tag_end = f"[^0-9{''.join(prefixes)}]"
         self.states = np.zeros(256, np.uint8)  # by the letter
-        for tag, state in ({tag: state for state, tag in enumerate(tags) if len(tag) == 1} | also_read).items():
+        for tag, state in ({tag: state for state, tag in enumerate(tags) if len(tag) == 1} | (also_read or {})).items():
             self.states[ord(tag)] = state
         spelled = "".join(tag.rjust(2, "\0") for tag in [*tags, "$"])
         self.prefixes, self.letters = np.frombuffer(spelled.encode(), np.uint8).reshape(-1, 2).T  # by state, then "$"
 
 
 TWO_STATES = Alphabet(["b", "o"], also_read=dict.fromkeys("OxyzACE", 1))
-MANY_STATES = Alphabet([".", *(prefix + letter for prefix in ["", *_PREFIXES] for letter in _LETTERS)][:256], {"o": 1})
+MANY_STATES = Alphabet(state_tags("pqrstuvwxy"), also_read={"o": 1})
 
 
 class Runs(NamedTuple):
@@ -64,7 +71,7 @@ def decode_runs(text: bytes, alphabet: Alphabet, options: Options) -> tuple[Body
     slices = kept or _parse(text, alphabet)
     if population > MOST_LISTED and is_dense(width * height, population):
         return body_of(_as_array(slices, width, height))
-    return _as_list(slices, population, has_states=alphabet is MANY_STATES)
+    return _as_list(slices, population, has_states=alphabet.has_states)
 
 
 def _as_list(slices: Iterable[Runs], population: int, *, has_states: bool) -> tuple[Body, Box]:
@@ -108,8 +115,10 @@ def _parse(text: bytes, alphabet: Alphabet) -> Iterator[Runs]:
 def _tokens(characters: Characters, alphabet: Alphabet) -> tuple[NDArray[np.bool_], States, Integers]:
     """For each token: whether it ends a row, its state, and its count."""
     states = alphabet.states.take(characters)
-    if alphabet.has_prefixes and (are_prefixes := characters >= ord(_PREFIXES[0])).any():
-        states[1:] += (characters[:-1] - np.uint8(ord(_PREFIXES[0]) - 1)) * are_prefixes[:-1] * np.uint8(len(_LETTERS))
+    if alphabet.first_prefix and (are_prefixes := characters >= alphabet.first_prefix).any():
+        states[1:] += (
+            (characters[:-1] - np.uint8(alphabet.first_prefix - 1)) * are_prefixes[:-1] * np.uint8(len(_LETTERS))
+        )
         characters, states = characters[~are_prefixes], states[~are_prefixes]
     digits = characters - np.uint8(ord("0"))
     tag_places = np.flatnonzero(digits > 9)

@@ -20,14 +20,14 @@ _PATTERN_SEEN = re.compile(rf"^{BLANK}*+(?:x{BLANK}*=|\[M2\]|#Life|[\dbo$]++!)",
 
 
 def decode(data: bytes | str, max_bytes: int) -> str:
-    """The pattern's text, with \\n for line ends and every character still on its own line and column."""
+    """The text, with \\n for line ends and every character still on its own line and column."""
     _check_size(data, "is", max_bytes)
     if not isinstance(data, str):
         data = (_gunzip(data, max_bytes) if data.startswith(_GZIP_MAGIC) else data).decode(errors="replace")
     text = data.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")  # DOS ended files with that
     for character in _INVISIBLE:
         text = text.replace(character, "")
-    return _unwrap(text)
+    return text
 
 
 def error_at(text: str, position: int, detail: str) -> UnreadablePattern:
@@ -69,7 +69,7 @@ def _gunzip(data: bytes, max_bytes: int) -> bytes:
     return inflated
 
 
-def _unwrap(text: str) -> str:
+def unwrap(text: str) -> str:
     """Blank out a forum's [code] tags or a Markdown fence, and the message around them."""
     if not any(mark in text for mark in "`~["):
         return text

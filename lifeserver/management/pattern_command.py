@@ -25,25 +25,26 @@ class PatternCommand(BaseCommand):
     }
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument(
-            "file", metavar="FILE", help="RLE, plaintext, Life 1.05 or 1.06, or macrocell; - for standard input"
-        )
+        parser.add_argument("file", metavar="FILE", help="a pattern in any format; - for standard input")
+        parser.add_argument("--states", choices=["all"], help="keep LifeHistory's marks, rather than read it as Life")
+        parser.add_argument("--rules", type=folder, metavar="DIR", help="a folder of .rule files to look tables up in")
 
     def answer(self, pattern: Pattern, **options: Any) -> str:
         raise NotImplementedError
 
-    def handle(self, *args: Any, file: str, **options: Any) -> str:
+    def handle(self, *args: Any, file: str, states: str | None, rules: Path | None, **options: Any) -> str:
         name = "standard input" if file == "-" else file
         try:
             with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
-                pattern = read_pattern(stream.read(MAX_BYTES + 1))
+                pattern = read_pattern(stream.read(MAX_BYTES + 1), all_states=states == "all", rules=rules)
             for notice in pattern.notices:
                 self.stderr.write(f"Note: {notice}", style_func=str)
             return self.answer(pattern, **options)
         except OSError as error:
             raise CommandError(f"{name}: {error.strerror}.") from error
         except LifeError as error:
-            raise CommandError(f"{name}: {error}") from error
+            hint = " Name its folder with --rules." if "missing_rule" in error.facts and not rules else ""
+            raise CommandError(f"{name}: {error}{hint}") from error
         except KeyboardInterrupt:
             raise CommandError("Stopped.", returncode=130) from None
 
@@ -55,6 +56,12 @@ def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         task = progress.add_task(description, total=1)
         yield lambda share: progress.update(task, completed=share)
+
+
+def folder(text: str) -> Path:
+    if not Path(text).is_dir():
+        raise ArgumentTypeError(f"{text!r} is not a folder")
+    return Path(text)
 
 
 def whole_number(text: str) -> int:

@@ -124,7 +124,7 @@ def test_what_was_assumed_is_said(text, notice):
         ("hello", 1, 1, "Unexpected 'h'"),
         ("bob hello", 1, 5, "Unexpected 'h'"),
         ("bob", 1, 1, "no cells"),
-        ("#MCell 4.20\n#L 3A", 1, 1, "MCell"),
+        ("#MCell 4.20\n#L 3A?", 2, 6, "MCell's runs"),
         ("12345", 1, 1, "no cells"),
         ("#C only this\n", 2, 1, "no cells"),
         ("!only this\n", 1, 11, "only comments"),
