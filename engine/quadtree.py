@@ -85,7 +85,7 @@ class Quadtree(NamedTuple):
     @property
     def planes(self) -> Leaves:
         """The leaves by id, plane and row."""
-        return self.leaves.reshape(len(self.leaves), -1, LEAF_SIDE)
+        return by_plane(self.leaves)
 
     def leaf_states(self, ids: Ids | slice = slice(None)) -> States:
         """Those leaves, each as rows of states."""
@@ -93,10 +93,12 @@ class Quadtree(NamedTuple):
 
     def pruned(self) -> "Quadtree":
         """A copy without the nodes that the root does not reach."""
-        ids, layers = np.array([0, self.root]), []
+        ids, layers = np.array([0, self.root], np.uint32), []
+        scratch = np.empty(max(self.counts), np.uint32)
         for layer in reversed(self.layers):
-            ids, children = np.unique(layer[ids], return_inverse=True)
-            layers.append(children.reshape(-1, 4).astype(np.uint32))
+            # A row is fetched several times faster as one item than as four.
+            ids, children = renumbered(layer.view("V16")[ids, 0].view(np.uint32), scratch)
+            layers.append(children.reshape(-1, 4))
         return Quadtree(self.leaves[ids], layers[::-1], min(self.root, 1))
 
     def merged(self) -> "Quadtree":
@@ -133,7 +135,7 @@ class Quadtree(NamedTuple):
             ids, position = children[:, halves[half]].ravel(), 2 * position + half
             if len(ids) > 64:
                 ids = np.unique(ids)
-        lines = np.flatnonzero(unpacked(np.bitwise_or.reduce(self.planes[ids, 0])).any(axis=axis))
+        lines = np.flatnonzero(unpacked(np.bitwise_or.reduce(self.leaves[ids][:, :LEAF_SIDE])).any(axis=axis))
         return int(lines[-side]) + int(position * LEAF_SIDE)
 
     def cells(self, x: int, y: int) -> tuple[Cells, States]:
@@ -163,7 +165,7 @@ class Quadtree(NamedTuple):
         x, y = box.x % LEAF_SIDE, box.y % LEAF_SIDE
         rows, columns = -(-(y + box.height) // LEAF_SIDE), -(-(x + box.width) // LEAF_SIDE)
         ids = self.blocks(Box(box.x >> LEAF_LEVEL, box.y >> LEAF_LEVEL, columns, rows), LEAF_LEVEL)
-        bands = (plane[ids].swapaxes(1, 2).reshape(-1, columns) for plane in self.planes.swapaxes(0, 1))
+        bands = (plane.reshape(-1, columns) for plane in by_plane(self.leaves[ids]).transpose(2, 0, 3, 1))
         states = from_planes(unpacked(band[y : y + box.height]) for band in bands)
         return states.reshape(box.height, -1)[:, x : x + box.width]
 
@@ -274,6 +276,25 @@ def distinct(rows: NDArray[Any]) -> tuple[NDArray[Any], Ids]:
     inverse = np.empty(len(rows), np.uint32)
     inverse[order] = is_new.cumsum() - 1
     return rows[order[is_new]], inverse
+
+
+def renumbered(ids: Ids, scratch: Ids) -> tuple[Ids, Ids]:
+    """0 and the other distinct ids, and each id's place among them. `scratch` is longer than any id.
+
+    It needs no sorting and no clearing: each id leaves its place in the scratch, and the one that stays is kept.
+    """
+    every = np.concatenate([np.zeros(1, np.intp), ids.ravel()])
+    places = np.arange(len(every), dtype=np.uint32)
+    scratch[every] = places
+    scratch[0] = 0
+    kept = every.compress(scratch.take(every) == places)
+    scratch[kept] = places[: len(kept)]
+    return kept.astype(np.uint32), scratch.take(every[1:]).reshape(ids.shape)
+
+
+def by_plane(leaves: Leaves) -> Leaves:
+    """With the last axis split into planes and rows."""
+    return leaves.reshape(*leaves.shape[:-1], leaves.shape[-1] // LEAF_SIDE, LEAF_SIDE)
 
 
 def unpacked(rows: Leaves) -> NDArray[np.uint8]:

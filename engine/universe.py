@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
 from enum import Enum, auto
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -46,6 +46,10 @@ class Universe(ABC):
     @property
     def topology(self) -> Topology:
         return self._space.topology
+
+    def definition(self) -> dict[str, Any]:
+        """The rule's definition, with the program that really runs on this board. Under B0 that may be another."""
+        return self._rule.definition()
 
     @property
     @abstractmethod

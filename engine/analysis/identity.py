@@ -51,6 +51,8 @@ def identify(pattern: Pattern, *, seconds: float = 5.0, progress: Callable[[floa
     """Classify the pattern within about that time. `progress` is told the share of the time that has been used."""
     if reason := InfinitePlane.why_not(pattern.rule):
         raise UnsupportedRule(f"The rule {pattern.rule} {reason}, so this pattern cannot be analysed.")
+    if pattern.rule.has_b0 or pattern.rule.states > 2:
+        raise UnsupportedRule(f"The rule {pattern.rule} has B0 or more than two states, so it cannot be analysed.")
     if not pattern.population:
         identity = _dead(0)
     elif pattern.population > MAX_POPULATION or max(pattern.width, pattern.height) > MAX_SIDE:

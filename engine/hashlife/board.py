@@ -8,11 +8,15 @@ import numpy as np
 
 from engine.geometry import Cells
 from engine.hashlife import edits
-from engine.hashlife.leaves import new_program
+from engine.hashlife.backgrounds import plane_program
+from engine.hashlife.byte_leaves import Tree, new_tree
+from engine.hashlife.leaves import ODD_STEP, Circuits, new_circuits
 from engine.hashlife.recursion import FRAME, LOWEST_ROOT, RECORDS_PER_TURN, THIRTEEN, padded, step_for, trimmed, work
-from engine.hashlife.table import Table, TableFull
+from engine.hashlife.table import ByteTable, Table, TableFull
+from engine.planes import States
 from engine.quadtree import Quadtree, check_level
 from engine.rule import Rule
+from engine.rule.programs import AlternatingProgram, TableProgram
 
 _TURNS_PER_SECOND = 500_000  # fewer than the slowest rule does, so that a deadline is not overshot
 _LEAST_EFFORT, _MOST_EFFORT = 500, 200_000  # between two looks at the clock, and at Ctrl-C
@@ -24,13 +28,17 @@ class Board:
     """The root is the smallest square centred on 0,0 that holds the cells. Any change may raise TableFull."""
 
     def __init__(self, rule: Rule, max_bytes: int) -> None:
-        self.table = Table(max_bytes)
+        self.program = plane_program(rule)
+        self._leaf_rule: tuple[Circuits | None, Tree | None]
+        if rule.states == 2 and isinstance(self.program, TableProgram):
+            self.table, self._leaf_rule = Table(max_bytes), (new_circuits(self.program), None)
+        else:
+            self.table, self._leaf_rule = ByteTable(max_bytes, rule.states), (None, new_tree(rule.tree))
         self.level = LOWEST_ROOT
         self._saves = 0
-        self._program = new_program(rule.table)
         self._stack = np.zeros((32, FRAME), np.uint32)
         self._turns = np.zeros(32, np.int64)
-        self._jump = 0  # the generations of the jump that is under way
+        self._step: int | None = None  # of the jump that is under way
         self._top = self._frame = 1  # the levels of its first frame and its latest
 
     @property
@@ -40,14 +48,26 @@ class Board:
     def quadtree(self) -> Quadtree:
         return self.table.quadtree(self.root, self.level)
 
-    def jump(self, generations: int, deadline: float) -> bool:
-        """Work on a jump of up to 8 generations or a power of two, and say whether it was done by the deadline."""
-        if generations != self._jump:
+    @property
+    def alternates(self) -> bool:
+        return isinstance(self.program, AlternatingProgram)
+
+    def longest_jump(self, generations: int, start: int) -> int:
+        """How much of up to 8 generations, or of a power of two, can be done at once from generation `start`."""
+        if self.alternates and start % 2:
+            return 1
+        return generations if generations < 2**self.table.leaf_level // 2 else 1 << generations.bit_length() - 1
+
+    def jump(self, generations: int, start: int, deadline: float) -> bool:
+        """Work on a jump that `longest_jump` allows, and say whether it was done by the deadline."""
+        step = ODD_STEP if self.alternates and start % 2 else step_for(generations, self.table.leaf_level)
+        if step != self._step:
             self._begin(generations)
-        step, stack, turns, top = step_for(generations), self._stack, self._turns, self._top
+            self._step = step
+        stack, turns, top = self._stack, self._turns, self._top
         while True:
             effort = int(min(max((deadline - time.monotonic()) * _TURNS_PER_SECOND, _LEAST_EFFORT), _MOST_EFFORT))
-            self._frame = work(self.table.arrays, stack, turns, self._frame, top, step, self._program, effort)
+            self._frame = work(self.table.arrays, stack, turns, self._frame, top, step, *self._leaf_rule, effort)
             self._make_room(RECORDS_PER_TURN)
             if turns.item(top) == THIRTEEN:
                 self._set_root(stack.item(top, THIRTEEN - 1), top - 2)
@@ -64,12 +84,12 @@ class Board:
         if len(self._turns) <= level + 1:
             self._stack, self._turns = np.pad(self._stack, ((0, level), (0, 0))), np.pad(self._turns, (0, level))
         # The first frame is one whose only result still to come is that of the root.
-        self._jump, self._top, self._frame = generations, level + 1, level + 1
+        self._top = self._frame = level + 1
         self._stack[self._top] = padded(self.table.arrays, self.root, self.level, level)
         self._turns[self._top] = THIRTEEN - 1
 
     def abandon_jump(self) -> None:
-        self._jump, self._top, self._frame, self._stack[_SPARE] = 0, 0, 1, 0
+        self._step, self._top, self._frame, self._stack[_SPARE] = None, 0, 1, 0
 
     @contextmanager
     def saved(self) -> Iterator[Callable[[], None]]:
@@ -86,7 +106,7 @@ class Board:
         finally:
             self._stack[place], self._saves = 0, self._saves - 1
 
-    def set_cells(self, cells: Cells, alive: edits.Flags, level: int) -> None:
+    def set_states(self, cells: Cells, states: States, level: int) -> None:
         """The cells lie within the centred square of that level."""
         self.abandon_jump()
         level = max(level, self.level)
@@ -95,7 +115,8 @@ class Board:
         self._stack[_SPARE] = padded(self.table.arrays, self.root, self.level, level)
         while done < len(cells):
             self._make_room(2 * level)
-            root, done = edits.set_cells(self.table.arrays, self._stack.item(_SPARE), level, cells, alive, done, path)
+            root, leaf_level = self._stack.item(_SPARE), self.table.leaf_level
+            root, done = edits.set_states(self.table.arrays, root, level, leaf_level, cells, states, done, path)
             self._stack[_SPARE] = root
         self._make_room(1)
         self._set_root(self._stack.item(_SPARE), level)

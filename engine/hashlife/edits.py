@@ -8,19 +8,15 @@ from numpy.typing import NDArray
 
 from engine.compiling import inlined, kernel
 from engine.geometry import Box, Cells
-from engine.hashlife.records import NE, NW, SE, SW, WORDS, Arrays, join, keep_leaf
+from engine.hashlife.records import BYTE_LEVEL, NE, NW, SE, SW, Arrays, byte_leaf, join, keep_leaf
 from engine.hashlife.table import Table, TableFull
-from engine.quadtree import LEAF_LEVEL, LEAF_SIDE, Ids, Leaves, distinct
+from engine.planes import States
+from engine.quadtree import LEAF_LEVEL, LEAF_SIDE, Ids, Leaves, by_plane, distinct
 from engine.universe import Blend
 
 Flags = NDArray[np.bool_]
 
 _LEFT, _RIGHT, _TOP, _BOTTOM, _OUTSIDE = 1, 2, 4, 8, 16  # which edges of a box run through a node; none if it is inside
-_BLENDS: dict[Blend, Callable[[Ids, Ids], Ids]] = {
-    Blend.UNDER: np.bitwise_or,
-    Blend.INSIDE: np.bitwise_and,
-    **dict.fromkeys((Blend.OUTSIDE, Blend.UNLIKE), lambda mine, others: mine & ~others),
-}
 
 
 @inlined
@@ -32,40 +28,53 @@ def _quarter(x: int, y: int, level: int, root_level: int) -> int:
     return 2 * (y >> bit & 1) + (x >> bit & 1)
 
 
+@inlined
+def _place(x: int, y: int, leaf_level: int) -> tuple[int, int, int]:
+    """Where a cell is in its leaf: the word, the lowest bit, and the largest state."""
+    last, bits = (1 << leaf_level) - 1, 8 if leaf_level == BYTE_LEVEL else 1
+    place = ((y & last) << leaf_level | x & last) * bits
+    return place >> 5, place & 31, (1 << bits) - 1
+
+
 @kernel
-def get_cells(records: Ids, root: int, root_level: int, cells: Cells, alive: Flags) -> None:
+def get_states(records: Ids, root: int, root_level: int, leaf_level: int, cells: Cells, states: States) -> None:
     for cell in range(len(cells)):
         x, y, node = cells[cell, 0], cells[cell, 1], root
         if (max(x, ~x) | max(y, ~y)) >> min(root_level - 1, 63) == 0:
-            for level in range(root_level, LEAF_LEVEL, -1):
+            for level in range(root_level, leaf_level, -1):
                 node = records[node, _quarter(x, y, level, root_level)]
-            alive[cell] = records[node, (y & 15) >> 1] >> (16 * (y & 1) + (x & 15)) & 1
+            word, bit, mask = _place(x, y, leaf_level)
+            states[cell] = records[node, word] >> bit & mask
 
 
 @kernel
-def set_cells(table: Arrays, root: int, root_level: int, cells: Cells, alive: Flags, cell: int, path: Ids) -> Any:
+def set_states(
+    table: Arrays, root: int, root_level: int, leaf_level: int, cells: Cells, states: States, cell: int, path: Ids
+) -> Any:
     """Go on from number `cell` while there is room, making a new path for each run of cells within one leaf.
 
     Return the new root and the next cell.
     """
     records, _, _, used = table
     while cell < len(cells) and used[0] + root_level <= len(records):
-        x, y, path[root_level] = cells[cell, 0], cells[cell, 1], root
-        for level in range(root_level, LEAF_LEVEL, -1):
+        x, y, path[root_level], draft = cells[cell, 0], cells[cell, 1], root, used[0]
+        for level in range(root_level, leaf_level, -1):
             path[level - 1] = records[path[level], _quarter(x, y, level, root_level)]
-        for word in range(WORDS):
-            records[used[0], word] = records[path[LEAF_LEVEL], word]
-        while cell < len(cells) and ((cells[cell, 0] ^ x) | (cells[cell, 1] ^ y)) >> LEAF_LEVEL == 0:
-            column, row = cells[cell, 0] & 15, cells[cell, 1] & 15
-            bit, old = 1 << (16 * (row & 1) + column), records[used[0], row >> 1]
-            records[used[0], row >> 1] = old | bit if alive[cell] else old & ~bit
+        for word in range(records.shape[1]):
+            records[draft, word] = records[path[leaf_level], word]
+        while cell < len(cells) and ((cells[cell, 0] ^ x) | (cells[cell, 1] ^ y)) >> leaf_level == 0:
+            word, bit, mask = _place(cells[cell, 0], cells[cell, 1], leaf_level)
+            records[draft, word] = records[draft, word] & ~(mask << bit) | np.int64(states[cell]) << bit
             cell += 1
-        node = keep_leaf(table)
-        for level in range(LEAF_LEVEL + 1, root_level + 1):
+        if leaf_level == BYTE_LEVEL:
+            node = byte_leaf(table, records[draft, 0], records[draft, 1], records[draft, 2], records[draft, 3])
+        else:
+            node = keep_leaf(table)
+        for level in range(leaf_level + 1, root_level + 1):
             parent, quarter = path[level], _quarter(x, y, level, root_level)
             nw, ne = node if quarter == NW else records[parent, NW], node if quarter == NE else records[parent, NE]
             sw, se = node if quarter == SW else records[parent, SW], node if quarter == SE else records[parent, SE]
-            node = join(table, level, nw, ne, sw, se)
+            node = join(table, nw, ne, sw, se)
         root = node
     return root, cell
 
@@ -75,12 +84,29 @@ def blended(table: Table, first: int, second: int, level: int, keep: Blend) -> i
         nodes, others = table.records[nodes, :4], table.records[others, :4]
         is_open = (nodes != 0) & (others != 0) & (nodes != others)
         # Where one is empty or both are the same, their ids blend just as their cells do.
-        return np.where(is_open, nodes, _BLENDS[keep](nodes, others)), others, is_open
+        return np.where(is_open, nodes, _blended_ids(nodes, others, keep)), others, is_open
 
-    def make_leaves(leaves: Ids, others: Ids) -> Leaves:
-        return _BLENDS[keep](table.records[leaves], table.records[others]).view(np.uint16)
+    def make_leaves(ids: Ids, other_ids: Ids) -> Leaves:
+        mine, others = _planes(table, ids), _planes(table, other_ids)
+        match keep:
+            case Blend.UNDER:
+                return mine & ~others[:, :1] | others
+            case Blend.OUTSIDE:
+                return mine & ~others[:, :1]
+            case Blend.INSIDE:
+                return mine & others[:, :1]
+            case Blend.UNLIKE:
+                return mine & np.bitwise_or.reduce(mine ^ others, axis=1, keepdims=True)
 
     return _rebuilt(table, first, second, level, split, make_leaves)
+
+
+def _blended_ids(mine: Ids, others: Ids, keep: Blend) -> Ids:
+    return mine | others if keep is Blend.UNDER else mine & (others if keep is Blend.INSIDE else ~others)
+
+
+def _planes(table: Table, ids: Ids) -> Leaves:
+    return by_plane(table.leaves[ids])
 
 
 def clipped(table: Table, root: int, level: int, box: Box, *, keep_inside: bool) -> int:
@@ -107,8 +133,8 @@ def clipped(table: Table, root: int, level: int, box: Box, *, keep_inside: bool)
             return is_after & ((cuts & last_edge == 0) | (lines <= last % LEAF_SIDE))
 
         columns = np.packbits(between(_LEFT, left, _RIGHT, right), axis=1, bitorder="little").view(np.uint16)
-        mask = columns * between(_TOP, top, _BOTTOM, bottom)
-        kept: Leaves = table.records[leaves].view(np.uint16) & (mask if keep_inside else ~mask)
+        mask = (columns * between(_TOP, top, _BOTTOM, bottom))[:, None]
+        kept: Leaves = _planes(table, leaves) & (mask if keep_inside else ~mask)
         return kept
 
     return _rebuilt(table, root, _LEFT | _RIGHT | _TOP | _BOTTOM, level, split, make_leaves)
@@ -143,9 +169,9 @@ def _rebuilt(
         layers.append((quarters, is_open, owners))
         if (opened := opened + len(pairs)) > table.most_records:  # two small trees can meet in very many ways
             raise TableFull
-    ids = table.add(LEAF_LEVEL, make_leaves(pairs[:, 0], pairs[:, 1]))
+    planes = make_leaves(pairs[:, 0], pairs[:, 1])
+    ids = table.add_leaves(planes.reshape(len(pairs), planes.shape[1] * LEAF_SIDE))
     for quarters, is_open, owners in reversed(layers):
-        level += 1
         quarters[is_open] = ids[owners]
-        ids = table.add(level, quarters)
+        ids = table.add_nodes(quarters)
     return int(ids[0])

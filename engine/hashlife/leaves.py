@@ -1,4 +1,4 @@
-"""Where HashLife's recursion ends: four leaves, run for up to eight generations with every cell in parallel.
+"""Leaves for rules of two states: four of 16x16 run for up to eight generations, with every cell in parallel.
 
 The rule is data, in the same form as for a Grid (see engine/grid/circuits.py), so no rule needs its own compilation.
 """
@@ -6,16 +6,38 @@ The rule is data, in the same form as for a Grid (see engine/grid/circuits.py), 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiling import inlined
+from engine.compiling import Word, inlined
 from engine.grid.circuits import circuit_for
 from engine.grid.kernel import ALIVE, FIRST_CELL, FIRST_NODE, LIFE, TOTALISTIC, Words
-from engine.hashlife.vectors import SIDE, Square, east, filled, load, north, south, store, west
+from engine.hashlife.records import NE, NW, SE, SW, Arrays, keep_leaf
+from engine.hashlife.vectors import (
+    SIDE,
+    Square,
+    east,
+    filled,
+    from_leaves,
+    load,
+    north,
+    south,
+    store,
+    store_centre,
+    west,
+)
+from engine.rule.programs import AlternatingProgram, TableProgram
 
 Scratch = NDArray[np.uint32]
-Program = tuple[int, Words, Scratch]
+Circuit = tuple[int, Words, Scratch]
+Circuits = tuple[Circuit, Circuit, bool]  # for even generations and for odd ones, and whether they differ
+
+ODD_STEP = 0  # as a number of generations: just one, from an odd generation
 
 
-def new_program(table: bytes) -> Program:
+def new_circuits(program: TableProgram) -> Circuits:
+    odd_table = program.odd_table if isinstance(program, AlternatingProgram) else program.table
+    return _new_circuit(program.table), _new_circuit(odd_table), odd_table != program.table
+
+
+def _new_circuit(table: bytes) -> Circuit:
     method, words = circuit_for(table)
     scratch = np.zeros((FIRST_NODE + len(words) // 3, SIDE), np.uint32)
     scratch[ALIVE] = 2**32 - 1
@@ -23,9 +45,31 @@ def new_program(table: bytes) -> Program:
 
 
 @inlined
-def run_square(cells: Square, generations: int, program: Program) -> Square:
+def middle_of_bits(table: Arrays, nw: Word, ne: Word, sw: Word, se: Word) -> Word:
+    records, _, _, used = table
+    store_centre(records, used[0], from_leaves(records, nw, ne, sw, se))
+    return keep_leaf(table)
+
+
+@inlined
+def run_bits(table: Arrays, node: Word, generations: int, circuits: Circuits) -> Word:
+    """The middle of a node of four leaves, that many generations after an even one."""
+    records, _, _, used = table
+    even, odd, alternates = circuits
+    cells = from_leaves(records, records[node, NW], records[node, NE], records[node, SW], records[node, SE])
+    at_once = 1 if alternates else generations
+    generation = -1 if generations == ODD_STEP else 0
+    while generation < generations:
+        cells = _run_square(cells, at_once, odd if generation & 1 else even)
+        generation += at_once
+    store_centre(records, used[0], cells)
+    return keep_leaf(table)
+
+
+@inlined
+def _run_square(cells: Square, generations: int, circuit: Circuit) -> Square:
     """Each generation spoils one more ring of cells at the edge, so after eight the middle 16x16 are still right."""
-    method, words, scratch = program
+    method, words, scratch = circuit
     if method == LIFE:
         for _ in range(generations):
             cells = _step_life(cells)

@@ -16,6 +16,10 @@ class Pacer:
         self._stride = LEAF_GENERATIONS
         self._spent = 0.0  # seconds, since a jump last ended
 
+    def keep_parity(self, generation: int) -> None:
+        """Lay the grid in time on even generations, for a rule whose long jumps can start at no others."""
+        self._age += (self._age ^ generation) & 1
+
     def next_jump(self, left: int, *, is_careful: bool) -> int:
         if left <= LEAF_GENERATIONS:
             return left

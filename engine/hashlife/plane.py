@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,13 +17,12 @@ from engine.hashlife import edits, views
 from engine.hashlife.board import Board
 from engine.hashlife.pacing import Pacer
 from engine.hashlife.recursion import LEAF_GENERATIONS
-from engine.hashlife.table import BYTES_PER_RECORD, TableFull
+from engine.hashlife.table import TableFull
 from engine.limits import MAX_COORDINATE
 from engine.pattern import Pattern
-from engine.planes import States
-from engine.quadtree import LEAF_LEVEL, MAX_NODES, Quadtree, level_around
+from engine.planes import States, plane_count
+from engine.quadtree import MAX_NODES, Quadtree, level_around
 from engine.rule import LIFE, Rule
-from engine.rule.programs import TableProgram
 from engine.space import Space
 from engine.universe import Blend, Universe
 
@@ -52,9 +51,14 @@ class InfinitePlane(Universe):
     @staticmethod
     def why_not(rule: Rule) -> str | None:
         """What keeps the rule from running here, if anything does."""
-        if rule.has_b0:
-            return "has B0: empty space comes alive, which would fill the infinite plane"
-        return None if type(rule.program) is TableProgram else "runs only on a finite board"
+        if rule.range > 1:
+            return "runs only on a finite board"
+        if rule.states > 2 and rule.has_b0:
+            return "has B0 and more than two states: empty space comes alive, which would fill the infinite plane"
+        return None
+
+    def definition(self) -> dict[str, Any]:
+        return self.rule.definition(self._board.program)
 
     @property
     def population(self) -> int:
@@ -64,7 +68,7 @@ class InfinitePlane(Universe):
     @property
     def bytes_used(self) -> int:
         """The size of the table, which `max_bytes` caps."""
-        return len(self._board.table.records) * BYTES_PER_RECORD
+        return self._board.table.bytes_used
 
     @property
     def cache_bytes(self) -> int:
@@ -106,10 +110,12 @@ class InfinitePlane(Universe):
     def _run(self, left: int, seconds: float) -> None:
         now = time.monotonic()
         deadline, is_careful = now + seconds, seconds < math.inf
+        if self._board.alternates:
+            self._pacer.keep_parity(self.generation)
         while left and self._board.root:
-            jump = self._pacer.next_jump(left, is_careful=is_careful)
+            jump = self._board.longest_jump(self._pacer.next_jump(left, is_careful=is_careful), self.generation)
             try:
-                is_done = self._board.jump(jump, deadline)
+                is_done = self._board.jump(jump, self.generation, deadline)
             except TableFull:
                 if jump <= LEAF_GENERATIONS:
                     raise
@@ -130,7 +136,7 @@ class InfinitePlane(Universe):
         x, y, body = int(x), int(y), pattern.body
         self.rule.check_state(body.top_state)
         if isinstance(body, CellList) and max(abs(x), abs(y)) <= MAX_COORDINATE:
-            self.set_cells(body.cells() + np.array((x, y)), True)
+            self.set_states(body.cells() + np.array((x, y)), body.states())
             return
         level = level_around(Box(x, y, body.width, body.height))
         self._blend(body.tree().square(-(2**level // 2) - x, -(2**level // 2) - y, level, max_nodes), Blend.UNDER)
@@ -146,16 +152,16 @@ class InfinitePlane(Universe):
 
     def get_states(self, cells: ArrayLike) -> States:
         cells = np.array(as_cells(cells), order="C")  # one layout, so that the kernel is compiled only once
-        alive = np.zeros(len(cells), np.bool_)
-        edits.get_cells(self._board.table.records, self._board.root, self._board.level, cells, alive)
-        return alive.view(np.uint8)
+        board, states = self._board, np.zeros(len(cells), np.uint8)
+        edits.get_states(board.table.records, board.root, board.level, board.table.leaf_level, cells, states)
+        return states
 
     def set_states(self, cells: ArrayLike, states: ArrayLike) -> None:
         cells = as_cells(cells)
-        by_leaf = np.lexsort((cells >> LEAF_LEVEL).T)
-        alive = np.broadcast_to(self.rule.checked(states) > 0, len(cells))[by_leaf]
+        by_leaf = np.lexsort((cells >> self._board.table.leaf_level).T)
+        states = np.broadcast_to(self.rule.checked(states), len(cells))[by_leaf]
         with self._under_the_cap():
-            self._board.set_cells(cells.take(by_leaf, axis=0), alive, level_around(Box.around(cells)))
+            self._board.set_states(cells.take(by_leaf, axis=0), states, level_around(Box.around(cells)))
 
     def erase(self, box: Box, *, outside: bool = False) -> None:
         table, level = self._board.table, self._board.level
@@ -178,10 +184,11 @@ class InfinitePlane(Universe):
         return Pattern(tree.listed() if is_small else tree, self.rule, x, y, self.generation)
 
     def bitmap(self, box: Box) -> bytes:
-        return views.bitmap(self._board.table, self._board.root, self._board.level, box)
+        return views.bit_planes(self._board.table, self._board.root, self._board.level, box, 1)
 
     def bit_planes(self, box: Box) -> bytes:
-        return self.bitmap(box)
+        board = self._board
+        return views.bit_planes(board.table, board.root, board.level, box, plane_count(self.rule.states))
 
     def states(self, box: Box) -> States:
         half = 2**self._board.level // 2
@@ -222,7 +229,9 @@ class InfinitePlane(Universe):
     def from_bytes(cls, data: bytes, *, max_bytes: int = DEFAULT_MAX_BYTES) -> "InfinitePlane":
         with packing.unpacked(KIND, data) as ((rule, generation, leaves, layers), arrays):
             plane, generation = cls(rule, max_bytes=max_bytes), int(generation)
-            nodes = Quadtree.from_bytes(arrays, [leaves, layers[0], *layers[1:]])
+            nodes = Quadtree.from_bytes(arrays, [leaves, layers[0], *layers[1:]], plane_count(plane.rule.states))
+            if plane.rule.states > 2 and nodes.leaf_states().max() >= plane.rule.states:
+                raise ValueError("The rule lacks a state.")
         return plane._load(nodes, generation)
 
     @contextmanager

@@ -1,10 +1,11 @@
 """The kernels that keep every distinct square exactly once, so that a number, its id, stands for all of its cells.
 
-A record is eight 32-bit words, and `levels` says which of three kinds it is:
+A record is a few 32-bit words, and `kinds` says what it is:
 
-    leaf       level 4       16 rows of 16 cells
-    node       level 5 up    its quarters nw, ne, sw, se; then its RESULT: its middle, a quarter of its side later
-    question   level 0       a node and a shorter step than that; then the RESULT of that step
+    bit leaf     16 rows of 16 cells, under a rule of two states
+    byte leaf    4 rows of 4 cells, under a rule of more
+    node         its quarters nw, ne, sw, se; then its RESULT: its middle, a quarter of its side later
+    question     a node and a shorter step than that; then the RESULT of that step
 
 Record 0 is the empty square of every level. `slots` is an open-addressed hash index. A slot holds an id, and in the
 bits to spare some of the hash, so that a search seldom has to fetch the wrong record.
@@ -14,13 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiling import Word, inlined, kernel
-from engine.quadtree import LEAF_LEVEL, Ids
+from engine.quadtree import Ids
 
-Arrays = tuple[Ids, NDArray[np.uint16], Ids, NDArray[np.int64]]  # records, levels, slots, [how many records are used]
+Arrays = tuple[Ids, NDArray[np.uint8], Ids, NDArray[np.int64]]  # records, kinds, slots, [how many records are used]
 
 NW, NE, SW, SE, RESULT = range(5)
-WORDS = 8
-QUESTION_LEVEL = 0
+QUESTION, NODE, BIT_LEAF, BYTE_LEAF = range(4)
+WORDS = 8  # of a bit leaf; the others need five
+BYTE_LEVEL = 2  # of a byte leaf
 UNKNOWN = 2**32 - 1  # as a result; no id
 
 _LEAF_MARK = 2**31  # in a slot
@@ -47,13 +49,13 @@ def _leaf_hash(records: Ids, leaf: Word) -> int:
 
 
 @inlined
-def join(table: Arrays, level: Word, nw: Word, ne: Word, sw: Word, se: Word) -> Word:
-    """The id of the node with these quarters. The caller sees to it that there is room for one more record."""
+def _keep(table: Arrays, kind: Word, nw: Word, ne: Word, sw: Word, se: Word) -> Word:
+    """The id of the record with these four words. The caller sees to it that there is room for one more record."""
     if nw | ne | sw | se == 0:
         return np.uint32(0)
-    records, levels, slots, used = table
+    records, kinds, slots, used = table
     mask = len(slots) - 1
-    code = _node_hash(nw, ne, sw, se)
+    code = _node_hash(nw, ne, sw, se) | _LEAF_MARK * (kind == BYTE_LEAF)
     slot = code & mask
     while slots[np.uint32(slot)]:
         entry = slots[np.uint32(slot)]
@@ -66,19 +68,29 @@ def join(table: Arrays, level: Word, nw: Word, ne: Word, sw: Word, se: Word) -> 
     node = np.uint32(used[0])
     records[node, NW], records[node, NE], records[node, SW], records[node, SE] = nw, ne, sw, se
     records[node, RESULT] = UNKNOWN
-    levels[node], slots[np.uint32(slot)], used[0] = level, code & ~mask | node, node + 1
+    kinds[node], slots[np.uint32(slot)], used[0] = kind, code & ~mask | node, node + 1
     return node
 
 
 @inlined
+def join(table: Arrays, nw: Word, ne: Word, sw: Word, se: Word) -> Word:
+    return _keep(table, np.int64(NODE), nw, ne, sw, se)
+
+
+@inlined
+def byte_leaf(table: Arrays, first: Word, second: Word, third: Word, fourth: Word) -> Word:
+    return _keep(table, np.int64(BYTE_LEAF), first, second, third, fourth)
+
+
+@inlined
 def question(table: Arrays, node: Word, step: int) -> Word:
-    return join(table, np.int64(QUESTION_LEVEL), node, np.uint32(step), np.uint32(UNKNOWN), np.uint32(UNKNOWN))
+    return _keep(table, np.int64(QUESTION), node, np.uint32(step), np.uint32(UNKNOWN), np.uint32(UNKNOWN))
 
 
 @inlined
 def keep_leaf(table: Arrays) -> Word:
-    """The id of the leaf whose cells the caller has written into the first unused record."""
-    records, levels, slots, used = table
+    """The id of the bit leaf whose cells the caller has written into the first unused record."""
+    records, kinds, slots, used = table
     draft, cells = np.uint32(used[0]), 0
     for word in range(WORDS):
         cells |= records[draft, word]
@@ -96,36 +108,37 @@ def keep_leaf(table: Arrays) -> Word:
             if not difference:
                 return leaf
         slot = slot + 1 & mask
-    levels[draft], slots[np.uint32(slot)], used[0] = LEAF_LEVEL, code & ~mask | draft, draft + 1
+    kinds[draft], slots[np.uint32(slot)], used[0] = BIT_LEAF, code & ~mask | draft, draft + 1
     return draft
 
 
 @kernel
-def add_rows(table: Arrays, level: int, rows: Ids, ids: Ids) -> int:
+def add_rows(table: Arrays, kind: int, rows: Ids, ids: Ids) -> int:
     """Find or make the ids of leaves or nodes until the table is full. Return how many were done."""
     records, _, _, used = table
     for row in range(len(rows)):
         if used[0] == len(records):
             return row
-        if level == LEAF_LEVEL:
+        if kind == BIT_LEAF:
             for word in range(WORDS):
                 records[used[0], word] = rows[row, word]
             ids[row] = keep_leaf(table)
         else:
-            ids[row] = join(table, level, rows[row, NW], rows[row, NE], rows[row, SW], rows[row, SE])
+            ids[row] = _keep(table, kind, rows[row, NW], rows[row, NE], rows[row, SW], rows[row, SE])
     return len(rows)
 
 
 @kernel
 def index_records(table: Arrays) -> None:
     """Fill empty slots from the records."""
-    records, levels, slots, used = table
+    records, kinds, slots, used = table
     mask = len(slots) - 1
     for record in range(1, used[0]):
-        if levels[record] == LEAF_LEVEL:
+        if kinds[record] == BIT_LEAF:
             code = _leaf_hash(records, np.uint32(record))
         else:
             code = _node_hash(records[record, NW], records[record, NE], records[record, SW], records[record, SE])
+            code |= _LEAF_MARK * (kinds[record] == BYTE_LEAF)
         slot = code & mask
         while slots[slot]:
             slot = slot + 1 & mask

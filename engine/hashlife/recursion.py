@@ -4,27 +4,17 @@ The result of a node comes from thirteen results one level down. Nine overlappin
 of the time; the four squares that those results make up are run for the second half. For a step that is shorter than
 the node could do, the nine only give their middles, and the four do all of the step.
 
-A step is a number of generations from 1 to 8, or else 5 + j for 2^j generations.
+A step is a number of generations up to what a node of four leaves can do, and then one more for each doubling.
+The kernel takes either `circuits` or a `tree`, and is compiled apart for each, when it is first used.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiling import Word, inlined, kernel
-from engine.hashlife.leaves import Program, run_square
-from engine.hashlife.records import (
-    NE,
-    NW,
-    RESULT,
-    SE,
-    SW,
-    UNKNOWN,
-    Arrays,
-    join,
-    keep_leaf,
-    question,
-)
-from engine.hashlife.vectors import from_leaves, store_centre
+from engine.hashlife.byte_leaves import Tree, middle_of_bytes, run_bytes
+from engine.hashlife.leaves import Circuits, middle_of_bits, run_bits
+from engine.hashlife.records import BYTE_LEVEL, NE, NW, RESULT, SE, SW, UNKNOWN, Arrays, join, question
 from engine.quadtree import LEAF_LEVEL, Ids
 
 LOWEST_ROOT = LEAF_LEVEL + 1
@@ -36,13 +26,15 @@ NODE, MEMO, FRAME = 13, 14, 16
 RECORDS_PER_TURN = 32  # no turn of the main loop makes more
 
 
-def step_for(generations: int) -> int:
-    return generations if generations <= LEAF_GENERATIONS else generations.bit_length() + 4
+def step_for(generations: int, leaf_level: int) -> int:
+    """The generations are a power of two, or no more than half the side of a leaf."""
+    most = 2**leaf_level // 2
+    return generations if generations <= most else most + generations.bit_length() - leaf_level
 
 
 @inlined
-def _is_whole_step(step: int, level: int) -> bool:
-    return step >= level + 3
+def _is_whole_step(step: int, level: int, leaf_level: int) -> bool:
+    return step >= (1 << leaf_level - 1) + level - leaf_level - 1
 
 
 @inlined
@@ -51,17 +43,18 @@ def _grandchild(records: Ids, node: Word, row: int, column: int) -> Word:
 
 
 @inlined
-def _middle(table: Arrays, level: int, nw: Word, ne: Word, sw: Word, se: Word) -> Word:
+def _middle(table: Arrays, level: int, leaf_level: int, nw: Word, ne: Word, sw: Word, se: Word) -> Word:
     """The square of that level in the middle of four others."""
-    records, _, _, used = table
-    if level > LEAF_LEVEL:
-        return join(table, level, records[nw, SE], records[ne, SW], records[sw, NE], records[se, NW])
-    store_centre(records, used[0], from_leaves(records, nw, ne, sw, se))
-    return keep_leaf(table)
+    records = table[0]
+    if level > leaf_level:
+        return join(table, records[nw, SE], records[ne, SW], records[sw, NE], records[se, NW])
+    if leaf_level == BYTE_LEVEL:
+        return middle_of_bytes(table, nw, ne, sw, se)
+    return middle_of_bits(table, nw, ne, sw, se)
 
 
 @inlined
-def _split(table: Arrays, stack: Ids, level: int, is_whole: bool) -> None:
+def _split(table: Arrays, stack: Ids, level: int, leaf_level: int, is_whole: bool) -> None:
     """Fill in the nine squares, or else their middles."""
     records, node = table[0], stack[level, NODE]
     for row in range(3):
@@ -69,53 +62,65 @@ def _split(table: Arrays, stack: Ids, level: int, is_whole: bool) -> None:
             nw, ne = _grandchild(records, node, row, column), _grandchild(records, node, row, column + 1)
             sw, se = _grandchild(records, node, row + 1, column), _grandchild(records, node, row + 1, column + 1)
             if not is_whole:
-                square = _middle(table, level - 2, nw, ne, sw, se)
+                square = _middle(table, level - 2, leaf_level, nw, ne, sw, se)
             elif row == 1 or column == 1:
-                square = join(table, level - 1, nw, ne, sw, se)
+                square = join(table, nw, ne, sw, se)
             else:
                 square = records[node, row | column >> 1]
             stack[level, 3 * row + column] = square
 
 
 @inlined
-def _run_leaves(table: Arrays, node: Word, generations: int, program: Program) -> Word:
-    records, _, _, used = table
-    cells = from_leaves(records, records[node, NW], records[node, NE], records[node, SW], records[node, SE])
-    store_centre(records, used[0], run_square(cells, generations, program))
-    return keep_leaf(table)
+def _run_leaves(table: Arrays, node: Word, step: int, circuits: Circuits | None, tree: Tree | None) -> Word:
+    # Numba leaves out a branch only if it is for an argument that is None.
+    leaf = np.uint32(0)
+    if circuits is not None:
+        leaf = run_bits(table, node, min(step, LEAF_GENERATIONS), circuits)
+    if tree is not None:
+        leaf = run_bytes(table, node, min(step, 2), tree)
+    return leaf
 
 
 @kernel
 def work(
-    table: Arrays, stack: Ids, turns: NDArray[np.int64], level: int, top: int, step: int, program: Program, effort: int
+    table: Arrays,
+    stack: Ids,
+    turns: NDArray[np.int64],
+    level: int,
+    top: int,
+    step: int,
+    circuits: Circuits | None,
+    tree: Tree | None,
+    effort: int,
 ) -> int:
     """Go on from the frame of `level` until the frame `top` has its last result, or effort or room runs out.
 
     Return the level reached.
     """
     records, _, _, used = table
+    leaf_level: Word = np.int64(LEAF_LEVEL if tree is None else BYTE_LEVEL)
     for _ in range(effort):
         level = max(level, 0)  # tells LLVM that it need not check for a negative index
         turn = turns[level]
         if used[0] + RECORDS_PER_TURN > len(records) or (level == top and turn == THIRTEEN):
             break
         if turn == 0:
-            _split(table, stack, level, _is_whole_step(step, level))
-            turn = 0 if _is_whole_step(step, level) else NINE
+            _split(table, stack, level, leaf_level, _is_whole_step(step, level, leaf_level))
+            turn = 0 if _is_whole_step(step, level, leaf_level) else NINE
         if turn == NINE:
             for quarter in range(4):
                 at = quarter + (quarter >> 1)
                 nw, ne, sw, se = stack[level, at], stack[level, at + 1], stack[level, at + 3], stack[level, at + 4]
-                stack[level, NINE + quarter] = join(table, level - 1, nw, ne, sw, se)
+                stack[level, NINE + quarter] = join(table, nw, ne, sw, se)
 
         end, node, memo = NINE if turn < NINE else THIRTEEN, np.uint32(0), np.uint32(0)
         while turn < end:
             node = stack[level, turn]
-            memo = node if not node or _is_whole_step(step, level - 1) else question(table, node, step)
+            memo = node if not node or _is_whole_step(step, level - 1, leaf_level) else question(table, node, step)
             if records[memo, RESULT] == UNKNOWN:
-                if level - 1 > LOWEST_ROOT:
+                if level - 2 > leaf_level:
                     break
-                records[memo, RESULT] = _run_leaves(table, node, min(step, LEAF_GENERATIONS), program)
+                records[memo, RESULT] = _run_leaves(table, node, step, circuits, tree)
             stack[level, turn] = records[memo, RESULT]
             turn += 1
         turns[level] = turn
@@ -127,7 +132,7 @@ def work(
             stack[level, NODE], stack[level, MEMO], turns[level] = node, memo, 0
         elif turn == THIRTEEN and level < top:
             nw, ne, sw, se = stack[level, 9], stack[level, 10], stack[level, 11], stack[level, 12]
-            result = join(table, level - 1, nw, ne, sw, se)
+            result = join(table, nw, ne, sw, se)
             records[stack[level, MEMO], RESULT] = result
             level += 1
             stack[level, turns[level]] = result
@@ -139,12 +144,12 @@ def work(
 def padded(table: Arrays, root: int, level: int, new_level: int) -> int:
     """The root in the middle of a larger square. It takes up to five records a level."""
     records, node, empty = table[0], np.uint32(root), np.uint32(0)
-    for inner in range(level, new_level):
-        nw = join(table, inner, empty, empty, empty, records[node, NW])
-        ne = join(table, inner, empty, empty, records[node, NE], empty)
-        sw = join(table, inner, empty, records[node, SW], empty, empty)
-        se = join(table, inner, records[node, SE], empty, empty, empty)
-        node = join(table, inner + 1, nw, ne, sw, se)
+    for _ in range(level, new_level):
+        nw = join(table, empty, empty, empty, records[node, NW])
+        ne = join(table, empty, empty, records[node, NE], empty)
+        sw = join(table, empty, records[node, SW], empty, empty)
+        se = join(table, records[node, SE], empty, empty, empty)
+        node = join(table, nw, ne, sw, se)
     return int(node)
 
 
@@ -162,4 +167,4 @@ def trimmed(table: Arrays, root: int, level: int) -> tuple[int, int]:
         if outer:
             break
         nw, ne, sw, se, level = records[nw, SE], records[ne, SW], records[sw, NE], records[se, NW], level - 1
-    return join(table, level, nw, ne, sw, se), level
+    return join(table, nw, ne, sw, se), level

@@ -1,15 +1,32 @@
 """The memory of one plane: it starts small, grows to a cap, and from then on makes room by collecting garbage."""
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiling import inlined, kernel
-from engine.hashlife.records import QUESTION_LEVEL, RESULT, UNKNOWN, WORDS, Arrays, add_rows, index_records
-from engine.quadtree import LEAF_LEVEL, MAX_LEVEL, Ids, Quadtree
+from engine.hashlife.byte_leaves import gather_planes
+from engine.hashlife.records import (
+    BIT_LEAF,
+    BYTE_LEAF,
+    BYTE_LEVEL,
+    NODE,
+    QUESTION,
+    RESULT,
+    UNKNOWN,
+    WORDS,
+    Arrays,
+    add_rows,
+    index_records,
+)
+from engine.planes import plane_count
+from engine.quadtree import LEAF_LEVEL, LEAF_SIDE, MAX_LEVEL, Ids, Leaves, Quadtree, renumbered
 
-BYTES_PER_RECORD = 54  # 32 of words, 2 of level, 8 of population, and up to three slots of 4
+_BYTES_BESIDE_WORDS = 21  # for each record: 1 of kind, 8 of population, and up to three slots of 4
 FIRST_CAPACITY = 2**10
 _MOST_RECORDS = 2**29  # a slot has 31 bits for an id, and there are more slots than ids
+_LEAVES_AT_ONCE = 4096  # spread out to a byte a cell
 _FULLEST = 0.75  # after a collection. Fuller than this, the work would be mostly collecting.
 
 
@@ -18,42 +35,66 @@ class TableFull(Exception):
 
 
 class Table:
+    """Its leaves hold two states."""
+
+    leaf_level, _words = LEAF_LEVEL, WORDS
+
     def __init__(self, max_bytes: int) -> None:
-        self.most_records = min(max(max_bytes // BYTES_PER_RECORD, FIRST_CAPACITY), _MOST_RECORDS)
+        self._record_bytes = 4 * self._words + _BYTES_BESIDE_WORDS
+        self.most_records = min(max(max_bytes // self._record_bytes, FIRST_CAPACITY), _MOST_RECORDS)
         self._used = np.ones(1, np.int64)
         self._path = np.zeros(MAX_LEVEL + 1, np.uint32)
         self._allocate(FIRST_CAPACITY)
 
     def _allocate(self, capacity: int) -> None:
-        self.records = np.zeros((capacity, WORDS), np.uint32)
+        self.records = np.zeros((capacity, self._words), np.uint32)
         self.counts = np.zeros(capacity)  # populations, worked out on demand; 0 until then
-        self._levels = np.zeros(capacity, np.uint16)
+        self._kinds = np.zeros(capacity, np.uint8)
         self._slots = np.zeros(1 << (capacity * 3 // 2 - 1).bit_length(), np.uint32)
-        self.arrays: Arrays = (self.records, self._levels, self._slots, self._used)
+        self.arrays: Arrays = (self.records, self._kinds, self._slots, self._used)
 
     @property
     def room(self) -> int:
         return len(self.records) - self._used.item()
 
+    @property
+    def bytes_used(self) -> int:
+        return len(self.records) * self._record_bytes
+
+    @property
+    def leaves(self) -> Leaves:
+        """The 16x16 squares by id, as a Quadtree holds them."""
+        return self.records.view(np.uint16)
+
+    def leaves_for(self, ids: Ids) -> tuple[Leaves, Ids]:
+        """An array that holds those squares, and where each is in it."""
+        return self.leaves, ids
+
     def quadtree(self, root: int, level: int) -> Quadtree:
-        """A view, good until the table next changes."""
-        return Quadtree(self.records.view(np.uint16), [self.records[:, :RESULT]] * (level - LEAF_LEVEL), root)
+        """A view, good until the table next changes, to read through `bounds`, `blocks`, `array` or `pruned`."""
+        return Quadtree(self.leaves, [self.records[:, :RESULT]] * (level - LEAF_LEVEL), root)
 
     def count(self, root: int) -> float:
         """The population, which is exact below 2^53. That of every square within is then in `counts`."""
-        return _count(self.records, self._levels, self.counts, self._path, root)
+        return _count(self.records, self._kinds, self.counts, self._path, root)
 
-    def add(self, level: int, rows: NDArray[np.uint32] | NDArray[np.uint16]) -> Ids:
-        """The ids of these leaves or nodes. No other id changes."""
+    def add_leaves(self, leaves: Leaves) -> Ids:
+        """The ids of these leaves of a Quadtree. No other id changes."""
+        return self._add(BIT_LEAF, leaves)
+
+    def add_nodes(self, quarters: Ids) -> Ids:
+        return self._add(NODE, quarters)
+
+    def _add(self, kind: int, rows: NDArray[np.unsignedinteger]) -> Ids:
         words, ids, done = np.array(rows, order="C").view(np.uint32), np.empty(len(rows), np.uint32), 0
-        while (done := done + add_rows(self.arrays, level, words[done:], ids[done:])) < len(rows):
+        while (done := done + add_rows(self.arrays, kind, words[done:], ids[done:])) < len(rows):
             self._grow()
         return ids
 
     def add_quadtree(self, nodes: Quadtree) -> int:
-        ids = self.add(LEAF_LEVEL, nodes.leaves)
-        for level, layer in enumerate(nodes.layers, LEAF_LEVEL + 1):
-            ids = self.add(level, ids[layer])
+        ids = self.add_leaves(nodes.leaves)
+        for layer in nodes.layers:
+            ids = self.add_nodes(ids[layer])
         return int(ids[nodes.root])
 
     def reserve(self, records: int) -> None:
@@ -87,27 +128,67 @@ class Table:
         if capacity == self.most_records:
             raise TableFull
         capacity *= 4 if capacity < 2**20 else 2
-        records, levels = self.records[:used], self._levels[:used]
+        records, kinds = self.records[:used], self._kinds[:used]
         # The old and the new are both in memory for a moment, so the last growth starts from no more than half.
         self._allocate(self.most_records if capacity * 2 > self.most_records else capacity)
-        self.records[:used], self._levels[:used] = records, levels
-        del records, levels
+        self.records[:used], self._kinds[:used] = records, kinds
+        del records, kinds
         index_records(self.arrays)
 
 
+class ByteTable(Table):
+    """Its leaves hold any state, and are smaller than a Quadtree's, so those are put together when asked for."""
+
+    leaf_level, _words = BYTE_LEVEL, RESULT + 1
+
+    def __init__(self, max_bytes: int, states: int) -> None:
+        super().__init__(max_bytes)
+        self._planes = plane_count(states)
+
+    @property
+    def leaves(self) -> Leaves:
+        return cast(Leaves, _GatheredLeaves(self.records, self._planes))
+
+    def leaves_for(self, ids: Ids) -> tuple[Leaves, Ids]:
+        kept, places = renumbered(ids, np.empty(len(self.records), np.uint32))
+        return self.leaves[kept], places
+
+    def add_leaves(self, leaves: Leaves) -> Ids:
+        ids = np.empty(len(leaves), np.uint32)
+        for start in range(0, len(leaves), _LEAVES_AT_ONCE):
+            part = slice(start, start + _LEAVES_AT_ONCE)
+            rows = Quadtree(leaves, (), 0).leaf_states(part).view(np.uint32).reshape(-1, 2, 2, 4, 2, 2)
+            small = self._add(BYTE_LEAF, rows.transpose(0, 1, 4, 2, 5, 3).reshape(-1, 4))
+            ids[part] = self.add_nodes(self.add_nodes(small.reshape(-1, 4)).reshape(-1, 4))
+        return ids
+
+
+class _GatheredLeaves:
+    def __init__(self, records: Ids, planes: int) -> None:
+        self._records, self._lines = records, planes * LEAF_SIDE
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    def __getitem__(self, ids: Ids) -> Leaves:
+        leaves = np.zeros((ids.size, self._lines), np.uint16)
+        gather_planes(self._records, ids.astype(np.uint32).ravel(), leaves)
+        return leaves.reshape(*ids.shape, self._lines)
+
+
 @inlined
-def _links(level: int) -> int:
+def _links(kind: int) -> int:
     """How many of a record's first words are ids."""
-    return 1 if level == QUESTION_LEVEL else 0 if level == LEAF_LEVEL else 4
+    return 1 if kind == QUESTION else 4 if kind == NODE else 0
 
 
 @kernel
 def _mark(table: Arrays, held: Ids, keep_results: bool, marks: Ids) -> None:
-    records, levels, pending, used = table
+    records, kinds, pending, used = table
     marks[0] = 1
     # First what is held; then, if results are kept, each question about a node that stays.
     for start in range(-len(held), used[0] if keep_results else 0):
-        if start >= 0 and (levels[start] != QUESTION_LEVEL or not marks[records[start, 0]]):
+        if start >= 0 and (kinds[start] != QUESTION or not marks[records[start, 0]]):
             continue
         first = held[start] if start < 0 else start
         waiting = 0 if marks[first] else 1
@@ -115,7 +196,7 @@ def _mark(table: Arrays, held: Ids, keep_results: bool, marks: Ids) -> None:
         while waiting:
             waiting -= 1
             record = pending[waiting]
-            links = _links(levels[record])
+            links = _links(kinds[record])
             for word in range(links + (1 if links and keep_results else 0)):
                 linked = records[record, word if word < links else RESULT]
                 if linked != UNKNOWN and not marks[linked]:
@@ -126,16 +207,16 @@ def _mark(table: Arrays, held: Ids, keep_results: bool, marks: Ids) -> None:
 @kernel
 def _compact(table: Arrays, marks: Ids) -> None:
     """Close the gaps between the marked records, and turn each mark into the record's new id."""
-    records, levels, _, used = table
+    records, kinds, _, used = table
     kept = 0
     for record in range(used[0]):
         if marks[record]:
-            marks[record], levels[kept] = kept, levels[record]
-            for word in range(WORDS):
+            marks[record], kinds[kept] = kept, kinds[record]
+            for word in range(records.shape[1]):
                 records[kept, word] = records[record, word]
             kept += 1
     for record in range(kept):
-        links = _links(levels[record])
+        links = _links(kinds[record])
         for word in range(links):
             records[record, word] = marks[records[record, word]]
         result = records[record, RESULT]
@@ -145,11 +226,11 @@ def _compact(table: Arrays, marks: Ids) -> None:
 
 
 @kernel
-def _count(records: Ids, levels: NDArray[np.uint16], counts: NDArray[np.float64], path: Ids, root: int) -> float:
+def _count(records: Ids, kinds: NDArray[np.uint8], counts: NDArray[np.float64], path: Ids, root: int) -> float:
     path[0], depth = root, 0 if root and not counts[root] else -1
     while depth >= 0:
         record, total = path[depth], 0.0
-        if levels[record] == LEAF_LEVEL:
+        if kinds[record] == BIT_LEAF:
             cells = 0
             for word in range(WORDS):
                 bits = np.int64(records[record, word])
@@ -157,6 +238,9 @@ def _count(records: Ids, levels: NDArray[np.uint16], counts: NDArray[np.float64]
                     bits &= bits - 1
                     cells += 1
             total = float(cells)
+        elif kinds[record] == BYTE_LEAF:
+            for cell in range(16):
+                total += records[record, cell >> 2] >> 8 * (cell & 3) & 255 != 0
         else:
             for word in range(RESULT):
                 quarter = records[record, word]

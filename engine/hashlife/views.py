@@ -6,19 +6,21 @@ from numpy.typing import NDArray
 from engine.compiling import kernel
 from engine.geometry import Box
 from engine.hashlife.table import Table
-from engine.quadtree import LEAF_LEVEL, LEAF_SIDE, Ids
+from engine.quadtree import EMPTY, LEAF_LEVEL, LEAF_SIDE, Ids, by_plane
 
 
-def bitmap(table: Table, root: int, level: int, box: Box) -> bytes:
+def bit_planes(table: Table, root: int, level: int, box: Box, count: int) -> bytes:
+    """The first `count` planes."""
     words = -(-box.width // 32)
     if words <= 0 or box.height <= 0:
         return b""
     x, y = box.x % LEAF_SIDE, box.y % LEAF_SIDE
     in_leaves = Box(box.x >> LEAF_LEVEL, box.y >> LEAF_LEVEL, 2 * words + 2, -(-(y + box.height) // LEAF_SIDE))
-    leaves = table.records.take(_blocks(table, root, level, in_leaves, LEAF_LEVEL), axis=0).view(np.uint16)
-    rows = np.ascontiguousarray(leaves.swapaxes(1, 2)).view(np.uint32).reshape(-1, words + 1)[y : y + box.height]
-    window = rows[:, :-1] >> x | rows[:, 1:] << 32 - x
-    window[:, -1] &= (2**32 - 1) >> -box.width % 32
+    leaves, ids = table.leaves_for(_blocks(table, root, level, in_leaves, LEAF_LEVEL))
+    planes = by_plane(leaves.take(ids, axis=0))[:, :, :count].transpose(2, 0, 3, 1)
+    rows = np.ascontiguousarray(planes).view(np.uint32).reshape(count, -1, words + 1)[:, y : y + box.height]
+    window = rows[..., :-1] >> x | rows[..., 1:] << 32 - x
+    window[..., -1] &= (2**32 - 1) >> -box.width % 32
     return bytes(window.astype("<u4", order="C").data)
 
 
@@ -31,7 +33,8 @@ def picture(table: Table, root: int, level: int, box: Box, shift: int) -> NDArra
     blocks = _blocks(table, root, level, in_blocks, min(max(shift, LEAF_LEVEL), level - 1))
     pixels = np.zeros((in_blocks.height * per_block, in_blocks.width * per_block), np.uint8)
     table.count(root)
-    _shade(table.records.view(np.uint16), table.counts, blocks, shift, max(255 * 0.25**shift, 5e-324), pixels)
+    leaves, blocks = table.leaves_for(blocks) if shift < LEAF_LEVEL else (EMPTY.leaves, blocks)
+    _shade(leaves, table.counts, blocks, shift, max(255 * 0.25**shift, 5e-324), pixels)
     return np.ascontiguousarray(pixels[y : y + height, x : x + width])
 
 

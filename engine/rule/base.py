@@ -140,10 +140,10 @@ class Rule(ABC):
         """What is left of a state without the marks that some rules let people put on cells."""
         return state
 
-    def definition(self) -> dict[str, Any]:
+    def definition(self, program: Program | None = None) -> dict[str, Any]:
         """All that a browser needs to run and draw the rule, as docs/protocol.md describes it."""
         looks = {"neighbourhood": self.neighbourhood, "names": self.state_names, "colours": self.colours}
-        return {**self.program.as_json(), "states": self.states, "range": self.range, **looks}
+        return {**(program or self.program).as_json(), "states": self.states, "range": self.range, **looks}
 
     def __repr__(self) -> str:
         return f"Rule.parse({str(self)!r})"

@@ -110,3 +110,15 @@ class GenerationsProgram(TableProgram):
     def _outcomes(self, born: NDArray[np.uint8], survives: NDArray[np.uint8], states: int) -> NDArray[np.integer]:
         older = (np.full_like(born, (state + 1) % states) for state in range(2, states))
         return np.stack([born, 2 - survives, *older], axis=-1)
+
+
+@dataclass(frozen=True)
+class AlternatingProgram(TableProgram):
+    """`table` steps from an even generation, and `odd_table` from an odd one. Only the infinite plane runs this."""
+
+    kernel = "alternating"
+
+    odd_table: bytes
+
+    def as_json(self) -> dict[str, Any]:
+        return {**super().as_json(), "odd_table": base64.b64encode(self.odd_table).decode()}

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine import Grid, LifeError, evolve, read_pattern, write_pattern
+from engine import Grid, evolve, read_pattern, write_pattern
 from engine.errors import DoesNotFit, OutOfTime
 from engine.evolution import universe_for
 from engine.rule.neighbourhoods import MOORE
@@ -61,10 +61,9 @@ def test_every_hensel_letter_means_what_it_does_in_golly():
             assert evolve(read_pattern(text), 1).body == golly_evolve(text, 1).body, f"{count}{letter}"
 
 
-def test_b0_runs_on_a_grid_and_not_on_the_plane():
+def test_b0_fills_a_grid_and_is_emulated_on_the_plane():
     assert evolve(read_pattern("x = 0, y = 0, rule = B0/S:T5\n!"), 1).population == 25
-    with pytest.raises(LifeError, match="B0"):
-        evolve(read_pattern("x = 1, y = 1, rule = B0/S\no!"), 1)
+    assert evolve(read_pattern("x = 1, y = 1, rule = B0/S\no!"), 1).population == 9
 
 
 def test_cells_off_a_bounded_grid_are_not_dropped_silently():

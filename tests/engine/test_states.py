@@ -131,12 +131,17 @@ def test_formats_of_two_states_refuse_more():
         write_pattern(read_pattern("x = 2, y = 1, rule = /2/3\nAB!"), "lif")
 
 
-@seeded(25)
-@given(st.sampled_from(Blend), st.booleans(), arrays(np.uint8, (2, 20, 40), elements=st.integers(0, 3)))
-def test_boards_blend_cell_by_cell(keep, is_finite, both):
-    mine, others = both if is_finite else both % 2
-    box, rule = (Box(0, 0, 40, 20), "345/2/4") if is_finite else (Box(-30, -5, 40, 20), "Life")
-    board, other = (Grid(40, 20, rule) if is_finite else InfinitePlane() for _ in range(2))
+@seeded(60)
+@given(
+    st.sampled_from(Blend),
+    st.booleans(),
+    st.sampled_from(["345/2/4", "Life"]).map(Rule.parse),
+    arrays(np.uint8, (2, 20, 40), elements=st.integers(0, 3)),
+)
+def test_boards_blend_cell_by_cell(keep, is_finite, rule, both):
+    mine, others = both % rule.states
+    box = Box(0, 0, 40, 20) if is_finite else Box(-30, -5, 40, 20)
+    board, other = (Grid(40, 20, rule) if is_finite else InfinitePlane(rule) for _ in range(2))
     for universe, rows in ((board, mine), (other, others)):
         universe.set_states(cells_of(rows)[0] + box[:2], cells_of(rows)[1])
     board.blend(other, keep)

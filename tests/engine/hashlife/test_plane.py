@@ -109,11 +109,6 @@ def test_an_empty_plane_stays_empty():
     assert (plane.population, plane.bounds(), plane.extract().population) == (0, None, 0)
 
 
-def test_b0_is_refused_by_name():
-    with pytest.raises(LifeError, match="B017/S01 has B0"):
-        InfinitePlane("B017/S01")
-
-
 @pytest.mark.parametrize("generations", [-1, 10**301], ids=["negative", "absurd"])
 def test_an_impossible_number_of_generations_is_refused(generations):
     with pytest.raises(LifeError) as refusal:

@@ -135,7 +135,7 @@ def test_reshaping_loses_no_cell(table):
     [
         ({"width": 4}, "does_not_fit"),
         ({"rule": "B9/S"}, "unsupported_rule"),
-        ({"rule": "B0/S", "topology": "infinite"}, "unsupported_rule"),
+        ({"rule": "/0/3", "topology": "infinite"}, "unsupported_rule"),
         ({"width": 50, "topology": "infinite"}, "invalid"),
     ],
 )
