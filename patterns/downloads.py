@@ -7,16 +7,16 @@ import tempfile
 import zipfile
 from typing import IO, Any, cast
 
-from engine import read_pattern
+from engine.formats import FORMATS, LIGHT_CELLS
 from jobs import queue
 from jobs.work import unwatched
 from patterns.computing import work
 from patterns.models import SavedPattern
 from patterns.processing import KEPT_FILES, file_arguments
 
-TEXT = "text/plain; charset=utf-8"
-CONTENT_TYPES = {"rle": TEXT, "cells": TEXT, "lif": TEXT, "mc": TEXT, "png": "image/png", "gif": "image/gif"}
-PICTURES = ("png", "gif")
+PICTURES = {"png": "Picture", "gif": "Animation"}
+LABELS = {**{extension: format.label for extension, format in FORMATS.items()}, **PICTURES}
+CONTENT_TYPES = {name: f"image/{name}" if name in PICTURES else "text/plain; charset=utf-8" for name in LABELS}
 
 
 def file_stem(pattern: SavedPattern) -> str:
@@ -34,17 +34,9 @@ def etag(pattern: SavedPattern, format: str) -> str:
     return f'"{hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]}"'
 
 
-def light_source(pattern: SavedPattern) -> bytes | None:
-    """The uploaded bytes, if a web process may read them."""
-    if pattern.source_bytes > work.LIGHT_BYTES or pattern.population > work.LIGHT_CELLS:
-        return None
-    source = pattern.source
-    return source if work.is_light(source) else None
-
-
 def light_rle(pattern: SavedPattern) -> str | None:
-    source = light_source(pattern)
-    return work.clean_rle(read_pattern(source)) if source else None
+    cells = pattern.read_if_light()
+    return work.clean_rle(cells) if cells else None
 
 
 def made_file(pattern: SavedPattern, role: str, asker: str) -> bytes:
@@ -61,10 +53,10 @@ def download(pattern: SavedPattern, format: str, asker: str) -> bytes:
     if format in PICTURES:
         return made_file(pattern, format, asker)
     arguments = {"format": format, **header_fields(pattern)}
-    # Plaintext grows with the area, and a macrocell needs the compiled engine.
-    is_quick = format in ("rle", "lif") or (format == "cells" and pattern.width * pattern.height <= work.LIGHT_CELLS)
-    if is_quick and (source := light_source(pattern)):
-        return work.convert(source, unwatched, **arguments)
+    # RLE grows only with the cells, but other formats may grow with the area.
+    is_quick = format == "rle" or pattern.width * pattern.height <= LIGHT_CELLS
+    if is_quick and (cells := pattern.read_if_light()):
+        return work.convert(cells, unwatched, **arguments)
     job = queue.demand(work.convert, pattern.subject, arguments, asker=asker)
     return cast(bytes, queue.outcome_of(queue.wait(job, seconds=queue.PATIENCE_SECONDS)))
 

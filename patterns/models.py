@@ -13,8 +13,10 @@ from django.utils import timezone
 
 import engine
 from common import text
+from engine.formats import LIGHT_BYTES, LIGHT_CELLS, read_if_light
 from jobs.models import Job
 from patterns import limits
+from patterns.computing import work
 
 if TYPE_CHECKING:
     from django.contrib.auth.base_user import AbstractBaseUser
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 Viewer: TypeAlias = "AbstractBaseUser | AnonymousUser"
 
+GZIP_MAGIC = b"\x1f\x8b"
 SUBJECT_PREFIX = "pattern:"
 SLUG_ALPHABET = "23456789abcdefghijkmnpqrstuvwxyz"  # no l, 1, o or 0, so that it can be read aloud
 
@@ -176,7 +179,17 @@ class SavedPattern(models.Model):
         return Job.objects.filter(subject=self.subject)
 
     def read(self) -> "engine.Pattern":
-        return engine.read_pattern(self.source)
+        """This takes seconds for a large pattern, so a web process uses `read_if_light` or a job."""
+        return work.load(PatternFile.cells_of(self.pk) or self.source)
+
+    def read_if_light(self) -> "engine.Pattern | None":
+        """The pattern, if loading it and listing its cells take only milliseconds."""
+        if self.source_bytes > LIGHT_BYTES or self.population > LIGHT_CELLS:
+            return None
+        if (source := self.source).startswith(GZIP_MAGIC):  # its size says nothing of its comments or its tree
+            return None
+        cells = PatternFile.cells_of(self.pk)
+        return work.load(cells) if isinstance(cells, work.Parsed) else read_if_light(source)
 
     def is_owned_by(self, user: Viewer) -> bool:
         return self.owner_id is not None and self.owner_id == user.pk
@@ -209,10 +222,10 @@ def delete_jobs(instance: SavedPattern, **_: Any) -> None:
 class PatternFile(models.Model):
     """The uploaded bytes, or something made from them that can be made again."""
 
-    SOURCE = "source"
+    SOURCE, PARSED = "source", "parsed"
 
     pattern = models.ForeignKey(SavedPattern, models.CASCADE, related_name="files", db_index=False)
-    role = models.CharField(max_length=16)  # "source", "png", "gif" or "population"
+    role = models.CharField(max_length=16)  # "source", "parsed", "png", "gif" or "population"
     data = models.BinaryField()
 
     class Meta:
@@ -220,6 +233,14 @@ class PatternFile(models.Model):
 
     def __str__(self) -> str:
         return f"{self.role} of {self.pattern}"
+
+    @classmethod
+    def cells_of(cls, pattern_id: int) -> bytes | None:
+        """A pattern's source for any work. Presets, and what release 0.1.0 saved, have no parsed form."""
+        for role, kind in ((cls.PARSED, work.Parsed), (cls.SOURCE, bytes)):
+            if file := cls.objects.filter(pattern=pattern_id, role=role).first():
+                return kind(file.data)
+        return None
 
 
 class Term(models.Model):

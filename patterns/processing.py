@@ -24,8 +24,7 @@ def register_work() -> None:
 
 
 def source_of(subject: str) -> bytes | None:
-    files = PatternFile.objects.filter(pattern=int(subject.removeprefix(SUBJECT_PREFIX)), role=PatternFile.SOURCE)
-    return next((bytes(file.data) for file in files), None)
+    return PatternFile.cells_of(int(subject.removeprefix(SUBJECT_PREFIX)))
 
 
 def lock_pattern(job: Job) -> SavedPattern | None:

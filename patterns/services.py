@@ -1,5 +1,6 @@
 """What people do to the library. The API, the pages and the command line all come through here."""
 
+import base64
 import hashlib
 from typing import Any
 
@@ -41,7 +42,7 @@ def check_allowance(owner: Any, more_bytes: int) -> None:
 
 def unsaved_pattern(source: bytes, facts: dict[str, Any], **fields: Any) -> SavedPattern:
     """What `fields` leave out comes from the file."""
-    said = {key: value for key, value in facts.items() if key != "notices"}
+    said = {key: value for key, value in facts.items() if key not in ("notices", "parsed")}
     name = fields.pop("name", "") or facts["name"] or UNTITLED
     return SavedPattern(**{**said, **fields, "name": name}, digest=digest_of(source), source_bytes=len(source))
 
@@ -51,12 +52,14 @@ def save_pattern(
 ) -> SavedPattern:
     """Keep a file, and have it analysed and drawn. `facts` are from `work.describe`, if that has been done."""
     check_may_list(owner, fields.get("visibility"))
-    pattern = unsaved_pattern(source, facts or work.describe(source), owner=owner, **fields)
-    with large_write(len(source)), transaction.atomic():
+    facts = facts or work.describe(source)
+    pattern = unsaved_pattern(source, facts, owner=owner, **fields)
+    files = {PatternFile.SOURCE: source, PatternFile.PARSED: base64.b64decode(facts["parsed"])}
+    with large_write(sum(map(len, files.values()))), transaction.atomic():
         if owner is not None:
             check_allowance(owner, len(source))
         pattern.save()
-        PatternFile.objects.create(pattern=pattern, role=PatternFile.SOURCE, data=source)
+        PatternFile.objects.bulk_create(PatternFile(pattern=pattern, role=role, data=files[role]) for role in files)
         queue_analysis(pattern, in_bulk=in_bulk)
     return pattern
 

@@ -18,13 +18,14 @@ from rest_framework.views import APIView
 from common.api import files
 from common.api.errors import ErrorSerializer
 from common.api.throttles import asker_of
+from engine.formats import read_if_light
 from jobs import queue
 from jobs.limits import SHORT_SECONDS
 from jobs.models import Job
 from jobs.work import Work, name_of, unwatched
 from patterns import downloads, limits
 from patterns.api import examples
-from patterns.api.serializers import GridSerializer, IdentitySerializer
+from patterns.api.serializers import GridSerializer, IdentitySerializer, RuleDefinitionSerializer
 from patterns.computing import work
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -48,7 +49,7 @@ class IdentifyQuerySerializer(WaitSerializer):
 
 
 class RenderQuerySerializer(WaitSerializer):
-    kind = serializers.ChoiceField(downloads.PICTURES, default="png")
+    kind = serializers.ChoiceField(list(downloads.PICTURES), default="png")
     width = serializers.IntegerField(
         min_value=64, max_value=2048, required=False, help_text="Pixels; 1,440 for a PNG and 720 for a GIF by default."
     )
@@ -64,6 +65,7 @@ class EvolvedSerializer(serializers.Serializer[Any]):
     generation = serializers.IntegerField(help_text="Counted on from the file's own.")
     rule = serializers.CharField()
     table = serializers.CharField(help_text="The rule as 512 bytes in base64, as in a room's key frame.")
+    definition = RuleDefinitionSerializer()
     name = serializers.CharField()
     grid = GridSerializer(allow_null=True, help_text="The finite grid that the file names.")
     notices = serializers.ListField(child=serializers.CharField())
@@ -135,8 +137,8 @@ class EvolveView(ComputingView):
     def post(self, request: Request) -> HttpResponse:
         """Run a file on the infinite plane, or on the grid that it names."""
         source, query = files.source_of(request), files.fields_of(request, EvolveQuerySerializer)
-        if query["wait"] and not query["generations"] and work.is_light(source):
-            return Response(work.evolve(source, unwatched, 0))
+        if query["wait"] and not query["generations"] and (pattern := read_if_light(source)):
+            return Response(work.evolve(pattern, unwatched, 0))
         return compute(request, work.evolve, source, **query)
 
 

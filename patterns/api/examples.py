@@ -9,6 +9,7 @@ from patterns.computing import work
 
 _RLE = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
 _READ = work.evolve(_RLE.encode(), unwatched, 0)
+_RULE = {key: _READ[key] for key in ("table", "definition")}
 _PATTERN = {
     "slug": "glider",
     "url": "https://life.example/p/glider",
@@ -45,7 +46,7 @@ _IDENTITY = {
     "dy": 1,
     "fingerprint": "0893fa712c234613ce9721eda630a2d0",
 }
-_DETAILS = {**_PATTERN, "parent": None, "grid": None, "identity": _IDENTITY, "rle": _RLE, "table": _READ["table"]}
+_DETAILS = {**_PATTERN, "parent": None, "grid": None, "identity": _IDENTITY, "rle": _RLE, **_RULE}
 _JOB = {
     "id": "0b0e7a4c-5f0e-4f0b-9d55-3c1f4f0a2b6e",
     "state": "running",

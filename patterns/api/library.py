@@ -22,6 +22,7 @@ from common.api import files
 from common.api.fields import differs, validated
 from common.api.throttles import asker_of
 from common.errors import Refusal
+from engine.formats import read_if_light
 from jobs import queue
 from jobs.work import name_of
 from patterns import downloads, services
@@ -104,8 +105,8 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
         """Save a file. If its analysis is quick the answer includes it; otherwise `kind` is null for now."""
         source = files.source_of(request)
         fields = files.fields_of(request, forms.PatternFieldsSerializer)
-        if work.is_light(source):
-            facts = work.describe(source)
+        if light := read_if_light(source):
+            facts = work.describe(light)
         else:
             facts = queue.run(work.describe, source, asker=asker_of(request))
         pattern = services.save_pattern(source, owner=request.user, facts=facts, **fields)

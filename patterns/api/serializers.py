@@ -98,6 +98,20 @@ class GridSerializer(serializers.Serializer[Any]):
     y = serializers.IntegerField()
 
 
+class RuleDefinitionSerializer(serializers.Serializer[Any]):
+    """A rule as data, as in a room's key frame. A kernel may add fields of its own."""
+
+    kernel = serializers.CharField(help_text="How it steps, such as table or generations.")
+    states = serializers.IntegerField()
+    range = serializers.IntegerField(help_text="How many cells away a change is felt in one generation.")
+    neighbourhood = serializers.CharField()
+    names = serializers.ListField(child=serializers.CharField(), help_text="One for each state.")
+    colours = serializers.ListField(
+        child=serializers.CharField(allow_null=True), help_text="#rrggbb for each state, or null for the theme's own."
+    )
+    table = serializers.CharField(required=False, help_text="For table and generations: 512 bytes in base64.")
+
+
 class PatternOwnerSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     username = serializers.CharField(allow_null=True, help_text="Null for a guest.")
@@ -182,6 +196,7 @@ class PatternDetailSerializer(PatternSerializer):
     identity = IdentitySerializer(allow_null=True, help_text="The whole analysis, once there is one.")
     rle = serializers.CharField(allow_null=True, help_text="Null for a large pattern: download /p/{slug}.rle.")
     table = serializers.CharField(help_text="The rule as 512 bytes in base64, as in a room's key frame.")
+    definition = RuleDefinitionSerializer()
 
     def to_representation(self, pattern: SavedPattern) -> dict[str, Any]:
         return {
@@ -190,7 +205,7 @@ class PatternDetailSerializer(PatternSerializer):
             "grid": pattern.grid,
             "identity": IdentitySerializer(pattern.identity).data if pattern.identity else None,
             "rle": downloads.light_rle(pattern),
-            "table": work.rule_table(Rule.parse(pattern.rule)),
+            **work.rule_fields(Rule.parse(pattern.rule)),
         }
 
 

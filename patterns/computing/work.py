@@ -1,8 +1,7 @@
-"""The kinds of work: each takes a pattern file, and gives JSON or the bytes of another file."""
+"""The kinds of work: each takes a pattern, and gives JSON or the bytes of another file."""
 
 import base64
 import json
-import re
 import time
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -11,30 +10,36 @@ from typing import Any
 import engine
 from common import text
 from engine.analysis import fingerprint
-from engine.errors import LifeError, PatternTooLarge
+from engine.errors import LifeError, PatternTooLarge, UnsupportedRule
 from engine.evolution import universe_for
 from engine.limits import MAX_BYTES, MAX_CELLS
+from engine.storage import pack_pattern, unpack_pattern
 from jobs.limits import JOB_SECONDS
 from jobs.work import Progress, unwatched
 from patterns import limits, pictures
 
-LIGHT_BYTES = 2**17
-LIGHT_CELLS = 200_000
 MOST_PHASES, MOST_CELLS_IN_PHASE = 300, 2000
 GRAPH_POINTS = 500
 GRAPH_SECONDS = 4
 
 
-def is_light(source: bytes) -> bool:
-    """Whether a file takes only milliseconds to read, so that a web process may. A short one can hold many cells."""
-    if len(source) > LIGHT_BYTES or source.startswith(b"\x1f\x8b"):
-        return False
-    plain = re.sub(rb"[^!-~]+", b"", source)
-    return b"[M2]" not in plain and sum(map(int, re.findall(rb"(\d{2,9})[oOxyzACE]", plain))) <= LIGHT_CELLS
+class Parsed(bytes):
+    """A pattern as `pack_pattern` gives it. Only the library makes these, so no upload can pass for one."""
 
 
-def rule_table(rule: engine.Rule) -> str:
-    return base64.b64encode(rule.table).decode()
+Source = bytes | engine.Pattern
+"""A file, its Parsed form, or a pattern that a web process has found light enough to work on itself."""
+
+
+def load(source: Source) -> engine.Pattern:
+    if isinstance(source, engine.Pattern):
+        return source
+    return unpack_pattern(source) if isinstance(source, Parsed) else engine.read_pattern(source)
+
+
+def rule_fields(rule: engine.Rule) -> dict[str, Any]:
+    """What a browser needs to run the rule."""
+    return {"table": base64.b64encode(rule.table).decode(), "definition": rule.definition()}
 
 
 def description_of(pattern: engine.Pattern) -> str:
@@ -59,9 +64,9 @@ def grid_of(pattern: engine.Pattern) -> dict[str, Any] | None:
     return {"width": grid.width, "height": grid.height, "topology": grid.topology, **place}
 
 
-def describe(source: bytes, progress: Progress = unwatched) -> dict[str, Any]:
-    """What the library needs to know of a file before it saves it."""
-    pattern = engine.read_pattern(source)
+def describe(source: Source, progress: Progress = unwatched) -> dict[str, Any]:
+    """What the library needs to know of a file before it saves it, and its parsed form, to be kept beside it."""
+    pattern = load(source)
     if max(pattern.width, pattern.height, pattern.population) > limits.MAX_FIGURE:
         raise PatternTooLarge("The library holds patterns of up to 2^63 - 1 cells, and as many across.")
     return {
@@ -75,11 +80,12 @@ def describe(source: bytes, progress: Progress = unwatched) -> dict[str, Any]:
         "grid": grid_of(pattern),
         "shape": fingerprint(pattern),
         "notices": list(pattern.notices),
+        "parsed": base64.b64encode(pack_pattern(pattern)).decode(),
     }
 
 
-def evolve(source: bytes, progress: Progress, generations: int) -> dict[str, Any]:
-    start = engine.read_pattern(source)
+def evolve(source: Source, progress: Progress, generations: int) -> dict[str, Any]:
+    start = load(source)
     end = engine.evolve(start, generations, seconds=JOB_SECONDS, progress=progress)
     rle = clean_rle(end)
     return {
@@ -91,15 +97,15 @@ def evolve(source: bytes, progress: Progress, generations: int) -> dict[str, Any
         "population": end.population,
         "generation": end.generation,
         "rule": str(end.rule),
-        "table": rule_table(end.rule),
+        **rule_fields(end.rule),
         "name": start.name,
         "grid": grid_of(end),
         "notices": [*start.notices, *([] if rle else ["The result has too many cells to be given as RLE."])],
     }
 
 
-def identify(source: bytes, progress: Progress, seconds: float = 5) -> dict[str, Any]:
-    pattern = engine.read_pattern(source)
+def identify(source: Source, progress: Progress, seconds: float = 5) -> dict[str, Any]:
+    pattern = load(source)
     identity = engine.identify(pattern, seconds=seconds, progress=progress)
     return {**asdict(identity), "rule": str(pattern.rule), "notices": list(pattern.notices)}
 
@@ -117,24 +123,28 @@ def phases_of(pattern: engine.Pattern, identity: dict[str, Any]) -> list[str]:
     return shapes
 
 
-def study(source: bytes, progress: Progress, seconds: float = 5) -> dict[str, Any]:
+def study(source: Source, progress: Progress, seconds: float = 5) -> dict[str, Any]:
     """What the library keeps of an analysis."""
-    pattern = engine.read_pattern(source)
-    identity = asdict(engine.identify(pattern, seconds=seconds, progress=progress))
+    pattern = load(source)
+    try:
+        identity = asdict(engine.identify(pattern, seconds=seconds, progress=progress))
+    except UnsupportedRule as error:
+        identity = asdict(engine.Identity(kind="undetermined", summary=error.detail))
     return {"identity": identity, "phases": phases_of(pattern, identity)}
 
 
-def recognise(source: bytes, progress: Progress) -> dict[str, Any]:
+def recognise(source: Source, progress: Progress) -> dict[str, Any]:
     """The keys by which the library finds the same object."""
-    keys = {"shape": fingerprint(engine.read_pattern(source)), "fingerprint": "", "phases": []}
+    pattern = load(source)
+    keys = {"shape": fingerprint(pattern), "fingerprint": "", "phases": []}
     with suppress(LifeError):
-        found = study(source, progress, seconds=1)
+        found = study(pattern, progress, seconds=1)
         keys.update(fingerprint=found["identity"]["fingerprint"], phases=found["phases"])
     return keys
 
 
-def convert(source: bytes, progress: Progress, format: str, name: str, discoverer: str, description: str) -> bytes:
-    pattern = engine.read_pattern(source)
+def convert(source: Source, progress: Progress, format: str, name: str, discoverer: str, description: str) -> bytes:
+    pattern = load(source)
     # A description may be the file's comments cut short; unless someone has changed it, give them whole.
     comments = pattern.comments if description == description_of(pattern) else tuple(description.splitlines())
     return engine.write_pattern(replace(pattern, name=name, author=discoverer, comments=comments), format).encode()
@@ -147,19 +157,19 @@ def behaviour_of(pattern: engine.Pattern, known: dict[str, Any] | None) -> pictu
     return pictures.Behaviour(*((known or {}).get(field) for field in pictures.Behaviour._fields))
 
 
-def png(source: bytes, progress: Progress, identity: Any = None, width: int = pictures.CARD_WIDTH) -> bytes:
-    pattern = engine.read_pattern(source)
+def png(source: Source, progress: Progress, identity: Any = None, width: int = pictures.CARD_WIDTH) -> bytes:
+    pattern = load(source)
     return pictures.thumbnail(pattern, behaviour_of(pattern, identity), width)
 
 
-def gif(source: bytes, progress: Progress, identity: Any = None, width: int = pictures.CARD_WIDTH) -> bytes:
-    pattern = engine.read_pattern(source)
-    return pictures.animation(pattern, behaviour_of(pattern, identity), width)
+def gif(source: Source, progress: Progress, identity: Any = None, width: int = pictures.CARD_WIDTH) -> bytes:
+    pattern = load(source)
+    return pictures.gif(pattern, behaviour_of(pattern, identity), width)
 
 
-def population(source: bytes, progress: Progress, identity: Any = None) -> bytes:
+def population(source: Source, progress: Progress, identity: Any = None) -> bytes:
     """The population at even steps over the interesting part of a pattern's life, or as far as time allows."""
-    pattern = engine.read_pattern(source)
+    pattern = load(source)
     _, period, ending = behaviour_of(pattern, identity)
     span = max(20, (ending or 0) * 9 // 8, 4 * (period or 0)) if period or ending else GRAPH_POINTS
     step, counts, deadline = -(-span // GRAPH_POINTS), [pattern.population], time.monotonic() + GRAPH_SECONDS

@@ -3,27 +3,27 @@
 from io import BytesIO
 
 from engine import Pattern
+from patterns.pictures.animation import UNKNOWN, Animation, Behaviour
 from patterns.pictures.canvas import paint
-from patterns.pictures.film import UNKNOWN, Behaviour, Film
 
-__all__ = ["CARD_WIDTH", "UNKNOWN", "Behaviour", "animation", "thumbnail"]
+__all__ = ["CARD_WIDTH", "UNKNOWN", "Behaviour", "gif", "thumbnail"]
 
 CARD_WIDTH = 480
-LAST_FRAME_MILLISECONDS = 900  # a pause, so that a film which starts over is not taken for a cycle
+LAST_FRAME_MILLISECONDS = 900  # a pause, so that an animation which starts over is not taken for a cycle
 
 
 def thumbnail(pattern: Pattern, behaviour: Behaviour = UNKNOWN, width: int = CARD_WIDTH) -> bytes:
     """A 4:3 PNG of the pattern as it is."""
     file = BytesIO()
-    paint(Film(pattern, behaviour, width).poster()).save(file, "PNG", optimize=True)
+    paint(Animation(pattern, behaviour, width).poster()).save(file, "PNG", optimize=True)
     return file.getvalue()
 
 
-def animation(pattern: Pattern, behaviour: Behaviour = UNKNOWN, width: int = CARD_WIDTH) -> bytes:
+def gif(pattern: Pattern, behaviour: Behaviour = UNKNOWN, width: int = CARD_WIDTH) -> bytes:
     """A 4:3 GIF: a seamless loop of an oscillator, spaceship or gun, and the beginning of anything else."""
-    film, file = Film(pattern, behaviour, width), BytesIO()
-    first, *rest = [paint(shot, before) for shot, before in film.frames()]
+    animation, file = Animation(pattern, behaviour, width), BytesIO()
+    first, *rest = [paint(shot, before) for shot, before in animation.frames()]
     pace = max(50, min(300, round(900 / (len(rest) + 1), -1)))
-    durations = [pace] * len(rest) + [pace if film.loops else LAST_FRAME_MILLISECONDS]
+    durations = [pace] * len(rest) + [pace if animation.loops else LAST_FRAME_MILLISECONDS]
     first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
     return file.getvalue()

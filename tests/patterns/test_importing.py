@@ -18,7 +18,7 @@ def folder(tmp_path):
         "small/blinker.rle.gz": gzip.compress(BLINKER.encode()),
         "small/copy.rle": f"#N The glider\n{GLIDER}".encode(),
         "notes.txt": b"hello",
-        "brain.rle": f"x = 2, y = 2, rule = /2/3\n{BLOCK}".encode(),
+        "odd.rle": f"x = 2, y = 2, rule = NoSuchRule\n{BLOCK}".encode(),
         ".DS_Store": b"\0",
     }
     (tmp_path / "life" / "small").mkdir(parents=True)
@@ -36,10 +36,10 @@ def run(*arguments):
 def test_it_reports_what_it_refused_and_a_second_run_adds_nothing(runner, folder, zipped):
     path = shutil.make_archive(folder, "zip", folder) if zipped else folder
     *refusals, summary = run(path, "--tag", "Archive")
-    brain, notes = sorted(refusals)
+    notes, odd = sorted(refusals)
     assert summary == "2 added, 1 already here, 2 refused."
-    assert brain.startswith("Refused brain.rle: ")
-    assert "Generations" in brain
+    assert odd.startswith("Refused odd.rle: ")
+    assert "NoSuchRule" in odd
     assert notes.startswith("Refused notes.txt: Line 1, column 1: ")
     assert run(path)[-1] == "0 added, 3 already here, 2 refused."
     eventually(lambda: not SavedPattern.objects.filter(kind="").exists())

@@ -8,8 +8,8 @@ from engine import read_pattern
 from jobs.work import unwatched
 from patterns import pictures
 from patterns.computing import work
+from patterns.pictures.animation import Animation
 from patterns.pictures.canvas import CELL, paint
-from patterns.pictures.film import Film
 from patterns.presets import all_presets
 from tests.support.library import R_PENTOMINO
 from tests.support.samples import GLIDER
@@ -37,9 +37,9 @@ def test_a_thumbnail_shows_the_cells_the_right_way_up():
 def test_a_loop_closes_to_the_pixel(slug):
     pattern = read_pattern(PRESETS[slug])
     behaviour = work.behaviour_of(pattern, None)
-    first, second, *_, again = (paint(shot).tobytes() for shot in Film(pattern, behaviour, 480).loop())
+    first, second, *_, again = (paint(shot).tobytes() for shot in Animation(pattern, behaviour, 480).loop())
     assert first == again != second
-    gif = pictures.animation(pattern, behaviour)
+    gif = pictures.gif(pattern, behaviour)
     assert (len(live_pixels(gif)), Image.open(BytesIO(gif)).info["loop"]) == (behaviour.period, 0)
 
 
@@ -58,11 +58,25 @@ def test_a_gif_starts_as_the_thumbnail_and_keeps_the_pattern_in_view(slug):
         f"x = 3, y = 3, rule = B3/S23:T20,10\n{GLIDER}",
         f"x = 3, y = 3, rule = B3/S23:K20*,10\n{GLIDER}",
         f"x = 3, y = 3, rule = B01/S2\n{GLIDER}",
+        "x = 2, y = 2, rule = /2/3:T0,10\n2A$2B!",
+        "x = 2, y = 2, rule = /2/3\n2A$2B9000$9000.AB!",
+        "x = 2, y = 2, rule = /02/3\n2A$2B!",
+        "x = 2, y = 2, rule = 3/2/256\n2A$ByO!",
     ],
-    ids=["vast", "far away", "torus", "Klein bottle", "B0"],
+    ids=[
+        "vast",
+        "far away",
+        "torus",
+        "Klein bottle",
+        "B0",
+        "states on a tube",
+        "states far apart",
+        "states and B0",
+        "256 states",
+    ],
 )
 def test_any_pattern_has_pictures_that_show_it(text):
-    for draw in (pictures.thumbnail, pictures.animation):
+    for draw in (pictures.thumbnail, pictures.gif):
         first = np.asarray(Image.open(BytesIO(draw(read_pattern(text), width=120))).convert("RGB"))
         assert first[..., 1].max() > 100
 

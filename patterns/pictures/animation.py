@@ -3,14 +3,17 @@
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
 from engine import Box, InfinitePlane, LifeError, Pattern, Universe
+from engine.bodies import Tree
 from engine.errors import OutOfTime
 from engine.evolution import universe_for
+from engine.quadtree import LEAF_SIDE
 from patterns.pictures.canvas import Camera, Shot
 
 MOST_FRAMES = 150
@@ -22,7 +25,7 @@ EASING = 12  # the camera covers one part in so many of its way in each frame
 
 
 class Behaviour(NamedTuple):
-    """The fields of an Identity that shape a film."""
+    """The fields of an Identity that shape an animation."""
 
     kind: str | None = None
     period: int | None = None
@@ -37,7 +40,15 @@ def union(first: Box, second: Box) -> Box:
     return Box(x, y, max(first.right, second.right) - x, max(first.bottom, second.bottom) - y)
 
 
-class Film:
+def silhouette(pattern: Pattern) -> Pattern:
+    """With every cell in state 1."""
+    if pattern.body.top_state <= 1:
+        return pattern
+    nodes = pattern.body.tree().nodes
+    return replace(pattern, body=Tree(nodes._replace(leaves=nodes.leaves[:, :LEAF_SIDE].copy())))
+
+
+class Animation:
     def __init__(self, pattern: Pattern, behaviour: Behaviour, width: int) -> None:
         self.pattern, self.width = pattern, width
         # Analysis is on the infinite plane, so it says nothing of a pattern on a grid.
@@ -46,7 +57,7 @@ class Film:
         self.loops = self.kind in ("still life", "oscillator", "spaceship", "gun")
         self.deadline = time.monotonic() + SECONDS
         self.most_frames = min(MOST_FRAMES, MOST_PIXELS // (width * width * 3 // 4))
-        self.box = Box(pattern.x, pattern.y, pattern.width, pattern.height)
+        self.box = pattern.box
         self.camera = Camera.framing(self.box, width)
         self.travel = (0, 0)  # in one period
         with suppress(LifeError):  # it cannot run here, or not in time
@@ -82,13 +93,15 @@ class Film:
     def advance(self, universe: Universe, generations: int) -> Universe:
         left = self.deadline - time.monotonic()
         if left <= 0 or universe.advance(generations, seconds=left) < generations:
-            raise OutOfTime("The film is cut short.")
+            raise OutOfTime("The animation is cut short.")
         return universe
 
     def poster(self) -> Shot:
         """The pattern as it is. Any pattern has one, also if its rule or grid cannot run."""
-        plane = InfinitePlane()
-        plane.paste(self.pattern, self.box.x, self.box.y)
+        rule = self.pattern.rule
+        has_colours = rule.states > 2 and not InfinitePlane.why_not(rule)
+        plane = InfinitePlane(rule) if has_colours else InfinitePlane()
+        plane.paste(self.pattern if has_colours else silhouette(self.pattern), self.box.x, self.box.y)
         return Shot.take(plane, self.camera)
 
     def frames(self) -> list[tuple[Shot, Shot | None]]:
