@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.errors import LifeError, PatternTooLarge, quoted
+from engine.errors import LifeError, PatternTooLarge, UnreadablePattern, UnsupportedGrid, UnsupportedRule, quoted
+from engine.formats import mangling
+from engine.formats.apgcode import APGCODE, read_apgcode
 from engine.formats.lif import BLOCK_LINE, read_life_105, read_life_106, write_life_106
 from engine.formats.macrocell import read_macrocell, write_macrocell
+from engine.formats.matrix import is_matrix, read_matrix
 from engine.formats.mcell import read_mcell
 from engine.formats.options import Options
 from engine.formats.plaintext import HASH_PICTURE, ROW, read_hash_picture, read_plaintext, write_plaintext
-from engine.formats.rle import HEADER_LINE, PREAMBLE, read_rle, write_rle
+from engine.formats.rle import HEADER_LINE, PREAMBLE, notices_of_more, read_rle, write_rle
 from engine.formats.rule_files import detach
 from engine.formats.source import BLANK, decode, end_of, error_at, unwrap
 from engine.pattern import Pattern
@@ -67,10 +71,23 @@ def write_pattern(pattern: Pattern, format: str = "rle") -> str:
 
 
 def _read(data: bytes | str, options: Options) -> Pattern:
-    text, table = detach(decode(data, options.max_bytes))
-    text = unwrap(text)
-    pattern = _reader_for(text)(text, options._replace(table=table))
+    text = decode(data, options.max_bytes)
+    try:
+        pattern = _read_text(text, options)
+    except (UnreadablePattern, UnsupportedRule, UnsupportedGrid):
+        if len(text) > mangling.LONGEST or (mended := mangling.unmangle(text)) == text:
+            raise
+        pattern = _read_text(mended, options)
     options.check_population(pattern.population)
+    return pattern
+
+
+def _read_text(text: str, options: Options) -> Pattern:
+    text, table = detach(text)
+    text, after = unwrap(text)
+    pattern = _reader_for(text)(text, options._replace(table=table))
+    if notices := notices_of_more(text + after, len(text)) if after else []:
+        return replace(pattern, notices=(*pattern.notices, *notices))
     return pattern
 
 
@@ -92,4 +109,6 @@ def _reader_for(text: str) -> Callable[[str, Options], Pattern]:
         return read_plaintext
     if _WHOLE_ROW.match(text, start) and not _LINE_OF_RUNS.search(text, start):
         return read_life_105 if BLOCK_LINE.search(text, 0, start) else read_plaintext
-    return read_rle
+    if APGCODE.match(text):
+        return read_apgcode
+    return read_matrix if is_matrix(text) and not HEADER_LINE.search(text) else read_rle

@@ -23,7 +23,7 @@ MAX_LINES = 2_000_000  # more than a real file holds within the limit on bytes
 # level 1, which hold four states.
 _TILE_LEVEL = 3
 _CENTRE_Y = 1  # Golly puts the middle of the root at 0,1
-_LONGEST_LINE = 2400  # characters of up to four bytes: Golly cannot read a line of 10,000 bytes
+_LONGEST_LINE = 9_900  # bytes; in this format Golly cannot read a line of 10,000
 _NUMBER = r"([0-9]{1,18}+)"
 _LINE = re.compile(
     rf"^{BLANK}*+(?:{f'{BLANK}++'.join([_NUMBER] * 5)}{BLANK}*+$|(?:#|\[M2\]).*+|([.*$]++){BLANK}*+$|(.++))",
@@ -153,9 +153,7 @@ def _joined(quarters: States) -> States:
 def write_macrocell(pattern: Pattern) -> str:
     lines = ["[M2] (Lifeserver)", f"#R {rule_field(pattern)}"]
     lines += [f"#G {pattern.generation}"] * bool(pattern.generation)
-    for line in description_lines(pattern, name="#N", author="#O", comment="#C"):
-        first, *more = (line[start : start + _LONGEST_LINE] for start in range(0, len(line), _LONGEST_LINE))
-        lines += [first, *(f"#C {piece}" for piece in more)]
+    lines += description_lines(pattern, name="#N", author="#O", comment="#C", longest=_LONGEST_LINE)
     if pattern.population:
         box = Box(pattern.x, pattern.y - _CENTRE_Y, pattern.width, pattern.height)
         level = level_around(box)

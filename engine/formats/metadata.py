@@ -18,6 +18,7 @@ from engine.space import Space
 
 INTEGER = r"[+-]?[0-9]{1,4000}+(?![0-9])"  # Python converts no more than 4,300 digits
 PAIR = re.compile(rf"{BLANK}*+({INTEGER})(?:{BLANK}|,)++({INTEGER}){BLANK}*+")
+LONGEST_LINE = 19_999  # bytes; Golly takes the rest of a longer one for a new line
 OWN_FIELDS = "Lifeserver"  # begins the comment that holds what a format has no field for
 
 _HISTORY_STATES = 6  # LifeHistory has one more, which changes how its neighbours run
@@ -36,6 +37,7 @@ class Metadata:
     author: str = ""
     comments: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    aside: str = ""  # text around the cells that was skipped
     origin: tuple[int, int] | None = None  # where the file's own 0,0 lies
     generation: int = 0
     rule: Rule | None = None
@@ -154,7 +156,7 @@ class Metadata:
             return ["This is a LifeHistory file: its live cells were kept and its marks were dropped."]
         if (table := self.options.table) and not table.is_named(str(self.rule)):
             return [f"The table {quoted(table.name)} was not used, since the pattern's rule is {self.rule or LIFE}."]
-        if self.rule is None and (mention := _MENTIONED_RULE.search("\n".join(self.comments))):
+        if self.rule is None and (mention := _MENTIONED_RULE.search("\n".join([*self.comments, self.aside]))):
             with suppress(LifeError):
                 if (mentioned := Rule.parse(mention[0])) != LIFE:
                     return [f"A comment mentions {mentioned}, but the file sets no rule, so it was read as {LIFE}."]
@@ -176,9 +178,21 @@ def place_fields(pattern: Pattern, *, with_position: bool = True) -> list[str]:
     return [f"Pos={pattern.x},{pattern.y}"] * bool(is_placed) + [f"Gen={pattern.generation}"] * bool(pattern.generation)
 
 
-def description_lines(pattern: Pattern, *, name: str, author: str, comment: str) -> list[str]:
-    """The name, author and comments, each line behind its mark, so that no text can pass for cells."""
+def description_lines(
+    pattern: Pattern, *, name: str, author: str, comment: str, longest: int = LONGEST_LINE
+) -> list[str]:
+    """The name, author and comments, each line behind its mark, so that no text can pass for cells.
+
+    A line of more than `longest` bytes goes on as comments.
+    """
     credits = [(name, pattern.name), (author, pattern.author)]
     lines = [f"{mark} {' '.join(value.splitlines())}" for mark, value in credits if value]
     lines += [f"{comment} {line}" for text in pattern.comments for line in text.splitlines() or [""]]
-    return [_printable(line).rstrip() for line in lines]
+    return [piece for line in lines for piece in _wrapped(_printable(line).rstrip(), f"{comment} ", longest)]
+
+
+def _wrapped(line: str, mark: str, longest: int) -> list[str]:
+    if len(line.encode()) <= longest:
+        return [line]
+    width = (longest - len(mark)) // 4  # a character takes up to four bytes
+    return [mark * bool(start) + line[start : start + width] for start in range(0, len(line), width)]

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from engine.errors import PatternTooLarge
-from engine.formats.metadata import OWN_FIELDS, Metadata, description_lines, place_fields, rule_field
+from engine.formats.metadata import LONGEST_LINE, OWN_FIELDS, Metadata, description_lines, place_fields, rule_field
 from engine.formats.options import Options
 from engine.formats.source import BLANK, end_of, error_at, unexpected
 from engine.geometry import Cells
@@ -76,6 +76,9 @@ def write_plaintext(pattern: Pattern) -> str:
     width, height = max(pattern.width, 1), max(pattern.height, 1)
     if (width + 1) * height > MAX_BYTES:
         raise PatternTooLarge(f"{width:,} by {height:,} cells are too many for plaintext. Use RLE, or macrocell (.mc).")
+    if width > LONGEST_LINE:
+        detail = f"Golly misreads plaintext that is over {LONGEST_LINE:,} cells wide, and this is {width:,}. Use RLE."
+        raise PatternTooLarge(detail)
     lines = description_lines(pattern, name="!Name:", author="!Author:", comment="!")
     fields = place_fields(pattern) + [f"Rule={rule_field(pattern)}"] * bool(pattern.rule != LIFE or pattern.grid)
     lines += [" ".join([f"!{OWN_FIELDS}", *fields])] if fields else []

@@ -15,7 +15,7 @@ from engine.rule import LIFE
 from engine.space import Space
 
 PREAMBLE = re.compile(r"(?:\s++|#.*+)*+")
-HEADER_LINE = re.compile(rf"^{BLANK}*+(?=x{BLANK}*+=)", re.IGNORECASE | re.MULTILINE)
+HEADER_LINE = re.compile(rf"^{BLANK}*+(?=x{BLANK}*+=(?!{BLANK}*+[\w.]*+[\[({{]))", re.IGNORECASE | re.MULTILINE)
 
 _IS = rf"{BLANK}*+={BLANK}*+"
 _AND = rf"(?:{BLANK}|[,;])*+"
@@ -26,6 +26,11 @@ _HEADER = re.compile(
     re.IGNORECASE,
 )
 _RUN_LINE = re.compile(rf"(?:[0-9bo$.A]++|{BLANK}++)*+(?:!|$)", re.MULTILINE)
+_HEADER_IN_A_COMMENT = re.compile(r"\bx ?= ?\d+, ?y ?= ?\d+(?:, ?rule ?= ?\S++)? ++[\dbo$]++$", re.MULTILINE)
+_RUNS_IN_THE_RULE = re.compile(r"[^\s$!]*+(?<=[\dbo.A-X])[$!]")
+_ANOTHER = re.compile(
+    rf"\bx{_IS}\d++{_AND}y{_IS}\d|(?<![\w$])(?=[\db$]*+o)(?:[\dbo]*+\$[\dbo$]*+|\d[\dbo]++)!", re.IGNORECASE
+)
 _TWO_STATES = re.compile(r"(?:[0-9bo$.Axyz\s]++|#.*+)*+")
 _CAPITALS = re.compile(r"(?:[0-9boBO$\s]++|#.*+)*+")
 _HISTORY = re.compile(r"(?:[0-9bo$.A-E\s]++|#.*+)*+")
@@ -41,8 +46,13 @@ def read_rle(text: str, options: Options) -> Pattern:
     body_start = end_of(PREAMBLE, text, header.end()) if header else start
     if header and (header["width"] is None) != (header["height"] is None):
         raise error_at(text, header.end(), "The header cannot be read. Write it as in x = 3, y = 3, rule = B3/S23.")
+    if not header and (lost := _HEADER_IN_A_COMMENT.search(text, 0, start)):
+        raise error_at(text, lost.start(), "The header has run into a comment. Put it on a line of its own.")
     corner = _read_comments(metadata, body_start)
     if header and header["rule"]:
+        if _RUNS_IN_THE_RULE.match(header["rule"]):
+            detail = "A line break was lost, so it is unclear where the rule ends. Put the runs on a line of their own."
+            raise error_at(text, header.start("rule"), detail)
         metadata.set_rule(header["rule"].rstrip().rstrip(",;"), header.start("rule"))
 
     states = (metadata.rule or LIFE).states
@@ -98,7 +108,18 @@ def _read_runs(metadata: Metadata, start: int, states: int) -> bytes:
         raise _bad_tag(metadata, end)
     if end == len(text):
         metadata.notices.append("The pattern does not end with '!', so it may have been cut short.")
+    metadata.notices += notices_of_more(text, end + 1)
     return re.sub(rb"#.*", b"", text[start:end].encode("ascii", "ignore")).translate(None, _SPACES)
+
+
+def notices_of_more(text: str, start: int) -> list[str]:
+    """A notice if there is another RLE from that position on."""
+    another = _ANOTHER.search(text, start)
+    return (
+        [f"Only the first pattern was read. Another starts on line {place(text, another.start())[0]}."]
+        if another
+        else []
+    )
 
 
 def _runs_of(states: int) -> re.Pattern[str]:

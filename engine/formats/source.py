@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import re
 import zlib
 
@@ -23,7 +24,8 @@ def decode(data: bytes | str, max_bytes: int) -> str:
     """The text, with \\n for line ends and every character still on its own line and column."""
     _check_size(data, "is", max_bytes)
     if not isinstance(data, str):
-        data = (_gunzip(data, max_bytes) if data.startswith(_GZIP_MAGIC) else data).decode(errors="replace")
+        data = _gunzip(data, max_bytes) if data.startswith(_GZIP_MAGIC) else data
+        data = data.decode(json.detect_encoding(data), errors="replace")  # spreadsheets and PowerShell save UTF-16
     text = data.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")  # DOS ended files with that
     for character in _INVISIBLE:
         text = text.replace(character, "")
@@ -69,14 +71,14 @@ def _gunzip(data: bytes, max_bytes: int) -> bytes:
     return inflated
 
 
-def unwrap(text: str) -> str:
-    """Blank out a forum's [code] tags or a Markdown fence, and the message around them."""
+def unwrap(text: str) -> tuple[str, str]:
+    """What is in a forum's [code] tags or a Markdown fence, still in its place, and what follows them."""
     if not any(mark in text for mark in "`~["):
-        return text
+        return text, ""
     opening = _OPENING.search(text)
     if not opening or _PATTERN_SEEN.search(text, 0, opening.start()):
-        return text
+        return text, ""
     line, column = place(text, opening.end())
     text = "\n" * (line - 1) + " " * (column - 1) + text[opening.end() :]
     closing = _CLOSING.search(text)
-    return text[: closing.end()] if closing else text
+    return (text[: closing.end()], text[closing.end() :]) if closing else (text, "")

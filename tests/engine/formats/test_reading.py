@@ -21,6 +21,7 @@ GLIDERS = {
     "no bang": f"{HEADER}bo$2bo$3o",
     "byte order mark": b"\xef\xbb\xbf" + RLE.encode(),
     "gzip": gzip.compress(RLE.encode(), mtime=0),
+    "UTF-16": RLE.encode("utf-16"),
     "lone CR": RLE.replace("\n", "\r"),
     "Latin-1 comment": b"#C G\xf6del!\n" + RLE.encode(),
     "no-break spaces": RLE.replace(" ", "\u00a0").replace("$", "$\u00a0"),
@@ -138,7 +139,7 @@ def test_what_was_assumed_is_said(text, notice):
         (" O\n  O\nOOO\n", 2, 1, "indented unevenly"),
         ("#Life 1.05\n#P one two\n*", 2, 3, "position"),
         ("#Life 1.06\n1 2\n3\n", 3, 1, "x and y"),
-        (RLE.encode("utf-16"), 1, 1, "not UTF-8"),
+        (b"PK\3\4\24\0\0\0", 1, 1, "not UTF-8"),
         (gzip.compress(RLE.encode(), mtime=0)[:-9], 1, 1, "damaged"),
     ],
 )

@@ -80,6 +80,8 @@ def test_what_cannot_be_written_is_refused():
     sparse = Pattern.from_cells([(0, 0), (10**6, 10**6)])
     with pytest.raises(PatternTooLarge, match="plaintext"):
         write_pattern(sparse, "cells")
+    with pytest.raises(PatternTooLarge, match="over 19,999 cells wide"):
+        write_pattern(Pattern.from_cells([(0, 0), (19_999, 0)]), "cells")
     with pytest.raises(LifeError, match="'png' is not one of"):
         write_pattern(sparse, "png")
 
@@ -88,7 +90,14 @@ def test_what_cannot_be_written_is_refused():
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("rule", ["Life", "HighLife"])
 def test_golly_reads_back_the_same_cells(format, rule, tmp_path):
-    metadata = {"name": "Soup", "author": "Ada", "comments": ("Wow! 3o$", ""), "generation": 5, "x": -20, "y": 7}
+    metadata = {
+        "name": "Soup",
+        "author": "Ada",
+        "comments": ("Wow! 3o$", "", "3o$\u20ac*" * 9000),
+        "generation": 5,
+        "x": -20,
+        "y": 7,
+    }
     pattern = replace(soup(90, 40), rule=Rule.parse(rule), **metadata)
     ours, theirs = tmp_path / f"ours.{format}", tmp_path / "theirs.rle"
     ours.write_text(write_pattern(pattern, format))
@@ -96,3 +105,12 @@ def test_golly_reads_back_the_same_cells(format, rule, tmp_path):
     copy = read_pattern(theirs.read_bytes())
     assert copy.body == pattern.body
     assert format == "cells" or copy.rule == pattern.rule
+
+
+@needs_golly
+def test_golly_reads_the_widest_plaintext(tmp_path):
+    pattern = Pattern.from_cells([(0, 0), (19_998, 0), (19_998, 1)])
+    ours, theirs = tmp_path / "ours.cells", tmp_path / "theirs.rle"
+    ours.write_text(write_pattern(pattern, "cells"))
+    subprocess.run(["bgolly", "-m", "0", "-o", theirs, ours], check=True, capture_output=True)
+    assert read_pattern(theirs.read_bytes()).body == pattern.body
