@@ -1,17 +1,27 @@
 """How the engine's kernels are compiled, and kept on disk for the next start."""
 
 import hashlib
+import operator
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit
+from llvmlite import ir
+from numba import extending, njit, types
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 Word = Any
 """A machine word inside a kernel."""
 
+_numba: Any = extending  # its annotations do not describe how an intrinsic is called
+_BITWISE = {
+    operator.and_: "and_",
+    operator.or_: "or_",
+    operator.xor: "xor",
+    operator.lshift: "shl",
+    operator.rshift: "lshr",
+}
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Most kernels allocate nothing, so Numba need not count references to arrays.
 _BARE: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
@@ -36,6 +46,41 @@ def inlined(function: _Function) -> _Function:
 def subroutine(function: _Function) -> _Function:
     """Compile for calls from kernels, apart from them, so that it does not crowd their registers."""
     return cast(_Function, njit(**_INNER)(function))
+
+
+def intrinsic(definition: Callable[..., Any]) -> Any:
+    """A function for kernels that is written as LLVM instructions."""
+    return _numba.intrinsic(definition)
+
+
+class _Vector(types.Type):
+    def __init__(self, name: str, vector: Any) -> None:
+        super().__init__(name)
+        self.vector = vector
+
+
+_numba.register_model(_Vector)(lambda manager, kind: _numba.models.PrimitiveModel(manager, kind, kind.vector))
+
+
+def vector_type(name: str, vector: Any) -> Any:
+    """A Numba type for an LLVM vector, with the bitwise operators. A number on their right stands for each lane."""
+    kind, lane = _Vector(name, vector), types.Integer.from_bitwidth(vector.element.width, signed=False)
+
+    def define(symbol: Any, instruction: str) -> None:
+        def with_number(_: Any, builder: Any, __: Any, values: Any) -> Any:
+            first = builder.insert_element(vector(None), values[1], ir.IntType(32)(0))
+            lanes = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), vector.count)(None))
+            return getattr(builder, instruction)(values[0], lanes)
+
+        _numba.type_callable(symbol)(lambda _: lambda a, b: kind if a == kind and b in (kind, lane) else None)
+        _numba.lower_builtin(symbol, kind, kind)(lambda _, builder, __, values: getattr(builder, instruction)(*values))
+        _numba.lower_builtin(symbol, kind, lane)(with_number)
+
+    for symbol, instruction in _BITWISE.items():
+        define(symbol, instruction)
+    _numba.type_callable(operator.invert)(lambda _: lambda a: kind if a == kind else None)
+    _numba.lower_builtin(operator.invert, kind)(lambda _, builder, __, values: builder.not_(*values))
+    return kind
 
 
 def _cached(function: _Function, **options: Any) -> _Function:

@@ -2,7 +2,7 @@
 
 A board is cut into strips 64 cells wide. A row of a strip is one word, whose bit i is column i, and the strip's rows
 lie one after another in memory between two ghost rows. So the inner loop runs down a strip with no special case for an
-edge, each operation works on 64 cells, and LLVM turns the loop into vector instructions that do several rows at once.
+edge, each operation works on 64 cells, and vector instructions do several rows at once.
 One more strip is what the board has beside its edges, unless they are plainly joined: the column to the west is in its
 highest bit, and the one to the east in its lowest.
 
@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiling import Word, inlined, kernel, subroutine
+from engine.grid.vectors import ROWS, any_set, load, no_rows, store
 
 Words = NDArray[np.uint64]
 
@@ -35,12 +36,12 @@ def _at(words: Words, index: Word) -> Word:
 
 
 @inlined
-def _row(board: Words, index: int, sides: Any) -> tuple[Word, Word, Word]:
-    """Each cell's west neighbour, the cell itself, and its east neighbour."""
+def _row(board: Words, index: int, sides: Any, like: Any) -> tuple[Word, Word, Word]:
+    """Each cell's west neighbour, the cell itself, and its east neighbour: for a row, or a vector of them."""
     to_west, west_bit, to_east, east_bit = sides
-    centre = _at(board, index)
-    west = centre << _ONE | _at(board, index + to_west) >> west_bit
-    east = centre >> _ONE | _at(board, index + to_east) << east_bit
+    centre = load(board, index, like)
+    west = centre << _ONE | load(board, index + to_west, like) >> west_bit
+    east = centre >> _ONE | load(board, index + to_east, like) << east_bit
     return west, centre, east
 
 
@@ -51,8 +52,8 @@ def _add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
 
 
 @inlined
-def _row_sum(board: Words, index: int, sides: Any) -> tuple[Word, Word]:
-    west, centre, east = _row(board, index, sides)
+def _row_sum(board: Words, index: int, sides: Any, like: Any) -> tuple[Word, Word]:
+    west, centre, east = _row(board, index, sides, like)
     return _add(west, centre, east)
 
 
@@ -73,56 +74,69 @@ def _store(board: Words, index: int, word: Word) -> Word:
 
 
 @inlined
-def _step_life(old: Words, new: Words, start: int, rows: int, sides: Any, mask: Word) -> Word:
-    changes = np.uint64(0)
-    for index in range(start, start + rows):
-        west, centre, east = _row(old, index, sides)
-        above, below = _row_sum(old, index - 1, sides), _row_sum(old, index + 1, sides)
-        ones, twos, more_twos, fours = _total(above, (west ^ east, west & east), below)
-        changes |= _store(new, index, (twos ^ more_twos) & ~fours & (ones | centre) & mask)
-    return changes
-
-
-@inlined
 def _terms(program: Words, first: int) -> Any:
     return program[first], program[first + 1], program[first + 2], program[first + 3]
 
 
 @inlined
 def _polynomial(terms: Any, a: Word, b: Word) -> Word:
-    return terms[0] ^ a & terms[1] ^ b & (terms[2] ^ a & terms[3])
+    return a & terms[1] ^ terms[0] ^ b & (a & terms[3] ^ terms[2])
+
+
+@inlined
+def _count_rows(old: Words, new: Words, index: int, sides: Any, mask: Word, terms: Any, changes: Any) -> Any:
+    """Step a vector of rows, or one row, whichever `changes` is. Return it with the bits added that changed."""
+    west, centre, east = _row(old, index, sides, changes)
+    above, below = _row_sum(old, index - 1, sides, changes), _row_sum(old, index + 1, sides, changes)
+    if terms is None:
+        ones, twos, more_twos, fours = _total(above, (west ^ east, west & east), below)
+        word = (twos ^ more_twos) & ~fours & (ones | centre) & mask
+    else:
+        ones, twos, more_twos, fours = _total(above, _add(west, centre, east), below)
+        two, carry = twos ^ more_twos, twos & more_twos
+        low = _polynomial(terms[0], centre, ones) ^ two & _polynomial(terms[1], centre, ones)
+        high = _polynomial(terms[2], centre, ones) ^ two & _polynomial(terms[3], centre, ones)
+        word = (low ^ (fours ^ carry) & high ^ fours & carry & _polynomial(terms[4], centre, ones)) & mask
+    changes = changes | word ^ load(new, index, changes)
+    store(new, index, word)
+    return changes
+
+
+@inlined
+def _step_counting(old: Words, new: Words, start: int, rows: int, sides: Any, mask: Word, terms: Any) -> Word:
+    """Life if `terms` is None, and else any totalistic rule."""
+    in_vectors, in_the_rest, rest = no_rows(), np.uint64(0), start + rows - rows % ROWS
+    for index in range(start, rest, ROWS):
+        in_vectors = _count_rows(old, new, index, sides, mask, terms, in_vectors)
+    for index in range(rest, start + rows):
+        in_the_rest = _count_rows(old, new, index, sides, mask, terms, in_the_rest)
+    return in_the_rest | np.uint64(any_set(in_vectors))
 
 
 @inlined
 def _step_totalistic(old: Words, new: Words, start: int, rows: int, sides: Any, mask: Word, program: Words) -> Word:
-    plain, by_two, by_four, by_six = _terms(program, 0), _terms(program, 4), _terms(program, 8), _terms(program, 12)
-    by_eight = _terms(program, 16)
-    changes = np.uint64(0)
-    # Carrying the row sums along, where Life works them out afresh, leaves more registers for the terms.
-    above, level = _row_sum(old, start - 1, sides), _row_sum(old, start, sides)
-    for index in range(start, start + rows):
-        centre, below = _at(old, index), _row_sum(old, index + 1, sides)
-        ones, twos, more_twos, fours = _total(above, level, below)
-        above, level = level, below
-        two, carry = twos ^ more_twos, twos & more_twos
-        low = _polynomial(plain, centre, ones) ^ two & _polynomial(by_two, centre, ones)
-        high = _polynomial(by_four, centre, ones) ^ two & _polynomial(by_six, centre, ones)
-        word = low ^ (fours ^ carry) & high ^ fours & carry & _polynomial(by_eight, centre, ones)
-        changes |= _store(new, index, word & mask)
-    return changes
+    terms = _terms(program, 0), _terms(program, 4), _terms(program, 8), _terms(program, 12), _terms(program, 16)
+    return _step_counting(old, new, start, rows, sides, mask, terms)
+
+
+@inlined
+def _store_cells(scratch: Words, index: int, cells: Any) -> None:
+    store(scratch, index, cells[0])
+    store(scratch, index + TILE, cells[1])
+    store(scratch, index + 2 * TILE, cells[2])
 
 
 @subroutine
 def _step_diagram(
     old: Words, new: Words, start: int, rows: int, sides: Any, mask: Word, program: Words, scratch: Words
 ) -> Word:
+    rest = rows - rows % ROWS
     for line in range(3):
         first = (FIRST_CELL + 3 * line) * TILE
-        for row in range(rows):
-            west, centre, east = _row(old, start + row + line - 1, sides)
-            _store(scratch, first + row, west)
-            _store(scratch, first + TILE + row, centre)
-            _store(scratch, first + 2 * TILE + row, east)
+        for row in range(0, rest, ROWS):
+            _store_cells(scratch, first + row, _row(old, start + row + line - 1, sides, no_rows()))
+        for row in range(rest, rows):
+            _store_cells(scratch, first + row, _row(old, start + row + line - 1, sides, mask))
     result = 0
     for node in range(len(program) // 3):
         cell = np.int64(program[3 * node]) * TILE
@@ -137,36 +151,37 @@ def _step_diagram(
     return changes
 
 
-@subroutine
-def _age(old: Words, new: Words, planes: Words, states: int, start: int, rows: int, scratch: Words) -> Word:
+@inlined
+def _age_rows(old: Words, new: Words, planes: Words, states: int, index: int, changes: Any) -> Any:
+    """Do a vector of rows, or one row, whichever `changes` is. Return it with the bits added that are not at rest."""
+    count, size = planes.shape
+    alive, taken = load(old, index, changes), load(planes, index, changes)
+    lives = load(new, index, changes) & (alive | ~taken)
+    carry, expired = taken & ~lives, taken & ~alive
+    for plane in range(1, count):
+        digit = load(planes, plane * size + index, changes)
+        expired = expired & (digit if (states - 2) >> plane - 1 & 1 else ~digit)
+    for plane in range(1, count):
+        digit = load(planes, plane * size + index, changes)
+        store(planes, plane * size + index, (digit ^ carry) & ~expired)
+        carry = carry & digit
+    store(planes, index, taken & ~expired | lives)
+    store(new, index, lives)
+    return changes | taken ^ lives
+
+
+@inlined
+def _age(old: Words, new: Words, planes: Words, states: int, start: int, rows: int) -> Word:
     """Generations: `new` holds the cells that the table lets live, and `planes` the states of engine.planes.
 
-    Bar the dying cells from birth, and move the states on. Return the bits that are not at rest.
+    Bar the dying cells from birth, and move the states on. Return 0 if all are at rest.
     """
-    occupied, carries, expired = planes[0], FIRST_CELL * TILE, (FIRST_CELL + 1) * TILE
-    changes = np.uint64(0)
-    for row in range(rows):
-        alive, taken = _at(old, start + row), _at(occupied, start + row)
-        lives = _at(new, start + row) & (alive | ~taken)
-        _store(new, start + row, lives)
-        _store(scratch, carries + row, taken & ~lives)
-        _store(scratch, expired + row, taken & ~alive)
-        changes |= taken ^ lives
-    for digit in range(len(planes) - 1):
-        digits, unlike_last = planes[digit + 1], np.uint64(0) if (states - 2) >> digit & 1 else _FULL
-        for row in range(rows):
-            bits, carry = _at(digits, start + row), _at(scratch, carries + row)
-            _store(digits, start + row, bits ^ carry)
-            _store(scratch, carries + row, bits & carry)
-            _store(scratch, expired + row, _at(scratch, expired + row) & (bits ^ unlike_last))
-    for digit in range(len(planes) - 1):
-        if (states - 1) >> digit & 1:  # the others have just been carried to 0
-            digits = planes[digit + 1]
-            for row in range(rows):
-                _store(digits, start + row, _at(digits, start + row) & ~_at(scratch, expired + row))
-    for row in range(rows):
-        _store(occupied, start + row, _at(occupied, start + row) & ~_at(scratch, expired + row) | _at(new, start + row))
-    return changes
+    in_vectors, in_the_rest, rest = no_rows(), np.uint64(0), start + rows - rows % ROWS
+    for index in range(start, rest, ROWS):
+        in_vectors = _age_rows(old, new, planes, states, index, in_vectors)
+    for index in range(rest, start + rows):
+        in_the_rest = _age_rows(old, new, planes, states, index, in_the_rest)
+    return in_the_rest | np.uint64(any_set(in_vectors))
 
 
 @inlined
@@ -243,13 +258,13 @@ def run(
                     continue
                 start, rows = strip * stride + 1 + tile * TILE, min(TILE, height - tile * TILE)
                 if method == LIFE:
-                    changes = _step_life(old, new, start, rows, sides, mask)
+                    changes = _step_counting(old, new, start, rows, sides, mask, None)
                 elif method == TOTALISTIC:
                     changes = _step_totalistic(old, new, start, rows, sides, mask, program)
                 else:
                     changes = _step_diagram(old, new, start, rows, sides, mask, program, scratch)
                 if states > 2:
-                    changes = _age(old, new, planes, states, start, rows, scratch)
+                    changes = _age(old, new, planes, states, start, rows)
                 is_hot = changes != 0 or heat[strip, tile] > 1
                 heat[strip, tile] = is_hot
                 is_changing |= is_hot

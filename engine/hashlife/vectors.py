@@ -4,16 +4,15 @@ Numba has no vector type, and loops over so few rows go through memory. This way
 with AVX2) for all of its generations, on whatever vector instructions the machine has.
 """
 
-import operator
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import extending, types
+from numba import types
+
+from engine.compiling import intrinsic, vector_type
 
 Square = Any  # inside a kernel
-
-_numba: Any = extending  # its annotations do not describe how an intrinsic is called
 
 SIDE = 32
 _LANE = ir.IntType(32)
@@ -22,30 +21,7 @@ _LEAF = ir.VectorType(ir.IntType(16), 16)
 # Rows are dealt round the four registers like cards, so moving them up or down mostly just renames registers.
 _ROW_IN_LANE = [row for first in range(4) for row in range(first, SIDE, 4)]
 _LANE_OF_ROW = [_ROW_IN_LANE.index(row) for row in range(SIDE)]
-
-
-class _SquareType(types.Type):
-    def __init__(self) -> None:
-        super().__init__(name="Square")
-
-
-_SQUARE = _SquareType()
-_numba.register_model(_SquareType)(lambda manager, kind: _numba.models.PrimitiveModel(manager, kind, _VECTOR))
-
-
-def _define_operator(symbol: Callable[[Any, Any], Any], instruction: str) -> None:
-    _numba.type_callable(symbol)(lambda _: lambda left, right: _SQUARE if left == right == _SQUARE else None)
-    lower = _numba.lower_builtin(symbol, _SQUARE, _SQUARE)
-    lower(lambda _, builder, __, values: getattr(builder, instruction)(*values))
-
-
-_define_operator(operator.and_, "and_")
-_define_operator(operator.or_, "or_")
-_define_operator(operator.xor, "xor")
-
-
-def _intrinsic(definition: Callable[..., Any]) -> Any:
-    return _numba.intrinsic(definition)
+_SQUARE = vector_type("Square", _VECTOR)
 
 
 def _shuffle(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
@@ -60,7 +36,7 @@ def _row_address(context: Any, builder: Any, signature: Any, values: Any, row: i
 
 
 def _neighbour(move: Callable[[Any, Any], Any]) -> Any:
-    return _intrinsic(lambda _, square: (_SQUARE(square), lambda _, builder, __, values: move(builder, *values)))
+    return intrinsic(lambda _, square: (_SQUARE(square), lambda _, builder, __, values: move(builder, *values)))
 
 
 # For each cell, its neighbour on that side. Along the edge that it comes from, the answer means nothing.
@@ -70,7 +46,7 @@ north = _neighbour(lambda builder, rows: _shuffle(builder, rows, rows, [_LANE_OF
 south = _neighbour(lambda builder, rows: _shuffle(builder, rows, rows, [_LANE_OF_ROW[y - 31] for y in _ROW_IN_LANE]))
 
 
-@_intrinsic
+@intrinsic
 def filled(_: Any, row: Any) -> Any:
     """The square whose every row is the low 32 bits of a number."""
 
@@ -81,7 +57,7 @@ def filled(_: Any, row: Any) -> Any:
     return _SQUARE(row), generate
 
 
-@_intrinsic
+@intrinsic
 def from_leaves(_: Any, records: Any, nw: Any, ne: Any, sw: Any, se: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         addresses = [_row_address(context, builder, signature, values, row, _LEAF) for row in range(1, 5)]
@@ -94,7 +70,7 @@ def from_leaves(_: Any, records: Any, nw: Any, ne: Any, sw: Any, se: Any) -> Any
     return _SQUARE(records, nw, ne, sw, se), generate
 
 
-@_intrinsic
+@intrinsic
 def store_centre(_: Any, records: Any, row: Any, square: Any) -> Any:
     """Write the middle 16x16 cells as a leaf."""
 
@@ -105,7 +81,7 @@ def store_centre(_: Any, records: Any, row: Any, square: Any) -> Any:
     return types.void(records, row, square), generate
 
 
-@_intrinsic
+@intrinsic
 def load(_: Any, scratch: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_row_address(context, builder, signature, values, 1, _VECTOR), align=4)
@@ -113,7 +89,7 @@ def load(_: Any, scratch: Any, row: Any) -> Any:
     return _SQUARE(scratch, row), generate
 
 
-@_intrinsic
+@intrinsic
 def store(_: Any, scratch: Any, row: Any, square: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _row_address(context, builder, signature, values, 1, _VECTOR), align=4)

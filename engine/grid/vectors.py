@@ -1,0 +1,49 @@
+"""Several rows of a strip as one LLVM vector, so that a kernel can keep them in registers through an inner loop.
+
+`load` and `store` take single words too, so one function serves for whole vectors and for the rows that are left over.
+"""
+
+from typing import Any
+
+from llvmlite import binding, ir
+from numba import types
+
+from engine.compiling import intrinsic, vector_type
+
+ROWS = 16 if binding.get_host_cpu_features().get("avx512f") else 4  # more would not stay in the registers
+_VECTOR = ir.VectorType(ir.IntType(64), ROWS)
+_ROWS = vector_type("Rows", _VECTOR)
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """Of the word in the first argument that the second counts to, as a pointer to what the third is."""
+    words = context.make_array(signature.args[0])(context, builder, values[0])
+    return builder.bitcast(builder.gep(words.data, [values[1]], inbounds=True), values[2].type.as_pointer())
+
+
+@intrinsic
+def no_rows(_: Any) -> Any:
+    return _ROWS(), lambda *_: _VECTOR(None)
+
+
+@intrinsic
+def load(_: Any, words: Any, index: Any, like: Any) -> Any:
+    """A vector or a word, whichever `like` is. The index counts through all of the array's axes."""
+    return like(words, types.intp, like), lambda *call: call[1].load(_address(*call), align=8)
+
+
+@intrinsic
+def store(_: Any, words: Any, index: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature, values), align=8)
+
+    return types.void(words, types.intp, value), generate
+
+
+@intrinsic
+def any_set(_: Any, rows: Any) -> Any:
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        lanes = builder.bitcast(builder.icmp_unsigned("!=", values[0], _VECTOR(None)), ir.IntType(ROWS))
+        return builder.icmp_unsigned("!=", lanes, lanes.type(0))
+
+    return types.boolean(rows), generate
