@@ -6,6 +6,8 @@ from engine.rule.base import Rule
 from engine.rule.generations import Generations
 from engine.rule.life_like import LifeLike
 from engine.rule.map import Map
+from engine.rule.marked import History, Investigator, Super
+from engine.rule.tables import RuleTable
 from engine.rule.wolfram import Wolfram
 
 __all__ = ["CATALOGUE", "LIFE", "NAMED_RULES", "Rule"]
@@ -15,6 +17,10 @@ Rule.families += [
     Map,
     Wolfram,
     Generations,
+    History,
+    Super,
+    Investigator,
+    RuleTable,
 ]
 
 

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from engine.errors import LifeError, UnsupportedRule, quoted
 from engine.planes import States
-from engine.rule.programs import Program, TableProgram, TreeProgram
+from engine.rule.colours import Colour
+from engine.rule.programs import Program, TreeProgram
 
 MAX_STATES = 256
 
@@ -19,8 +20,6 @@ _NOT_RUN = {
     r".*:.*": "has a grid suffix, which belongs in a pattern file; give the board's size and topology apart from it",
     r"map.{19,}|map.*[+/=].*": "is not a whole MAP rule, which has 6, 22 or 86 letters of base64 after MAP",
     r"r\d+,.*|\d+(,\d+){4}": "is a Larger than Life rule",
-    r".*history": "is a History rule, with extra states for marking cells",
-    r".*super": "is a Super rule, with extra states for marking cells",
     r"[bs\d/]*9[bs\d/]*": "counts 9 neighbours, and a cell has only 8",
 }
 
@@ -34,15 +33,25 @@ class Rule(ABC):
     families: ClassVar[list[type["Rule"]]] = []
     named: ClassVar[dict[str, tuple[str, str]]] = {}  # well-known rules, each with its spelling and a sentence
     other_names: ClassVar[dict[str, str]] = {}  # that are understood, but not offered
+    has_files: ClassVar[bool] = False  # whether `read` takes the text of a .rule file
 
     @staticmethod
     def parse(text: "str | Rule") -> "Rule":
-        """Read a rule in any spelling (B36/S23, 23/36, b2-a/s12, /2/3) or by name (HighLife)."""
+        """Read a rule in any spelling (B36/S23, 23/36, /2/3) or by name (HighLife), or from a .rule file."""
         if isinstance(text, Rule):
             return text
+        if is_rule_file(text):
+            return _parse_file(text)
         if len(text) > _LONGEST_SPELLING:
             raise unsupported(text, "is too long to be a rule")
         return _parse(text.strip())
+
+    @classmethod
+    def find(cls, text: str) -> "Rule | None":
+        """The same as `read`, for a spelling or one of the family's names."""
+        names = {name: spelling for name, (spelling, _) in cls.named.items()} | cls.other_names
+        spellings = {_name_key(name): spelling for name, spelling in names.items()}
+        return cls.read(spellings.get(_name_key(text), text))
 
     @classmethod
     @abstractmethod
@@ -102,14 +111,13 @@ class Rule(ABC):
         return ["Dead", "Alive", *(f"State {state}" for state in range(2, self.states))]
 
     @property
-    def colours(self) -> list[str | None]:
-        """As #rrggbb for each state. None leaves the colour to the theme."""
+    def colours(self) -> list[Colour]:
         return [None] * self.states
 
     @property
     def table(self) -> bytes:
         """That of a TableProgram. A rule that has none gives one in which nothing lives."""
-        return self.program.table if isinstance(self.program, TableProgram) else bytes(512)
+        return bytes(512)
 
     @property
     def has_b0(self) -> bool:
@@ -149,6 +157,10 @@ class Rule(ABC):
         return f"Rule.parse({str(self)!r})"
 
 
+def is_rule_file(text: str) -> bool:
+    return bool(re.match(r"[\s\ufeff]*@RULE\b", text))
+
+
 def compact(text: str) -> str:
     """In lower case, and without spaces."""
     return "".join(text.lower().split())
@@ -165,12 +177,15 @@ def _name_key(name: str) -> str:
     return re.sub(r"[\s_'\u2019-]", "", name.lower().replace("&", "and"))
 
 
+@lru_cache(maxsize=8)
+def _parse_file(text: str) -> Rule:
+    return next(rule for family in Rule.families if family.has_files and (rule := family.read(text)))
+
+
 @lru_cache(maxsize=256)
 def _parse(text: str) -> Rule:
     for family in Rule.families:
-        names = {name: spelling for name, (spelling, _) in family.named.items()} | family.other_names
-        spellings = {_name_key(name): spelling for name, spelling in names.items()}
-        if rule := family.read(spellings.get(_name_key(text), text)):
+        if rule := family.find(text):
             return rule
     reasons = (why for form, why in _NOT_RUN.items() if re.fullmatch(form, compact(text)))
     if why := next(reasons, None):

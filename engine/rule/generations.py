@@ -3,9 +3,8 @@
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
 from engine.rule.base import MAX_STATES, Rule, unsupported
+from engine.rule.colours import Colour, gradient
 from engine.rule.life_like import LifeLike
 from engine.rule.map import Map
 from engine.rule.programs import GenerationsProgram
@@ -60,6 +59,10 @@ class Generations(Rule):
         return GenerationsProgram(self.base.table)
 
     @property
+    def table(self) -> bytes:
+        return self.base.table
+
+    @property
     def neighbourhood(self) -> str:
         return self.base.neighbourhood
 
@@ -77,6 +80,5 @@ class Generations(Rule):
         return ["Dead", "Alive", *(stages if self.dying_states > 1 else ["Dying"])]
 
     @property
-    def colours(self) -> list[str | None]:
-        fading = np.linspace(_FIRST_DYING, _LAST_DYING, self.dying_states).round().astype(np.uint8)
-        return [None, None, *(f"#{colour.tobytes().hex()}" for colour in fading)]
+    def colours(self) -> list[Colour]:
+        return [None, None, *gradient(_FIRST_DYING, _LAST_DYING, self.dying_states)]

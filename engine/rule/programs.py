@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.rule.neighbourhoods import CENTRE
-from engine.rule.trees import ASKED, Nodes, neighbourhood_bits, tree_of_outcomes
+from engine.rule import trees
+from engine.rule.neighbourhoods import OFFSETS
+from engine.rule.trees import ASKED, Nodes
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class TreeProgram(Program):
     @property
     def offsets(self) -> list[tuple[int, int]]:
         """Where each cell that is asked about lies, as dx and dy."""
-        return ASKED[-self.neighbours - 1 :]
+        return [OFFSETS[cell] for cell in ASKED[-self.neighbours - 1 :]]
 
     @property
     def has_b0(self) -> bool:
@@ -91,14 +91,7 @@ class TableProgram(Program):
         return {**super().as_json(), "table": base64.b64encode(self.table).decode()}
 
     def as_tree(self, states: int) -> TreeProgram:
-        table = np.frombuffer(self.table, np.uint8)
-        around = neighbourhood_bits(np.arange(2))
-        outcomes = self._outcomes(table[around], table[around | CENTRE], states)
-        return TreeProgram(states, 8, tree_of_outcomes(outcomes, np.arange(states) == 1))
-
-    def _outcomes(self, born: NDArray[np.uint8], survives: NDArray[np.uint8], states: int) -> NDArray[np.integer]:
-        """The new states, with one more axis for the old."""
-        return np.stack([born, survives], axis=-1)
+        return TreeProgram(states, 8, trees.joined(trees.of_table(self.table, np.arange(states) == 1)))
 
 
 @dataclass(frozen=True)
@@ -107,9 +100,11 @@ class GenerationsProgram(TableProgram):
 
     kernel = "generations"
 
-    def _outcomes(self, born: NDArray[np.uint8], survives: NDArray[np.uint8], states: int) -> NDArray[np.integer]:
-        older = (np.full_like(born, (state + 1) % states) for state in range(2, states))
-        return np.stack([born, 2 - survives, *older], axis=-1)
+    def as_tree(self, states: int) -> TreeProgram:
+        old = np.arange(states)
+        *levels, lives = trees.of_table(self.table, old == 1)
+        outcomes = np.where(lives & (old <= 1), 1, (old + 1) % states * (old > 0))
+        return TreeProgram(states, 8, trees.joined([*levels, outcomes]))
 
 
 @dataclass(frozen=True)

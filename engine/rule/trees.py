@@ -1,42 +1,82 @@
-"""Making decision trees, in the form that TreeProgram describes."""
+"""Decision trees in the making: lists of levels, root first, with a row for each node and a column for each state.
 
-from functools import reduce
-from typing import Any
+An entry numbers a row of the next level, and in the last level it is the answer. The first level may have many roots.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.rule.neighbourhoods import BITS, Neighbourhood
+
+Entries = NDArray[Any]
+Levels = list[Entries]
 Nodes = NDArray[np.uint32]
 
-ASKED = [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)]
-"""The cells that a tree asks about, in order, as dx and dy. With four neighbours, it asks about the last five."""
+ASKED = ("NW", "NE", "SW", "SE", "N", "W", "E", "S", "C")
+"""The cells that a tree asks about, in order. With four neighbours, it asks about the last five."""
+
+_Summary = TypeVar("_Summary", bound=Hashable)
 
 
-def neighbourhood_bits(is_alive: NDArray[Any]) -> NDArray[np.int64]:
-    """The index in a 3x3 table of a dead cell, with an axis for each neighbour, along which it is alive or not."""
-    bits = (is_alive.astype(np.int64) << (4 - 3 * dy - dx) for dx, dy in ASKED[:-1])
-    return reduce(np.add.outer, bits)
+def of_table(table: bytes, is_alive: Entries) -> Levels:
+    """Whether a cell lives by a 3x3 table, given which states count as alive."""
+    outcomes = np.frombuffer(table, np.uint8).reshape([2] * 9).transpose([list(BITS).index(cell) for cell in ASKED])
+    levels: Levels = [*(np.arange(2 << depth).reshape(-1, 2) for depth in range(8)), outcomes.reshape(-1, 2)]
+    return [level[:, is_alive.astype(np.intp)] for level in reduced(levels)[0]]
 
 
-def tree_of_outcomes(outcomes: NDArray[Any], kinds: NDArray[Any]) -> Nodes:
-    """The tree of a rule that tells only a few kinds of neighbour apart. `kinds` has the kind of each state.
+def of_summaries(
+    around: Neighbourhood,
+    states: int,
+    empty: _Summary,
+    add: Callable[[_Summary, int], _Summary],
+    answer: Callable[[_Summary, int], int],
+) -> Levels:
+    """The tree that adds each neighbour's state to a summary, and answers from that and the cell's own state."""
+    levels, summaries = [], [empty]
+    for cell in ASKED[:-1]:
+        numbers: dict[_Summary, int] = {}
+        after = (add(each, state) if cell in around.ring else each for each in summaries for state in range(states))
+        levels.append(np.array([numbers.setdefault(each, len(numbers)) for each in after]).reshape(-1, states))
+        summaries = list(numbers)
+    return reduced([*levels, np.array([[answer(each, state) for state in range(states)] for each in summaries])])[0]
 
-    `outcomes` holds the new states. It has an axis for the kind of each neighbour, and then one for the cell's state.
-    """
-    kinds = kinds.astype(np.intp)
-    choices = [np.arange(outcomes[..., 0].size // outcomes.shape[0] ** level) for level in range(1, outcomes.ndim)]
-    levels = [rows.reshape(-1, 1) * outcomes.shape[0] + kinds for rows in reversed(choices)]
-    return smallest_tree([*levels, outcomes.reshape(-1, len(kinds))])
+
+def paired(
+    first: Levels,
+    second: Levels,
+    merge: Callable[[Entries, Entries], Entries],
+    roots: tuple[Any, Any] = ([0], [0]),
+    spend: Callable[[int], None] = lambda _: None,
+) -> Levels:
+    """For each pair of roots, the tree that merges their two answers. `spend` is first told each level's size."""
+    levels, (lefts, rights) = [], roots
+    for left, right, below in zip(first, second, second[1:], strict=False):
+        spend(len(lefts) * left.shape[1])
+        pairs, entries = np.unique(left[lefts].astype(np.int64) * len(below) + right[rights], return_inverse=True)
+        levels.append(entries.astype(np.int32))
+        lefts, rights = np.divmod(pairs, len(below))
+    spend(len(lefts) * first[-1].shape[1])
+    return [*levels, merge(first[-1][lefts], second[-1][rights])]
 
 
-def smallest_tree(levels: list[NDArray[Any]]) -> Nodes:
-    """Join the levels of a tree, root first, whose entries number the rows of the next level. Equal rows become one."""
-    joined: list[Nodes] = []
-    numbers = np.arange(levels[0].shape[1], dtype=np.uint32)
+def reduced(levels: Levels) -> tuple[Levels, Entries]:
+    """With the equal rows of each level made one, and the new number of each root."""
+    smaller: Levels = []
+    numbers = None
     for level in reversed(levels):
-        rows = np.ascontiguousarray(numbers[level])
+        rows = np.ascontiguousarray(level if numbers is None else numbers[level], np.int32)
         # Rows are sorted far more quickly as strings of bytes than along an axis.
-        _, first, same = np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), return_index=True, return_inverse=True)
-        numbers = (same + sum(map(len, joined))).astype(np.uint32)
-        joined.append(rows[first])
-    return np.concatenate(joined)
+        _, kept, numbers = np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), return_index=True, return_inverse=True)
+        smaller.insert(0, rows[kept])
+    return smaller, np.asarray(numbers)
+
+
+def joined(levels: Levels) -> Nodes:
+    """A tree of one root in the form that TreeProgram describes."""
+    upward = reduced(levels)[0][::-1]
+    firsts = np.cumsum([0, 0, *map(len, upward)])
+    return np.concatenate([level + first for level, first in zip(upward, firsts, strict=False)]).astype(np.uint32)

@@ -47,9 +47,9 @@ def test_a_dropped_file_in_another_format_lands_in_the_middle(room):
 
 def test_the_import_tab_says_what_is_wrong_and_keeps_the_text(room):
     open_tab(room, "Import")
-    room.dialog.get_by_label("Pattern text").fill("x = 3, y = 3, rule = WireWorld\n3o!")
+    room.dialog.get_by_label("Pattern text").fill("x = 3, y = 3, rule = Codd\n3o!")
     room.dialog.get_by_role("button", name="Import").click()
-    expect(room.dialog.get_by_role("alert")).to_contain_text("WireWorld")
+    expect(room.dialog.get_by_role("alert")).to_contain_text("Codd")
     room.dialog.get_by_label("Pattern text").fill(GLIDER)
     room.dialog.get_by_role("button", name="Import").click()
     room.shows(cells_of(GLIDER, 31, 31))

@@ -98,7 +98,7 @@ def test_a_file_of_one_square_is_that_square():
         ("*$.........*$", 11, "8 rows of 8"),
         ("$$$$$$$$*$", 9, "8 rows of 8"),
         ("#G soon", 2, "Gen cannot be read"),
-        ("#R WireWorld", 2, "WireWorld"),
+        ("#R Codd", 2, "Codd"),
     ],
     ids=lambda value: str(value)[:24],
 )

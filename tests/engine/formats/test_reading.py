@@ -70,14 +70,11 @@ def test_real_files_are_read_right(entry):
     assert any("marks were dropped" in notice for notice in pattern.notices) == (entry["family"] == "history")
 
 
-RUN = {"rule:generations", "rule:MAP", "rule:hex-or-von-neumann", "rule:wolfram"}
-
-
-@each_entry(lambda entry: entry["family"] == "unsupported" and RUN.isdisjoint(entry["quirks"]))
-def test_real_files_for_other_rules_are_refused_by_name(entry):
-    with pytest.raises(UnsupportedRule) as refusal:
-        read_pattern(corpus_bytes(entry["file"]))
-    assert entry["rule_as_written"][:40].lower() in refusal.value.detail.lower()
+@each_entry(lambda entry: entry["family"] == "unsupported" and "rule:larger-than-life" not in entry["quirks"])
+def test_real_files_for_other_rules_are_read_under_them(entry):
+    pattern = read_pattern(corpus_bytes(entry["file"]))
+    assert pattern.population
+    assert str(pattern.rule).lower() == entry["rule_as_written"].lower()
 
 
 def test_the_comment_lines_of_rle_are_understood():

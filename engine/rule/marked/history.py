@@ -1,0 +1,41 @@
+"""History: odd states are alive, and the others show where cells have been and what was marked."""
+
+from engine.rule.base import Rule
+from engine.rule.marked.base import Marked
+
+BOUNDARY = 6  # never changes, and kills the live cells beside it
+
+_ON_DEATH = {1: 2, 3: 4, 5: 4}
+_ON_BIRTH = {0: 1, 2: 1, 4: 3}
+
+
+class History(Marked):
+    named = {
+        "LifeHistory": ("LifeHistory", "Life that shows where cells have been, and lets you mark them."),
+        "HighLifeHistory": ("B36/S23History", "HighLife that shows where cells have been, and lets you mark them."),
+    }
+    looks = [
+        ("Dead", None),
+        ("Alive", None),
+        ("Was alive", "#5573b8"),
+        ("Marked, alive", "#f08cd0"),
+        ("Marked, dead", "#c93c48"),
+        ("Start", "#e0b020"),
+        ("Boundary", "#808080"),
+    ]
+
+    @staticmethod
+    def _noticed(seen: frozenset[int], state: int) -> frozenset[int]:
+        return seen | {state} & {BOUNDARY}
+
+    @staticmethod
+    def _next(state: int, lives: bool, seen: frozenset[int]) -> int:
+        is_killed = state % 2 and BOUNDARY in seen
+        return (_ON_BIRTH if lives and not is_killed else _ON_DEATH).get(state, state)
+
+    def unmarked(self, state: int) -> int:
+        return state % 2
+
+    def _counterpart(self, state: int, from_rule: Rule) -> int:
+        is_shared = isinstance(from_rule, History) and state < self.states
+        return state if is_shared else super()._counterpart(state, from_rule)
