@@ -9,7 +9,7 @@ from common.errors import Refusal
 from patterns.models import SavedPattern
 from rooms.commands import Command, Order, Power, Restore, Stamp
 from rooms.limits import transferable
-from rooms.models import Member, Role, Room, Snapshot, Visibility
+from rooms.models import Member, Role, Room, Snapshot
 
 RESERVABLE = (Power.RUN, Power.CLEAR, Power.RANDOMIZE, Power.REWIND, Power.SETTINGS)
 POWERS: dict[str, frozenset[Power]] = {
@@ -53,7 +53,11 @@ class Access:
 
 
 def no_such_room() -> Refusal:
-    return Refusal("not_found", "There is no such room, or it is private.")
+    return Refusal("not_found", "There is no such room. It may have been deleted, or be private.")
+
+
+def locked_out() -> Refusal:
+    return Refusal("locked", "The owner has locked this room, so nobody new can join. Ask them to open it.")
 
 
 def access_of(room: Room, person: Person, member: Member | None) -> Access:
@@ -61,15 +65,16 @@ def access_of(room: Room, person: Person, member: Member | None) -> Access:
     if person.pk == room.owner_id:
         return Access(room, person, Role.OWNER)
     if member and member.removed:
-        raise Refusal("removed", "The owner has removed you from this room.")
-    role = member and (member.assigned or member.invited)
-    if not role and room.visibility == Visibility.PRIVATE:
+        raise Refusal("removed", "The owner has removed you from this room. Only they can let you back in.")
+    if member and not room.admits(member):  # they have been inside, so its existence is no secret
+        raise Refusal("not_found", "The owner has made this room private. Ask them for an invitation.")
+    if not room.admits(member):
         raise no_such_room()
     if member is None and room.locked:
-        raise Refusal("locked", "The owner has locked this room, so nobody new can join.")
+        raise locked_out()
     if not person.is_authenticated:
         return Access(room, person, Role.VIEWER, muted=True)
-    return Access(room, person, role or room.default_role, muted=bool(member and member.muted))
+    return Access(room, person, room.role_of(member), muted=bool(member and member.muted))
 
 
 def look_up(slug: str, person: Person, *, join: bool = False) -> Access:

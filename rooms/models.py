@@ -29,6 +29,14 @@ class Visibility(models.TextChoices):
     PRIVATE = "private"
 
 
+class Drawing(models.TextChoices):
+    """Who may draw, apart from those whom the owner has given a role by name."""
+
+    EVERYONE = "everyone"
+    EDIT_LINK = "edit_link"
+    NOBODY = "nobody"
+
+
 GRANTABLE_ROLES = [choice for choice in Role.choices if choice[0] != Role.OWNER]
 
 
@@ -45,6 +53,7 @@ class Room(models.Model):
 
     visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.UNLISTED)
     default_role = models.CharField(max_length=6, choices=GRANTABLE_ROLES, default=Role.EDITOR)
+    one_role = models.BooleanField(default=False, help_text="Whether the links too grant the default role.")
     reserved = models.JSONField(default=list, blank=True)
     locked = models.BooleanField(default=False)
     editor_key = models.CharField(max_length=22, unique=True, default=new_key)
@@ -62,13 +71,29 @@ class Room(models.Model):
         return f"/r/{self.slug}"
 
     @property
+    def drawing(self) -> Drawing:
+        if self.default_role == Role.EDITOR:
+            return Drawing.EVERYONE
+        return Drawing.NOBODY if self.one_role else Drawing.EDIT_LINK
+
+    def role_of(self, member: "Member | None") -> str:
+        """What the owner gave them by name, or else what their way in grants."""
+        if member and member.assigned:
+            return member.assigned
+        return member.invited if member and member.invited and not self.one_role else self.default_role
+
+    def admits(self, member: "Member | None") -> bool:
+        """Whether its visibility lets them in. A lock or a removal may still keep them out."""
+        return self.visibility != Visibility.PRIVATE or bool(member and (member.assigned or member.invited))
+
+    @property
     def viewers(self) -> int:
         """A host that was killed leaves its last count behind."""
         return int(self.summary["viewers"]) if self.leased_until > timezone.now() else 0
 
 
 class Member(models.Model):
-    """Someone who has been in a room. Their role is the first of `assigned`, `invited` and the room's default."""
+    """Someone who has been in a room."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="members")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
@@ -85,11 +110,15 @@ class Member(models.Model):
 
     @property
     def role(self) -> str:
-        return self.assigned or self.invited or self.room.default_role
+        return self.room.role_of(self)
 
     @role.setter
     def role(self, role: str) -> None:
         self.assigned = role
+
+    @property
+    def can_enter(self) -> bool:
+        return not self.removed and self.room.admits(self)
 
 
 class JournalEntry(models.Model):

@@ -10,29 +10,29 @@ from django.views.decorators.http import require_safe
 from django.views.generic import TemplateView
 
 from common.addresses import public_address
-from common.errors import Refusal
+from common.errors import Refusal, status_of
 from rooms.access import look_up
-from rooms.models import Room, Thumbnail
-
-
-def visible_room(request: HttpRequest, slug: str) -> Room:
-    try:
-        return look_up(slug, request.user).room
-    except Refusal as refusal:
-        raise (Http404 if refusal.code == "not_found" else PermissionDenied)(refusal.detail) from None
+from rooms.models import Thumbnail
 
 
 @require_safe
 @ensure_csrf_cookie
 def room_page(request: HttpRequest, slug: str) -> HttpResponse:
-    room = visible_room(request, slug)
+    try:
+        room = look_up(slug, request.user).room
+    except Refusal as refusal:
+        return render(request, "turned_away.html", {"refusal": refusal}, status=status_of(refusal.code))
     return render(request, "room.html", {"room": room, "address": public_address(request, room.get_absolute_url())})
 
 
 @require_safe
 @cache_control(private=True, max_age=5)
 def thumbnail(request: HttpRequest, slug: str) -> HttpResponse:
-    return HttpResponse(bytes(get_object_or_404(Thumbnail, room=visible_room(request, slug)).png), "image/png")
+    try:
+        room = look_up(slug, request.user).room
+    except Refusal as refusal:
+        raise (Http404 if refusal.code == "not_found" else PermissionDenied)(refusal.detail) from None
+    return HttpResponse(bytes(get_object_or_404(Thumbnail, room=room).png), "image/png")
 
 
 urlpatterns = [

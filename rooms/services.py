@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 import msgspec
 from asgiref.sync import async_to_sync
 from django.db import connection, transaction
-from django.db.models import Q
+from django.db.models import F, Q
 
 from common.errors import Refusal
 from engine import Pattern, Rule, Universe
@@ -13,13 +13,13 @@ from engine.evolution import universe_for
 from engine.rule import LIFE
 from engine.space import Topology
 from rooms import limits
-from rooms.access import Access, Person, access_of
+from rooms.access import Access, Person, access_of, locked_out
 from rooms.ask import ask
 from rooms.hosting import journal, reports
 from rooms.machine.boards import Shape, centred
 from rooms.machine.room import first_entry
 from rooms.messages import BoardCopy, Copy, Question
-from rooms.models import ChatMessage, Member, Role, Room, Snapshot, Thumbnail, new_key
+from rooms.models import ChatMessage, Drawing, Member, Role, Room, Snapshot, Thumbnail, Visibility, new_key
 from rooms.signals import review_room
 
 T = TypeVar("T")
@@ -71,20 +71,25 @@ def take_snapshot(access: Access, name: str) -> Snapshot:
 
 
 @transaction.atomic
-def join_by_key(key: str, person: Person) -> Access:
+def join_by_key(key: str, person: Person) -> tuple[Access, list[str]]:
+    """What they may do there, and a notice if that is less than the link promised."""
     room = Room.objects.filter(Q(editor_key=key) | Q(viewer_key=key)).first()
     if room is None:
         raise Refusal("not_found", "This link does not work: it may have been replaced. Ask for a new one.")
     if room.owner_id == person.pk:
-        return access_of(room, person, None)
+        return access_of(room, person, None), []
     member = room.members.filter(user=person.pk).first()
     if member is None and room.locked:
-        raise Refusal("locked", "The owner has locked this room, so nobody new can join.")
+        raise locked_out()
     # A view link takes nothing from someone who has had an edit link.
     is_editor = key == room.editor_key or (member and member.invited == Role.EDITOR)
     invited = {"invited": Role.EDITOR if is_editor else Role.VIEWER}
     member, _ = room.members.update_or_create(user_id=person.pk, defaults=invited)
-    return access_of(room, person, member)
+    access = access_of(room, person, member)
+    if key == room.editor_key and access.role == Role.VIEWER:
+        whom = "you" if member.assigned else "everyone"
+        return access, [f"That is an edit link, but the owner has made {whom} view-only for now."]
+    return access, []
 
 
 def replace_link(room: Room, role: str) -> None:
@@ -93,10 +98,33 @@ def replace_link(room: Room, role: str) -> None:
 
 
 @transaction.atomic
+def change_room(room: Room, *, stay: list[int] | None = None, **changes: Any) -> None:
+    """With `stay`, those members count as invited, and no other who came by the address gets into a private room."""
+    if changes.get("default_role", room.default_role) != room.default_role:
+        changes.setdefault("one_role", False)  # the default role alone is about the address, not the links
+    for field, value in changes.items():
+        setattr(room, field, value)
+    if stay is not None:
+        room.members.filter(invited="", user__in=stay).update(invited=room.default_role)
+        room.members.filter(invited="").update(assigned="")
+    room.save(update_fields=list(changes))
+
+
+@transaction.atomic
 def give_everyone(room: Room, role: str) -> None:
+    """Every member so far, and whoever comes by the address."""
     room.members.update(assigned=role)
-    room.default_role = role
-    room.save(update_fields=["default_role"])
+    change_room(room, default_role=role, one_role=False)
+
+
+@transaction.atomic
+def set_drawing(room: Room, drawing: Drawing) -> None:
+    """It holds for all, now and later, so it ends the roles given by name. It puts nobody out."""
+    if room.visibility == Visibility.PRIVATE:
+        room.members.filter(invited="").update(invited=F("assigned"))
+    room.members.update(assigned="")
+    role = Role.EDITOR if drawing == Drawing.EVERYONE else Role.VIEWER
+    change_room(room, default_role=role, one_role=drawing != Drawing.EDIT_LINK)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""The owner's routes: members and invitations."""
+"""The owner's routes: members, who may draw, and invitations."""
 
 import segno
 from django.shortcuts import get_object_or_404
@@ -11,7 +11,7 @@ from common.addresses import public_address
 from common.api.fields import validated
 from rooms import services
 from rooms.api.base import OneRoomView
-from rooms.api.serializers import LinksSerializer, MemberSerializer, RoleSerializer
+from rooms.api.serializers import DrawingSerializer, LinksSerializer, MemberSerializer, RoleSerializer
 from rooms.commands import Power
 from rooms.models import Member
 
@@ -45,6 +45,15 @@ class MemberView(OneRoomView):
         form = MemberSerializer(member)
         form.update(member, validated(MemberSerializer, request.data, partial=True))
         return Response(form.data)
+
+
+class DrawingView(OneRoomView):
+    @extend_schema(request=DrawingSerializer, responses={204: None})
+    def put(self, request: Request, slug: str) -> Response:
+        """Say who may draw, whichever way and whenever they come in. For the owner."""
+        self.require(Power.MANAGE)
+        services.set_drawing(self.room, validated(DrawingSerializer, request.data)["drawing"])
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 class LinksView(OneRoomView):

@@ -18,6 +18,7 @@ from rooms.access import Access, access_of, saved_pattern
 from rooms.api.base import OneRoomView, RoomsView
 from rooms.api.serializers import (
     ForkSerializer,
+    JoinedRoomSerializer,
     JoinSerializer,
     ListQuerySerializer,
     NewRoomSerializer,
@@ -89,7 +90,7 @@ class RoomView(OneRoomView):
         shape = {key: self.room.summary[key] for key in ("rule", "topology", "width", "height")}
         if differs(request.data, shape):
             raise Refusal("invalid", "The rule, topology and size belong to the board. Send it a `configure` command.")
-        RoomSerializer().update(self.room, changes)
+        services.change_room(self.room, **changes)
         return describe(request, self.access)
 
     def delete(self, request: Request, slug: str) -> Response:
@@ -111,7 +112,9 @@ class ForkView(OneRoomView):
 
 
 class JoinView(RoomsView):
-    @extend_schema(request=JoinSerializer, responses=RoomSerializer)
+    @extend_schema(request=JoinSerializer, responses=JoinedRoomSerializer)
     def post(self, request: Request) -> Response:
         """Join a room by the key of an edit link or a view link."""
-        return describe(request, services.join_by_key(validated(JoinSerializer, request.data)["key"], request.user))
+        access, notices = services.join_by_key(validated(JoinSerializer, request.data)["key"], request.user)
+        context = {"request": request, "access": access, "notices": notices}
+        return Response(JoinedRoomSerializer(access.room, context=context).data)

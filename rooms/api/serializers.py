@@ -8,9 +8,10 @@ from engine import Box
 from engine.limits import MAX_GRID_SIDE, MIN_GRID_SIDE
 from rooms import limits
 from rooms.access import RESERVABLE, access_of
-from rooms.models import GRANTABLE_ROLES, Member, Role, Room, Snapshot, Visibility
+from rooms.models import GRANTABLE_ROLES, Drawing, Member, Role, Room, Snapshot, Visibility
 
 TOPOLOGIES = ("torus", "bounded", "infinite")
+MAX_STAYING = 20_000  # within the parameters that a query may have
 
 
 class NameField(serializers.CharField):
@@ -36,6 +37,14 @@ class RoomSerializer(serializers.ModelSerializer[Room]):
     name = NameField()
     owner = PersonSerializer(read_only=True)
     reserved = serializers.ListField(child=serializers.ChoiceField([*map(str, RESERVABLE)]), max_length=len(RESERVABLE))
+    drawing = serializers.ChoiceField(Drawing.choices, read_only=True)
+    stay = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**63 - 1),
+        max_length=MAX_STAYING,
+        write_only=True,
+        required=False,
+        help_text="With `visibility` private: the ids of those who stay, among those who came by the address.",
+    )
     role = serializers.SerializerMethodField()
     rule = serializers.CharField(source="summary.rule", read_only=True)
     topology = serializers.ChoiceField(TOPOLOGIES, source="summary.topology", read_only=True)
@@ -53,7 +62,7 @@ class RoomSerializer(serializers.ModelSerializer[Room]):
         fields = (
             *("slug", "url", "name", "owner", "visibility", "default_role", "reserved", "locked", "role"),
             *("rule", "topology", "width", "height", "generation", "population", "running", "viewers"),
-            *("thumbnail", "created", "active"),
+            *("thumbnail", "created", "active", "drawing", "stay"),
         )
         read_only_fields = ("slug",)
 
@@ -69,11 +78,20 @@ class RoomSerializer(serializers.ModelSerializer[Room]):
             return str(access.role)
         return access_of(room, self.context["request"].user, next(iter(room.own_memberships), None)).role  # type: ignore[attr-defined]
 
-    def update(self, room: Room, changes: dict[str, Any]) -> Room:
-        for field, value in changes.items():
-            setattr(room, field, value)
-        room.save(update_fields=list(changes))
-        return room
+    def validate(self, changes: dict[str, Any]) -> dict[str, Any]:
+        if "stay" in changes and changes.get("visibility") != Visibility.PRIVATE:
+            raise serializers.ValidationError({"stay": 'This goes with "visibility": "private".'})
+        return changes
+
+
+class JoinedRoomSerializer(RoomSerializer):
+    notices = serializers.SerializerMethodField(help_text="Sentences to show, as when an edit link gives no editing.")
+
+    class Meta(RoomSerializer.Meta):
+        fields = (*RoomSerializer.Meta.fields, "notices")  # type: ignore[assignment]
+
+    def get_notices(self, room: Room) -> list[str]:
+        return list(self.context["notices"])
 
 
 class NewRoomSerializer(serializers.Serializer[Any]):
@@ -97,6 +115,10 @@ class JoinSerializer(serializers.Serializer[Any]):
 
 class RoleSerializer(serializers.Serializer[Any]):
     role = serializers.ChoiceField(GRANTABLE_ROLES)
+
+
+class DrawingSerializer(serializers.Serializer[Any]):
+    drawing = serializers.ChoiceField(Drawing.choices)
 
 
 class ListQuerySerializer(serializers.Serializer[Any]):
@@ -167,10 +189,15 @@ class MemberSerializer(serializers.ModelSerializer[Member]):
     id = serializers.IntegerField(source="user_id", read_only=True)
     name = serializers.CharField(source="user", read_only=True)
     role = serializers.ChoiceField(GRANTABLE_ROLES)
+    invited = serializers.SerializerMethodField(help_text="Whether they have used a link, or were let stay.")
+    can_enter = serializers.BooleanField(read_only=True)
 
     class Meta:
         model = Member
-        fields = ("id", "name", "role", "muted", "removed")
+        fields = ("id", "name", "role", "muted", "removed", "invited", "can_enter")
+
+    def get_invited(self, member: Member) -> bool:
+        return bool(member.invited)
 
 
 class LinkSerializer(serializers.Serializer[Any]):

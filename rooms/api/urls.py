@@ -13,6 +13,7 @@ one_room = [
     path("snapshots/<int:id>/", board.SnapshotView.as_view()),
     path("members/", people.MemberListView.as_view()),
     path("members/<int:id>/", people.MemberView.as_view()),
+    path("drawing/", people.DrawingView.as_view()),
     path("links/", people.LinksView.as_view()),
 ]
 

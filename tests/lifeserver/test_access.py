@@ -103,6 +103,7 @@ POST   /api/v1/rooms/$room/links/                 401   404   403   403   200   
 GET    /api/v1/rooms/$room/members/               404   404   403   403   200
 PATCH  /api/v1/rooms/$room/members/$viewer/       401   404   403   403   200   {"muted": true}
 PATCH  /api/v1/rooms/$room/members/               401   404   403   403   204   {"role": "viewer"}
+PUT    /api/v1/rooms/$room/drawing/               401   404   403   403   204   {"drawing": "nobody"}
 DELETE /api/v1/rooms/$room/                       401   404   403   403   204
 
 GET    /accounts/signup/                          200   302   302   302   302

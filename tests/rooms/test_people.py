@@ -138,6 +138,79 @@ def test_an_edit_link_does_not_undo_a_demotion(ada, ben, room):
     assert ben.http.post("rooms/join/", json={"key": key_of(ada, room, "editor")}).json()["role"] == "viewer"
 
 
+def join(person, owner, room, role):
+    return person.http.post("rooms/join/", json={"key": key_of(owner, room, role)}).json()
+
+
+def set_drawing(owner, room, drawing):
+    owner.http.put(f"rooms/{room}/drawing/", json={"drawing": drawing}).raise_for_status()
+
+
+def role_in(room, person):
+    """Or the code with which they are turned away."""
+    answer = person.http.get(f"rooms/{room}/").json()
+    return answer.get("role") or answer["code"]
+
+
+@pytest.mark.parametrize(
+    ("drawing", "by_address", "by_view_link", "by_edit_link"),
+    [
+        ("everyone", "editor", "editor", "editor"),
+        ("edit_link", "viewer", "viewer", "editor"),
+        ("nobody", "viewer", "viewer", "viewer"),
+    ],
+)
+def test_who_may_draw_is_the_same_for_those_present_and_for_latecomers(
+    deployment, ada, room, drawing, by_address, by_view_link, by_edit_link
+):
+    def arrivals():
+        people = [Person(deployment.url) for _ in range(3)]
+        people[0].send(room, "pause")
+        join(people[1], ada, room, "viewer"), join(people[2], ada, room, "editor")
+        return people
+
+    early = arrivals()
+    for person, role in zip(early, ("viewer", "editor", "viewer"), strict=True):
+        ada.http.patch(f"rooms/{room}/members/{person.id}/", json={"role": role}).raise_for_status()
+    set_drawing(ada, room, drawing)
+    assert [role_in(room, person) for person in early + arrivals()] == [by_address, by_view_link, by_edit_link] * 2
+    assert ada.http.get(f"rooms/{room}/").json()["drawing"] == drawing
+
+
+def test_an_edit_link_says_when_it_gives_no_editing_and_a_role_by_name_comes_first(ada, ben, room):
+    assert join(ben, ada, room, "editor")["notices"] == []
+    set_drawing(ada, room, "nobody")
+    assert "made everyone view-only" in join(ben, ada, room, "editor")["notices"][0]
+    assert join(ben, ada, room, "viewer")["notices"] == []
+    ada.http.patch(f"rooms/{room}/members/{ben.id}/", json={"role": "editor"}).raise_for_status()
+    ben.do(room, "step")
+
+
+def test_the_default_role_and_the_role_for_all_members_leave_the_links_their_roles(deployment, ada, room):
+    set_drawing(ada, room, "nobody")
+    ada.http.patch(f"rooms/{room}/members/", json={"role": "viewer"}).raise_for_status()
+    assert join(Person(deployment.url), ada, room, "editor")["role"] == "editor"
+    set_drawing(ada, room, "everyone")
+    whole = ada.http.get(f"rooms/{room}/").json()
+    ada.http.patch(f"rooms/{room}/", json={**whole, "default_role": "viewer"}).raise_for_status()
+    assert join(Person(deployment.url), ada, room, "editor")["role"] == "editor"
+
+
+def test_going_private_keeps_the_invited_and_those_named_whatever_roles_they_had(deployment, ada, ben, room):
+    cleo, dev = Person(deployment.url), Person(deployment.url)
+    ben.do(room, "step"), cleo.do(room, "step"), join(dev, ada, room, "editor")
+    ada.http.patch(f"rooms/{room}/members/", json={"role": "viewer"}).raise_for_status()
+    assert ada.http.patch(f"rooms/{room}/", json={"stay": [ben.id]}).status_code == 400
+    ada.http.patch(f"rooms/{room}/", json={"visibility": "private", "stay": [ben.id]}).raise_for_status()
+    assert [role_in(room, person) for person in (ben, cleo, dev)] == ["viewer", "not_found", "viewer"]
+    members = ada.http.get(f"rooms/{room}/members/").json()["results"]
+    assert [member["can_enter"] for member in members] == [True, False, True]
+
+    ada.http.patch(f"rooms/{room}/members/{cleo.id}/", json={"role": "viewer"}).raise_for_status()
+    set_drawing(ada, room, "everyone")
+    assert [role_in(room, person) for person in (ben, cleo, dev)] == ["editor"] * 3
+
+
 def test_a_locked_room_keeps_its_members_and_admits_nobody_new(deployment, ada, ben, room):
     ben.do(room, "step")
     ada.http.patch(f"rooms/{room}/", json={"locked": True}).raise_for_status()
