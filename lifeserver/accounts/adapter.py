@@ -18,6 +18,13 @@ USERNAME = re.compile(r"\w[\w.-]{0,29}")  # it has to work as the last part of a
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = {
+        **DefaultAccountAdapter.error_messages,
+        "username_password_mismatch": "Wrong username or password. Check both, and try again.",
+        "enter_current_password": "That is not your current password.",
+        "too_many_login_attempts": "Too many wrong passwords. Wait five minutes, and try again.",
+    }
+
     def login(self, request: HttpRequest, user: User) -> None:
         """A guest who signs up or logs in keeps what they made."""
         if guest := guests.session_guest(request.session):

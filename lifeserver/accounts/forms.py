@@ -1,3 +1,4 @@
+import secrets
 from typing import Any
 
 from allauth.account import forms as allauth
@@ -12,6 +13,7 @@ def drop_placeholders(form: forms.Form) -> None:
     for field in form.fields.values():
         field.widget.attrs.pop("placeholder", None)
         field.help_text = ""
+        field.error_messages["required"] = "Fill this in."
 
 
 class LoginForm(allauth.LoginForm):  # type: ignore[misc]
@@ -48,7 +50,13 @@ class NameForm(forms.Form):
 
 
 class TokenForm(forms.Form):
-    name = NameField(label="Name of a new token", help_text="Something to know it by, such as the name of the script.")
+    name = NameField(
+        label="Name of a new token",
+        help_text="Something to know it by, such as the name of the script.",
+        error_messages={"required": "Give the token a name."},
+    )
+    # It tells a form that is sent again, as by reloading its answer, from a new one.
+    serial = forms.SlugField(widget=forms.HiddenInput, initial=secrets.token_hex, max_length=64, required=False)
 
 
 class PasswordCheckForm(forms.Form):

@@ -6,9 +6,8 @@ from allauth.decorators import rate_limit
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from knox.models import AuthToken
 
@@ -19,6 +18,7 @@ from patterns.models import SavedPattern
 from patterns.pages.gallery import page_of
 
 MAX_TOKENS = 20
+SPENT_FORMS = "spent token forms"  # in the session
 
 
 def account_of(request: HttpRequest) -> User:
@@ -27,7 +27,11 @@ def account_of(request: HttpRequest) -> User:
 
 @require_safe
 def profile(request: HttpRequest, username: str) -> HttpResponse:
-    person = get_object_or_404(User, username=username, is_guest=False, is_active=True)
+    person = User.objects.named(username)
+    if not person or person.is_guest or not person.is_active:
+        raise Http404
+    if username != person.username:
+        return redirect("profile", person.username)
     patterns = SavedPattern.objects.listed().filter(owner=person)
     context = {"person": person, "count": patterns.count(), **page_of(request, patterns)}
     return render(request, "account/profile.html", context)
@@ -44,7 +48,6 @@ def settings_page(request: HttpRequest, **changes: Any) -> HttpResponse:
 
 
 @login_required
-@never_cache
 def settings(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return settings_page(request)
@@ -59,12 +62,14 @@ def settings(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@never_cache
 def create_token(request: HttpRequest) -> HttpResponse:
     """Answers with the page itself, not a redirect, so that the token is never stored."""
     if request.method != "POST":
         return redirect("settings")
-    form = TokenForm(request.POST)
+    form, spent = TokenForm(request.POST), request.session.get(SPENT_FORMS, [])
+    if form.is_valid() and form.cleaned_data["serial"] in spent:
+        messages.info(request, "That token has been made already. If you did not copy it, revoke it and make another.")
+        return redirect("settings")
     if form.is_valid() and AuthToken.objects.filter(user=request.user).count() >= MAX_TOKENS:
         form.add_error(None, f"You have {MAX_TOKENS} tokens, which is the limit. Revoke one first.")
     if form.errors:
@@ -72,6 +77,8 @@ def create_token(request: HttpRequest) -> HttpResponse:
     with transaction.atomic():
         token, secret = AuthToken.objects.create(request.user)
         TokenLabel.objects.create(token=token, name=form.cleaned_data["name"])
+    if serial := form.cleaned_data["serial"]:
+        request.session[SPENT_FORMS] = [*spent, serial][-MAX_TOKENS:]
     return settings_page(request, new_token=secret)
 
 

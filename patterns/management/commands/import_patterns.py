@@ -32,7 +32,7 @@ class Command(BaseCommand):
         if len(tags) > limits.MAX_TAGS or any(len(tag) > limits.MAX_TAG for tag in tags):
             raise CommandError(f"A pattern may have {limits.MAX_TAGS} tags of {limits.MAX_TAG} characters.")
         call_command("migrate", verbosity=0)  # this may come before the first `serve`
-        person = get_user_model().objects.filter(username=owner).first() if owner else None
+        person = get_user_model().objects.named(owner) if owner else None
         if owner and not person:
             raise CommandError(f"There is no account named {owner}.")
         try:

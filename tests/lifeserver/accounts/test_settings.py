@@ -47,6 +47,23 @@ def test_a_token_is_shown_once_and_works_until_its_owner_revokes_it(ada):
     assert holder_of(token) is None
 
 
+def test_a_token_form_that_is_sent_twice_makes_one_token(ada):
+    def form():
+        return {"name": "script", "serial": ada.get("/accounts/settings/").context["token_form"]["serial"].value()}
+
+    first = form()
+    assert ada.post("/accounts/tokens/", first).context["new_token"]
+    assert "made already" in ada.post("/accounts/tokens/", first, follow=True).text
+    assert ada.person.auth_token_set.count() == 1
+    assert ada.post("/accounts/tokens/", form()).context["new_token"]
+
+
+def test_a_wrong_password_is_called_that(ada, client):
+    new = dict.fromkeys(("password1", "password2"), "spaceships go farther")
+    assert "not your current password" in ada.post("/accounts/password/", {"oldpassword": "guess", **new}).text
+    assert "Wrong username or password" in client.post("/accounts/login/", {"login": "ada", "password": "x"}).text
+
+
 def test_tokens_are_limited_in_number(ada):
     for _ in range(MAX_TOKENS):
         new_token(ada)
@@ -100,6 +117,13 @@ def test_a_profile_lists_and_counts_only_public_patterns_even_for_its_owner(ada)
         page = viewer.get("/u/ada")
         assert cards(page) == ["public"]
         assert "1 public pattern " in page.text
+
+
+def test_the_case_of_a_username_does_not_count(ada, client):
+    assert client.get("/u/ADA").url == "/u/ada"
+    assert User.objects.get_by_natural_key("Ada") == ada.person
+    twin = User.objects.create_user("Ada")  # as createsuperuser once could
+    assert [client.get(f"/u/{name}").context["person"] for name in ("ada", "Ada")] == [ada.person, twin]
 
 
 def test_guests_and_strangers_have_no_profile(client):
