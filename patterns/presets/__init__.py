@@ -3,6 +3,9 @@
 Each category is a TOML file. What the engine finds of each pattern stands in facts.json, so that a first start
 analyses nothing. `lifeserver shell -c "from patterns import presets; presets.write_facts()"` writes that file, and a
 test holds it to the engine and to each preset's `claims`.
+
+Discoverers and years are those of Stephen Silver's Life Lexicon, release 29, and for the R-pentomino those of LifeWiki.
+Give none that a source does not confirm.
 """
 
 import json
