@@ -4,18 +4,19 @@ from typing import Any
 
 import django_filters as filters
 from django import forms
+from django.contrib.auth import get_user_model
 from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from common import text
 from engine.errors import LifeError
 from engine.rule import Rule
-from patterns.limits import MAX_FIGURE
+from patterns.limits import MAX_FIGURE, MAX_TAGS
 from patterns.models import Category, Kind, SavedPattern, Term, Visibility, owned_by
+from patterns.search import Figure, read_query, singulars, speeds_meant_by
 
 Patterns = QuerySet[SavedPattern]
 
-MOST_WORDS = 8
 COMMON = 6000  # patterns with a term
 SIZES = {"tiny": (0, 16), "small": (17, 64), "medium": (65, 512), "large": (513, MAX_FIGURE)}  # by the longer side
 SIZE_CHOICES = [
@@ -48,6 +49,34 @@ class RuleFilter(filters.CharFilter):  # type: ignore[misc]
     field_class = RuleField
 
 
+class SpeedField(forms.CharField):
+    def clean(self, value: Any) -> list[str]:
+        typed = super().clean(value)
+        if typed and not speeds_meant_by(typed):
+            raise forms.ValidationError("Write it like c/4, 2c/5 orthogonal or (2,1)c/6.")
+        return speeds_meant_by(typed)
+
+
+class SpeedFilter(filters.CharFilter):  # type: ignore[misc]
+    field_class = SpeedField
+
+
+class RepeatedField(forms.CharField):
+    """A parameter that may be given several times."""
+
+    widget = forms.MultipleHiddenInput
+
+    def clean(self, value: Any) -> list[str]:
+        values = dict.fromkeys(filter(None, map(super().clean, value or ())))
+        if len(values) > MAX_TAGS:
+            raise forms.ValidationError(f"No pattern has more than {MAX_TAGS}.")
+        return list(values)
+
+
+class RepeatedFilter(filters.CharFilter):  # type: ignore[misc]
+    field_class = RepeatedField
+
+
 class CountFilter(filters.NumberFilter):  # type: ignore[misc]
     field_class = forms.IntegerField
 
@@ -71,25 +100,42 @@ def having_terms(patterns: Patterns, conditions: list[Q]) -> Patterns:
     return patterns.filter(*(Exists(each.filter(pattern=OuterRef("pk"))) for each in terms))
 
 
+def saying(word: str) -> Q:
+    """The terms that begin with the word, or are its singular."""
+    return starting_with(word) | Q(text__in=singulars(word))
+
+
+def having_figure(figure: Figure) -> Q:
+    """A period or a speed as analysis found it, or as someone put it: many a gun is named for its stream."""
+    words = text.words(figure.typed)
+    said = Q(*(Q(pk__in=Term.objects.filter(text=word).values("pattern")) for word in words))
+    return Q(**{f"{figure.field}__in": figure.values}) | said & (Q(name__icontains=figure.typed) if words[1:] else Q())
+
+
 class PatternFilter(filters.FilterSet):  # type: ignore[misc]
     """Give it a queryset of what may be shown: `listed()` or `findable_by(user)`."""
 
     q = filters.CharFilter(
-        method="search", label="Search", help_text="Words, or their beginnings, in the name, description, tags..."
+        method="search", label="Search", help_text="Words or their beginnings, and figures such as p30 and c/4."
     )
-    tag = filters.CharFilter(method="tagged", label="Tag")
-    owner = filters.CharFilter("owner__username", label="Owner", help_text="A username.")
+    tag = RepeatedFilter(method="tagged", label="Tag", help_text="Repeat it for patterns that have all of several.")
+    owner = filters.CharFilter(method="saved_by", label="Owner", help_text="A username.")
     mine = filters.BooleanFilter(method="owned", label="Mine", help_text="Only your own, whatever their visibility.")
     visibility = filters.ChoiceFilter(choices=Visibility.choices)
     rule = RuleFilter(help_text="In any spelling: B36/S23, 23/36, HighLife.")
     kind = filters.ChoiceFilter(choices=Kind.choices)
     period = CountFilter()
-    apgcode = filters.CharFilter(help_text="Such as xq4_153.")
+    min_period = CountFilter("period", "gte", label="Period from")
+    max_period = CountFilter("period", "lte", label="Period up to")
+    speed = SpeedFilter(lookup_expr="in", label="Speed", help_text="Such as c/4, 2c/5 orthogonal or (2,1)c/6.")
+    apgcode = filters.CharFilter(label="apgcode", help_text="Such as xq4_153.")
     size = filters.ChoiceFilter(method="sized", choices=SIZE_CHOICES, label="Size")
-    min_population = CountFilter("population", "gte")
-    max_population = CountFilter("population", "lte")
-    preset = filters.BooleanFilter("is_preset")
-    category = filters.ChoiceFilter(method="shelved", choices=Category.choices, help_text="Of presets.")
+    min_population = CountFilter("population", "gte", label="Cells from")
+    max_population = CountFilter("population", "lte", label="Cells up to")
+    preset = filters.BooleanFilter("is_preset", label="Classics")
+    category = filters.ChoiceFilter(
+        method="shelved", choices=Category.choices, label="Category", help_text="Of presets."
+    )
     ordering = filters.ChoiceFilter(
         method="ordered", choices=[(value, label) for value, (label, _) in ORDERINGS.items()], label="Sort by"
     )
@@ -99,11 +145,18 @@ class PatternFilter(filters.FilterSet):  # type: ignore[misc]
         fields = ()
 
     def search(self, patterns: Patterns, _: str, query: str) -> Patterns:
-        words = text.words(query)[:MOST_WORDS]
-        return having_terms(patterns, [starting_with(word) for word in words]) if words else patterns.none()
+        words, figures = read_query(query)
+        if not words and not figures:
+            return patterns.none()
+        patterns = having_terms(patterns, list(map(saying, words))) if words else patterns
+        return patterns.filter(*map(having_figure, figures))
 
-    def tagged(self, patterns: Patterns, _: str, tag: str) -> Patterns:
-        return having_terms(patterns, [Q(text=Term.for_tag(text.tag(tag)))])
+    def tagged(self, patterns: Patterns, _: str, tags: list[str]) -> Patterns:
+        return having_terms(patterns, [Q(text=Term.for_tag(text.tag(tag))) for tag in tags])
+
+    def saved_by(self, patterns: Patterns, _: str, username: str) -> Patterns:
+        owner = get_user_model().objects.named(username)
+        return patterns.filter(owner=owner) if owner else patterns.none()
 
     def owned(self, patterns: Patterns, _: str, mine: bool) -> Patterns:
         return patterns.filter(owned_by(self.request.user)) if mine and self.request else patterns

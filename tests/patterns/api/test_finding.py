@@ -5,6 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from engine import evolve, read_pattern, write_pattern
 from patterns.filters import ORDERINGS
 from patterns.models import SavedPattern
+from patterns.presets import load_presets
 from tests.support.library import BLINKER, BLOCK, GLIDER_TURNED_AND_LATER
 from tests.support.samples import GOSPER_GUN
 
@@ -48,7 +49,10 @@ def test_search_and_filters(ada, bob, visitor, shelve):
         "q=бЛо": ["Блок"],
         "q=%25": [],
         "tag=Tiny": ["Clignotant élégant"],
+        "tag=tiny&tag=tiny+ship": [],
         "owner=ada": ["Gun", "Glider"],
+        "owner=ADA": ["Gun", "Glider"],
+        "owner=nobody": [],
         "rule=HighLife": ["Блок"],
         "rule=23/36": ["Блок"],
         "kind=still+life": ["Блок"],
@@ -63,7 +67,63 @@ def test_search_and_filters(ada, bob, visitor, shelve):
     assert names(ada.get("patterns/?mine=true")) == ["Gun", "Glider"]
 
 
-@pytest.mark.parametrize("query", ["kind=blob", "period=two", f"period={10**30}", "rule=B9", "ordering=x", "q=%00"])
+@pytest.fixture
+def classics(db):
+    load_presets()
+    return {row["name"]: row for row in SavedPattern.objects.values("name", "kind", "period", "speed")}
+
+
+@pytest.mark.parametrize(
+    ("plural", "singular"),
+    [
+        ("guns", "gun"),
+        ("Oscillators", "oscillator"),
+        ("gliders", "glider"),
+        ("still lifes", "still life"),
+        ("loaves", "loaf"),
+        ("galaxies", "galaxy"),
+        ("methuselahs", "methuselah"),
+    ],
+)
+def test_a_plural_finds_what_its_singular_does(classics, visitor, plural, singular):
+    found = [set(names(visitor.get("patterns/", {"q": query}))) for query in (plural, singular)]
+    assert found[0] == found[1] != set()
+
+
+@pytest.mark.parametrize(
+    ("queries", "is_meant"),
+    [
+        (["q=p30", "q=P30", "q=period 30", "q=period-30", "q=Period: 30"], lambda row: row["period"] == 30),
+        (["q=p3", "q=period 3"], lambda row: row["period"] == 3),
+        (["q=period 2", "max_period=2&min_period=2"], lambda row: row["period"] == 2),
+        (["q=p46 guns", "q=gun, period 46"], lambda row: row["name"] == "New gun 1"),
+        (["q=c/4", "q=c/4 diagonal", "q=c/4d", "speed=c/4", "speed=2c/8"], lambda row: row["speed"] == "c/4 diagonal"),
+        (["q=2c/7", "q=2C / 7 orthogonally spaceships"], lambda row: row["name"] == "Weekender"),
+        (["speed=c/2&kind=puffer"], lambda row: (row["kind"], row["speed"][:4]) == ("puffer", "c/2 ")),
+        (["min_period=20"], lambda row: (row["period"] or 0) >= 20),
+        (["min_period=5&max_period=8"], lambda row: 5 <= (row["period"] or 0) <= 8),
+        (["tag=classic&tag=methuselah", "tag=methuselah&tag=classic"], lambda row: row["period"] is None),
+    ],
+    ids=lambda value: value[0] if isinstance(value, list) else "",
+)
+def test_periods_speeds_and_tags_find_just_those_that_have_them(classics, visitor, queries, is_meant):
+    expected = {name for name, row in classics.items() if is_meant(row)}
+    assert expected
+    for query in queries:
+        assert set(names(visitor.get(f"patterns/?{query}"))) == expected, query
+
+
+def test_a_figure_also_finds_what_is_named_for_it(ada, visitor, shelve):
+    for name in ("p46 gun", "Period 46 gun", "c/4 breeder", "p460 gun", "Period 2, 46 cells", "4 c"):
+        shelve(ada, BLOCK, name=name)
+    expected = {"p46": ["p46 gun"], "period 46": ["Period 46 gun"], "c/4": ["c/4 breeder"], "c/0": [], "0c/4": []}
+    assert {query: names(visitor.get("patterns/", {"q": query})) for query in expected} == expected
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["kind=blob", "period=two", f"period={10**30}", "rule=B9", "ordering=x", "q=%00", "speed=fast", "tag=%00"],
+)
 def test_a_bad_filter_is_refused_by_name(visitor, query):
     answer = visitor.get(f"patterns/?{query}")
     assert answer.status_code == 400
