@@ -4,7 +4,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import path, re_path
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django.views.generic import RedirectView, TemplateView
 
@@ -23,7 +22,6 @@ def picks() -> list[SavedPattern]:
 
 
 @require_safe
-@never_cache  # so that going back from a new room shows it
 def front(request: HttpRequest) -> HttpResponse:
     return render(request, "front.html", {"patterns": picks()})
 

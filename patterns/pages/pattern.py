@@ -56,8 +56,12 @@ def pattern(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 @xframe_options_exempt
-@csp_replace({"frame-ancestors": ["*"]})  # type: ignore[arg-type]
+@csp_replace({"frame-ancestors": None})  # type: ignore[arg-type]
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
-    """The same for everyone and without a button that acts for anyone, which makes it safe to frame."""
-    shown = get_object_or_404(SavedPattern.objects.visible_to(AnonymousUser()), slug=slug)
-    return render(request, "gallery/embed.html", {"pattern": shown})
+    """The same for everyone and without a button that acts for anyone, which makes it safe to frame.
+
+    Its policy names no ancestors at all, since even `*` leaves out a page that was opened from disk.
+    """
+    if shown := SavedPattern.objects.visible_to(AnonymousUser()).filter(slug=slug).first():
+        return render(request, "gallery/embed.html", {"pattern": shown})
+    return render(request, "gallery/embed_missing.html", status=404)  # the site's own 404 may not be framed

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from engine import read_pattern
 from tests.support.browsing import picture_of, room_made_by, sign_up
+from tests.support.clients import Person
 from tests.support.people import MARKUP
 
 PATTERN = re.compile(r"/p/\w{12}$")
@@ -37,7 +38,8 @@ def test_searching_and_filtering_on_a_phone_lead_to_a_pattern(new_page):
     page.get_by_role("link", name="Oscillators").click()
     page.wait_for_url(re.compile("kind=oscillator"))
     page.get_by_role("button", name="Filters").click()
-    page.get_by_label("Period").fill("3")
+    page.get_by_label("Period from").fill("3")
+    page.get_by_label("Period up to").fill("3")
     page.get_by_role("button", name="Apply").click()
     page.wait_for_url(re.compile("period=3"))
     page.get_by_role("link", name="Most liked").click()
@@ -198,9 +200,107 @@ def test_a_guest_saves_then_signs_up_lists_renames_and_deletes(new_page):
     assert visitor.goto(address).status == 404
 
 
-def test_the_snippet_plays_on_another_site(new_page, other_site, tmp_path):
+@pytest.mark.parametrize("is_on_disk", [False, True])
+def test_the_snippet_plays_on_another_site_or_in_a_page_on_disk(new_page, other_site, tmp_path, is_on_disk):
     page = new_page("/p/glider")
     page.get_by_role("button", name="Share").click()
     (tmp_path / "index.html").write_text(page.get_by_label("Embed in a page").input_value())
-    page.goto(other_site)
+    page.goto((tmp_path / "index.html").as_uri() if is_on_disk else other_site)
     expect(page.frame_locator("iframe").locator(".generation")).to_have_text(re.compile("^[1-9]"))
+
+
+def test_a_private_patterns_embed_says_why_it_is_not_shown(new_page, server, other_site, tmp_path):
+    slug = Person(server.url).http.post("patterns/", json={"source": "3o!", "visibility": "private"}).json()["slug"]
+    (tmp_path / "index.html").write_text(f'<iframe src="{server.url}/p/{slug}/embed"></iframe>')
+    expect(new_page(other_site).frame_locator("iframe").locator("main")).to_contain_text("It is private")
+
+
+@pytest.mark.parametrize("typed", ["x = 3, y = 3, rule = B3/S23 b2o$2o$bo!", "b2o$2o$bo"])
+def test_a_pattern_in_the_search_box_is_searched_as_one(new_page, typed):
+    page = new_page("/gallery")
+    page.get_by_role("searchbox").fill(typed)
+    page.keyboard.press("Enter")
+    expect(page.locator(".card strong").first).to_have_text("R-pentomino", timeout=30_000)
+
+
+def test_what_was_not_found_can_be_uploaded_without_entering_it_again(new_page):
+    page, cells = new_page(), "x = 5, y = 1, rule = B36/S125\n2ob2o!"
+    file = {"name": "odd one.rle", "mimeType": "text/plain", "buffer": cells.encode()}
+    for enter in (
+        lambda: page.get_by_label("Paste a pattern").fill(cells),
+        lambda: page.get_by_label("Or choose a file").set_input_files(file),
+    ):
+        page.goto("/gallery")
+        page.get_by_role("button", name="Find by pattern").click()
+        enter()
+        page.get_by_role("button", name="Find", exact=True).click()
+        page.get_by_role("link", name="Upload it").click()
+        expect(page.locator("#preview")).to_contain_text("4 cells in 5 \u00d7 1, rule B36/S125")
+    expect(page.get_by_label("Name")).to_have_attribute("placeholder", "odd one")
+
+
+def test_a_category_is_shown_outlasts_a_search_and_can_be_cleared(new_page):
+    page = new_page("/p/gosper-glider-gun")
+    page.get_by_role("link", name="guns").click()
+    page.get_by_role("searchbox").fill("gosper")
+    page.keyboard.press("Enter")
+    expect(page.locator(".card strong")).to_have_text(["Gosper glider gun", "New gun 1"])
+    page.get_by_role("link", name="Clear Category: Guns").click()
+    expect(page.locator(".card", has_text="Puffer 1")).to_be_visible()
+
+
+def test_a_file_with_no_live_cells_is_not_saved(new_page):
+    page = new_page("/gallery/upload")
+    page.get_by_label("Paste a pattern").fill("x = 0, y = 0\n!")
+    page.get_by_role("button", name="Save pattern").click()
+    expect(page.get_by_role("alert")).to_contain_text("no live cells")
+    assert page.request.get("/api/v1/patterns/?mine=true").json()["results"] == []
+
+
+def test_a_download_that_is_too_large_says_so(new_page):
+    page = new_page()
+    upload(page, "x = 90002, y = 90002\n2o$2o90000$90000b2o$90000b2o!")
+    page.get_by_role("link", name=".cells").click()
+    expect(page.locator(".toast")).to_contain_text(re.compile("plaintext", re.I), timeout=30_000)
+
+
+def test_a_cancelled_dialog_forgets_what_was_typed_and_what_went_wrong(new_page):
+    page = new_page()
+    upload(page, "3o!", name="Kept")
+    page.get_by_role("button", name="Edit details").click()
+    page.get_by_role("textbox", name="Name").fill("Dropped")
+    page.get_by_label("Tags").fill("x" * 50)
+    page.get_by_role("button", name="Save changes").click()
+    expect(page.get_by_role("alert")).to_contain_text("40 characters")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Edit details").click()
+    expect(page.get_by_role("textbox", name="Name")).to_have_value("Kept")
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+
+def test_back_shows_things_as_they_are_now(new_page):
+    page = new_page()
+    upload(page, "3o!", name="Before")
+    page.goto("/gallery/mine")
+    page.get_by_role("searchbox").fill("bef")
+    page.keyboard.press("Enter")
+    page.wait_for_url(re.compile("q=bef"))
+    page.locator(".card").click()
+    page.wait_for_url(PATTERN)
+    page.get_by_role("button", name="Like").click()
+    expect(page.get_by_role("button", name="Like")).to_have_text("Like1")
+    page.go_back()
+    expect(page.locator(".likes")).to_contain_text("1")
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value("")
+    page.go_forward(), page.go_forward()
+    expect(page.get_by_role("button", name="Like")).to_have_text("Like1")
+
+
+def test_a_pattern_that_is_being_uploaded_outlasts_a_look_at_its_duplicate(new_page):
+    page = new_page("/gallery/upload")
+    page.get_by_label("Paste a pattern").fill(GLIDER_TURNED)
+    page.locator("#preview").get_by_role("link").first.click()
+    page.wait_for_url("/p/glider")
+    page.go_back()
+    expect(page.locator("#preview")).to_contain_text("5 cells")

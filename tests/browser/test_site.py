@@ -168,3 +168,22 @@ def test_axe_finds_nothing_serious_and_nothing_is_wider_than_the_screen(new_page
             if violation["impact"] in ("serious", "critical"):
                 faults.append((view, violation["id"], [node["target"] for node in violation["nodes"]]))
     assert faults == []
+
+
+def test_reloading_the_page_of_a_new_token_makes_no_other(new_page):
+    page = new_page()
+    sign_up(page)
+    page.goto("/accounts/settings/")
+    page.get_by_label("Name of a new token").fill("Bot")
+    page.get_by_role("button", name="Create token").click()
+    page.wait_for_url("**/accounts/tokens/*")
+    expect(page.get_by_label("Copy your new token")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("button", name="Revoke")).to_have_count(1)
+    expect(page.locator("main .notice")).to_have_count(0)
+
+
+def test_the_api_page_leads_back_to_the_site(new_page):
+    page = new_page("/api/v1/docs/")
+    page.get_by_role("navigation", name="Site").get_by_role("link", name="Lifeserver").click()
+    page.wait_for_url("/")

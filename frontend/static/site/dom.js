@@ -28,24 +28,38 @@ function unlessBusy(element, action) {
   });
 }
 
-/** A failure is shown as a toast. @param {string} selector @param {(button: HTMLElement) => Promise<unknown>} action */
-export function onPress(selector, action) {
-  const button = find(selector, HTMLElement);
-  button.addEventListener("click", () => unlessBusy(button, () => attempt(() => action(button))));
+/**
+ * A failure is shown as a toast.
+ * @param {string | Element} target a button or a link, or its selector
+ * @param {(button: HTMLElement) => Promise<unknown>} action
+ */
+export function onPress(target, action) {
+  const button = typeof target === "string" ? find(target, HTMLElement) : /** @type {HTMLElement} */ (target);
+  button.addEventListener("click", (event) => {
+    event.preventDefault();
+    unlessBusy(button, () => attempt(() => action(button)));
+  });
 }
 
 /**
- * A failure is shown in the form's alert, and what was typed stays.
+ * A failure is shown in the form's alert, and what was typed stays. Resetting the form aborts the action's signal.
  * @param {HTMLFormElement | null} form
- * @param {(fields: FormData) => Promise<unknown>} action
+ * @param {(fields: FormData, signal: AbortSignal) => Promise<unknown>} action
  */
 export function onSubmit(form, action) {
-  form?.addEventListener("submit", (event) => {
+  if (!form) return;
+  const alert = find(".error[role=alert]", HTMLElement, form);
+  const show = (/** @type {string} */ reason) => Object.assign(alert, { hidden: false, textContent: reason });
+  let wanted = new AbortController();
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const alert = find(".error[role=alert]", HTMLElement, form);
-    const show = (/** @type {string} */ reason) => Object.assign(alert, { hidden: false, textContent: reason });
     alert.hidden = true;
-    unlessBusy(form, () => attempt(() => action(new FormData(form)), show));
+    unlessBusy(form, () => attempt(() => action(new FormData(form), wanted.signal), show));
+  });
+  form.addEventListener("reset", () => {
+    alert.hidden = true;
+    wanted.abort();
+    wanted = new AbortController();
   });
 }
 

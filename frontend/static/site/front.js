@@ -28,10 +28,10 @@ render(html`<${PlayButton} player=${player} look="quiet" />`, find("#soup-pause"
 onPress("#new-room", () => openNewRoom({}));
 
 const form = find("#board-form", HTMLFormElement);
-form.addEventListener("change", () => {
-  const size = find("#size", HTMLFieldSetElement);
-  size.disabled = size.hidden = new FormData(form).get("topology") === "infinite";
-});
+const size = find("#size", HTMLFieldSetElement);
+const offerSize = (/** @type {boolean} */ hasSize) => Object.assign(size, { disabled: !hasSize, hidden: !hasSize });
+form.addEventListener("change", () => offerSize(new FormData(form).get("topology") !== "infinite"));
+form.addEventListener("reset", () => offerSize(true));
 onSubmit(form, (fields) => openNewRoom(Object.fromEntries([...fields].filter(([, value]) => value))));
 
 const rooms = find("#rooms", HTMLElement);

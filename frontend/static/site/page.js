@@ -1,11 +1,25 @@
-/** What page.html needs on every page: toasts, the theme picker, and buttons wired by their attributes. */
+/** What page.html needs on every page: toasts, the theme picker, Back and reload, and buttons wired by attributes. */
 
 import { h, render } from "preact";
+import { request } from "../shared/api.js";
 import { setTheme, THEMES, theme } from "../shared/theme.js";
 import { Toasts, toast } from "../shared/toasts.js";
 import { copy, find, onPress } from "./dom.js";
 
 render(h(Toasts, null), find(".toasts", HTMLElement));
+
+// A browser may bring a whole page back from memory, as it was before whatever has been done since.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted && !document.querySelector("[data-draft]")) location.reload();
+});
+// This makes the answer to a form an ordinary page, so that reloading it does not send the form again.
+history.replaceState(history.state, "");
+
+for (const dialog of document.querySelectorAll("dialog")) {
+  dialog.addEventListener("close", () => {
+    for (const form of dialog.querySelectorAll("form")) form.reset();
+  });
+}
 
 const picker = find("#theme", HTMLSelectElement);
 picker.append(...Object.entries(THEMES).map(([name, label]) => new Option(label, name)));
@@ -32,10 +46,18 @@ for (const button of document.querySelectorAll("button[aria-controls][aria-expan
 
 for (const button of document.querySelectorAll("[data-copy]")) {
   const id = button.getAttribute("data-copy") ?? "";
-  onPress(`[data-copy="${id}"]`, async () => {
+  onPress(button, async () => {
     const field = /** @type {HTMLInputElement} */ (document.getElementById(id));
     field.select();
     await copy(field.value);
     toast("Copied.");
+  });
+}
+
+// A browser says nothing of why a download failed, so the file is fetched first. The link then finds it in the cache.
+for (const link of document.querySelectorAll("a[download]")) {
+  onPress(link, async () => {
+    await (await request("GET", link.getAttribute("href") ?? "")).blob();
+    /** @type {HTMLElement} */ (link.cloneNode()).click();
   });
 }

@@ -8,6 +8,7 @@ import { find, onSubmit, reasonOf } from "./dom.js";
 import { Duplicates } from "./duplicates.js";
 import { aboutOf, keepOneSource, sourceOf } from "./fields.js";
 import { fitsPlayer } from "./player-controls.js";
+import { sought } from "./sought.js";
 
 /** @typedef {{rle: string, rule: string, name: string, width: number, height: number, population: number, notices: string[]}} Reading */
 
@@ -17,6 +18,7 @@ const form = find("#upload", HTMLFormElement);
 const preview = find("#preview", HTMLElement);
 const { text, file } = keepOneSource(form);
 let previewing = new AbortController();
+let isRead = false; // whether the source, as it is now, is known to hold cells
 
 /** @param {{reading: Reading}} props */
 function Preview({ reading: { rle, rule, width, height, population, notices } }) {
@@ -32,17 +34,28 @@ function Preview({ reading: { rle, rule, width, height, population, notices } })
   `;
 }
 
+/** @param {File | string} source @param {AbortSignal} [signal] @returns {Promise<Reading>} */
+async function read(source, signal) {
+  const reading = await api("POST", "evolve/", { body: source, query: { generations: 0 }, signal });
+  if (!reading.population) throw new Error("This has no live cells, so there is nothing to save.");
+  return reading;
+}
+
+/** The name that the server takes from a file with no name line. @param {File | string} source */
+const stemOf = (source) => (source instanceof File ? source.name.replace(/(\.[^.]*?)?(\.gz)?$/i, "") : "");
+
 async function showPreview() {
   previewing.abort();
   previewing = new AbortController();
+  isRead = false;
   const { signal } = previewing;
   await new Promise((resolve) => setTimeout(resolve, TYPING_MILLISECONDS));
   if (!text.value.trim() && !file.value) return render(null, preview);
   try {
     const body = sourceOf(new FormData(form));
-    /** @type {Reading} */
-    const reading = await api("POST", "evolve/", { body, query: { generations: 0 }, signal });
-    find("[name=name]", HTMLInputElement, form).placeholder = reading.name ?? "";
+    const reading = await read(body, signal);
+    isRead = true;
+    find("[name=name]", HTMLInputElement, form).placeholder = reading.name || stemOf(body);
     render(html`<${Preview} reading=${reading} />`, preview);
     // If this fails, the saved pattern's page names its duplicates anyway.
     const { results } = await api("POST", "patterns/search/", { body, signal }).catch(() => ({ results: [] }));
@@ -63,14 +76,30 @@ document.addEventListener("drop", (event) => {
   file.dispatchEvent(new Event("input"));
 });
 
+/** Fill in the pattern that a search did not find. */
+function takeSought() {
+  const source = sought() ?? "";
+  if (typeof source === "string") return Object.assign(text, { value: source });
+  const chosen = new DataTransfer();
+  chosen.items.add(source);
+  return Object.assign(file, { files: chosen.files });
+}
+
+// By now the browser has put back what was typed before the person left and came Back.
+addEventListener("pageshow", () => {
+  if (location.hash === "#sought" && !text.value && !file.value) takeSought();
+  showPreview();
+});
+
 onSubmit(form, async (fields) => {
   const source = sourceOf(fields);
   const body = new FormData();
-  body.set("file", source instanceof File ? source : new File([source], "Untitled"));
+  body.set("file", source instanceof File ? source : new Blob([source]));
   // What is left empty is taken from the file's own comments.
   for (const [name, value] of Object.entries(aboutOf(fields))) {
     for (const item of [value].flat().filter(Boolean)) body.append(name, item);
   }
+  if (!isRead) await read(source);
   previewing.abort();
   await ensurePerson();
   location.assign(`/p/${(await api("POST", "patterns/", { body })).slug}`);

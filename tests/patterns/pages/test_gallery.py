@@ -3,6 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from patterns.pages.gallery import CARDS_A_PAGE
+from patterns.presets import all_presets, load_presets
 from tests.support.people import MARKUP, account_client, cards, guest_client, saved
 
 pytestmark = pytest.mark.django_db
@@ -53,6 +54,24 @@ def test_each_shelf_shows_only_what_the_person_may_find(client):
     assert cards(ada.get("/gallery/mine")) == ["hidden", "private", "unlisted", "public"]
     assert cards(guest.get("/gallery/liked")) == ["unlisted", "public"]
     assert cards(client.get("/gallery?visibility=private")) == []
+
+
+def test_every_preset_can_be_shown_as_a_match_in_the_order_given(client):
+    load_presets()
+    presets = all_presets()
+    for start in range(0, len(presets), CARDS_A_PAGE):
+        some = presets[start : start + CARDS_A_PAGE][::-1]
+        assert cards(client.get("/gallery/matches", {"slug": [each.slug for each in some]})) == [e.name for e in some]
+
+
+def test_each_filter_in_force_is_shown_and_can_be_cleared_alone(client):
+    page = client.get("/gallery?q=x&category=Guns&tag=a&tag=b&rule=&owner=ada")
+    assert [(choice.label, choice.value, choice.without) for choice in page.context["choices"]] == [
+        ("Tag", "a", "q=x&category=Guns&tag=b&rule=&owner=ada"),
+        ("Tag", "b", "q=x&category=Guns&tag=a&rule=&owner=ada"),
+        ("Owner", "ada", "q=x&category=Guns&tag=a&tag=b&rule="),
+        ("Category", "Guns", "q=x&tag=a&tag=b&rule=&owner=ada"),
+    ]
 
 
 def test_a_stranger_owns_and_likes_nothing_not_even_ownerless_patterns(client):

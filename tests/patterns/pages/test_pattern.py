@@ -62,7 +62,7 @@ def test_who_can_open_a_pattern(fields, owner, other, staff, embed):
 def test_the_embed_may_be_framed_and_holds_nothing_of_the_viewer():
     response = account_client("ada").get(f"{saved('Glider').get_absolute_url()}/embed")
     assert "X-Frame-Options" not in response
-    assert "frame-ancestors *" in response["Content-Security-Policy"]
+    assert "frame-ancestors" not in response["Content-Security-Policy"]
     assert "default-src 'self'" in response["Content-Security-Policy"]
     assert "csrf" not in response.text
     assert not response.cookies
