@@ -2,14 +2,16 @@
 
 from collections import Counter
 from fractions import Fraction
-from math import gcd
+from math import gcd, lcm
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from engine.analysis.fingerprints import fingerprint
 from engine.analysis.kernels import Keys, same_shape
 from engine.analysis.objects import Parts, Velocity, merged, split
-from engine.analysis.stepper import Stepper, to_cells, to_pair
+from engine.analysis.stepper import MAX_POPULATION, Stepper, to_cells, to_pair
 from engine.geometry import Box
 from engine.hashlife import InfinitePlane, load_plane_kernels
 from engine.pattern import Pattern
@@ -19,6 +21,9 @@ _MULTIPLES = (1, 2, 3, 4)  # mirrored phases have equal populations, so the cell
 _MARGIN = 8
 _PLANE_BYTES = 128 * 2**20
 _CROSSINGS = 32  # how many times light could cross the pattern before its growth is believed
+_COMMON_PERIODS = 12  # a multiple of those of nearly all that is made
+_LONGEST_LAG = 2000
+_MOST_TIED_PHASES = 24
 
 
 class Source(NamedTuple):
@@ -26,12 +31,42 @@ class Source(NamedTuple):
     drift: int
     products: list[str]  # the names of what it makes
     makes_only_ships: bool
+    product_periods: set[int]
 
 
 def find_source(stepper: Stepper, keys: Keys, lag: int) -> Source | None:
     """The gun or puffer that explains why these cells gain the same number every `lag` generations."""
     spans = sorted({_SHORT_SPAN, max(_SHORT_SPAN, min(2 * lag, _LONG_SPAN))})
     return next(filter(None, (_find_source(stepper, keys, lag, span) for span in spans)), None)
+
+
+def mechanism_of(stepper: Stepper, keys: Keys, source: Source) -> str | None:
+    """The fingerprint of the machine without its products, in a phase that does not depend on when it was looked at.
+
+    Splitting every phase would be slow, so the population picks one. Over a lag in which each finished product comes
+    back to itself, only the machine changes the population, so those changes repeat with its period.
+    """
+    lag, period = lcm(_COMMON_PERIODS, *source.product_periods), source.period
+    if lag > _LONGEST_LAG or 2 * len(keys) > MAX_POPULATION:
+        return None
+    populations = stepper.run(keys, period + lag)[1][:, 0]
+    starts = _least_rotations(populations[lag:] - populations[:period])
+    if len(starts) > _MOST_TIED_PHASES:
+        return None
+    dx, dy = to_pair(source.drift)
+    velocity, span = (Fraction(dx, period), Fraction(dy, period)), max([_SHORT_SPAN, *source.product_periods])
+    machines = (_machine(split(stepper, stepper.run(keys, start)[0], span), velocity) for start in starts)
+    return min(fingerprint(Pattern.from_cells(to_cells(machine), stepper.rule)) for machine in machines)
+
+
+def _least_rotations(cycle: NDArray[np.int64]) -> list[int]:
+    """The places from which the cycle reads least. There are several if it repeats within itself."""
+    starts = np.arange(len(cycle))
+    for offset in range(len(cycle)):
+        values = cycle[(starts + offset) % len(cycle)]
+        if len(starts := starts[values == values.min()]) == 1:
+            break
+    return list(starts.tolist())
 
 
 def _find_source(stepper: Stepper, keys: Keys, lag: int, span: int) -> Source | None:
@@ -47,7 +82,8 @@ def _find_source(stepper: Stepper, keys: Keys, lag: int, span: int) -> Source | 
                 next_round = split(stepper, stepper.run(keys, period)[0], span)
                 if same_shape(*(_output(stepper, parts, velocity, period) for parts in (before, next_round))):
                     is_lasting = _grows_for_ever(stepper, keys, generations, len(later) - len(keys))
-                    return Source(period, drift, *_products(before, after)) if is_lasting else None
+                    periods = {each.cycle.period for each in after.objects if each.cycle.velocity != velocity}
+                    return Source(period, drift, *_products(before, after), periods) if is_lasting else None
     return None
 
 

@@ -3,18 +3,19 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from math import inf
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from engine.analysis import kernels
 from engine.analysis.fingerprints import cycle_fingerprint, fingerprint
-from engine.analysis.growth import Source, find_source
+from engine.analysis.growth import Source, find_source, mechanism_of
 from engine.analysis.kernels import Keys
 from engine.analysis.names import NAMES, CensusEntry, counted, speed
 from engine.analysis.objects import Cycle, split
+from engine.analysis.recurrence import Recurrence, find_recurrence
 from engine.analysis.settling import Settled, find_settling
 from engine.analysis.stepper import MAX_POPULATION, MAX_SIDE, Records, Stepper, to_keys, to_pair
 from engine.errors import OutOfMemory, OutOfTime, UnsupportedRule
@@ -27,6 +28,7 @@ Kind = Literal["still life", "oscillator", "spaceship", "gun", "puffer", "dies o
 _MOST_GENERATIONS = 1 << 23  # their records take 128 MiB
 _WINDOWS = (360, 1000, 5000, 60_000)  # searched for a rhythm: a short view sees it sooner, a long one slow ones
 _LISTED_IN_SUMMARY = 8
+_SHARE_FOR_GRID = 0.4  # of the time, and on top of it, so that naming a grid does not change the answer for the plane
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,23 +49,48 @@ class Identity:
     summary: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class GridIdentity(Identity):
+    """That of a pattern which names a grid."""
+
+    on_grid: Recurrence | None
+
+
+class Finding(NamedTuple):
+    identity: Identity
+    mechanism: Callable[[], str | None] = lambda: None
+    """Works out, for a gun or a puffer, a fingerprint that is the same whatever it has made so far."""
+
+
 def identify(pattern: Pattern, *, seconds: float = 5.0, progress: Callable[[float], None] | None = None) -> Identity:
     """Classify the pattern within about that time. `progress` is told the share of the time that has been used."""
+    return examine(pattern, seconds, progress).identity
+
+
+def examine(pattern: Pattern, seconds: float, progress: Callable[[float], None] | None = None) -> Finding:
     if reason := InfinitePlane.why_not(pattern.rule):
         raise UnsupportedRule(f"The rule {pattern.rule} {reason}, so this pattern cannot be analysed.")
     if pattern.rule.has_b0 or pattern.rule.states > 2:
         raise UnsupportedRule(f"The rule {pattern.rule} has B0 or more than two states, so it cannot be analysed.")
+    on_grid, pattern = find_recurrence(pattern, seconds * _SHARE_FOR_GRID), pattern.joined()
     if not pattern.population:
-        identity = _dead(0)
+        finding = Finding(_dead(0))
     elif pattern.population > MAX_POPULATION or max(pattern.width, pattern.height) > MAX_SIDE:
-        identity = Identity(kind="undetermined", summary="undetermined: too large to analyse")
+        finding = Finding(Identity(kind="undetermined", summary="undetermined: too large to analyse"))
     else:
         load_kernels()
         stepper = Stepper(pattern.rule, seconds)
         report = progress or (lambda share: None)
-        identity = _follow(stepper, to_keys(pattern.cells()), lambda: report(1 - stepper.seconds_left() / seconds))
-    aside = f" (on the infinite plane, not on its grid {pattern.grid})" if pattern.grid else ""
-    return replace(identity, fingerprint=identity.fingerprint or fingerprint(pattern), summary=identity.summary + aside)
+        finding = _follow(stepper, to_keys(pattern.cells()), lambda: report(1 - stepper.seconds_left() / seconds))
+    identity = replace(finding.identity, fingerprint=finding.identity.fingerprint or fingerprint(pattern))
+    if pattern.grid:
+        identity = replace(identity, summary=identity.summary + plane_aside(pattern))
+        identity = GridIdentity(**vars(identity), on_grid=on_grid)
+    return finding._replace(identity=identity)
+
+
+def plane_aside(pattern: Pattern) -> str:
+    return f" (on the infinite plane, not on its grid {pattern.grid})"
 
 
 @cache
@@ -75,7 +102,7 @@ def load_kernels() -> None:
     kernels.growth_period(np.arange(3))
 
 
-def _follow(stepper: Stepper, start: Keys, report: Callable[[], None]) -> Identity:
+def _follow(stepper: Stepper, start: Keys, report: Callable[[], None]) -> Finding:
     records = np.empty((_MOST_GENERATIONS, 2), dtype=np.int64)  # only the pages that get written take memory
     records[0] = len(start), kernels.checksum(start)
     keys, generation, next_look = start, 0, 0
@@ -85,15 +112,16 @@ def _follow(stepper: Stepper, start: Keys, report: Callable[[], None]) -> Identi
             records[generation + 1 :][: len(more)] = more
             generation += len(more)
             if not len(keys):
-                return _dead(generation)
+                return Finding(_dead(generation))
             if kernels.same_shape(keys, start):
-                return _periodic(Cycle(stepper, start, generation, int(keys[0] - start[0])), records[:generation])
+                cycle = Cycle(stepper, start, generation, int(keys[0] - start[0]))
+                return Finding(_periodic(cycle, records[:generation]))
             if generation >= next_look and (lags := _rhythms(records[: generation + 1])):
-                if identity := _explain(stepper, keys, records[: generation + 1], lags):
-                    return identity
+                if finding := _explain(stepper, keys, records[: generation + 1], lags):
+                    return finding
                 next_look = generation * 3 // 2  # so that false trails take a bounded share of the time
             report()
-    return Identity(kind="undetermined", summary=f"undetermined after {counted(generation, 'generation')}")
+    return Finding(Identity(kind="undetermined", summary=f"undetermined after {counted(generation, 'generation')}"))
 
 
 def _rhythms(history: Records) -> list[int]:
@@ -102,16 +130,16 @@ def _rhythms(history: Records) -> list[int]:
     return sorted({kernels.growth_period(tail) for tail in tails} - {0}, reverse=True)
 
 
-def _explain(stepper: Stepper, keys: Keys, history: Records, lags: list[int]) -> Identity | None:
+def _explain(stepper: Stepper, keys: Keys, history: Records, lags: list[int]) -> Finding | None:
     for lag in lags:
         gain = history[-1, 0] - history[-1 - lag, 0]
         if gain > 0 and (source := find_source(stepper, keys, lag)):
-            return _growing(source)
+            return Finding(_growing(source), partial(mechanism_of, Stepper(stepper.rule, inf), keys, source))
         span = max(4 * lag, min(len(history) // 4, 64))
         if gain == 0 and (settled := find_settling(stepper, keys, history, span)):
             travels_together = len({placed.cycle.velocity for placed in settled.parts.objects}) == 1
             # If it was one fleet from the start then it is periodic, as running on will show.
-            return None if travels_together and not settled.generation else _settled(settled, history)
+            return None if travels_together and not settled.generation else Finding(_settled(settled, history))
     return None
 
 
