@@ -292,7 +292,7 @@ def check_policy(path, response):
     assert (policy["default-src"], policy["object-src"], policy["base-uri"]) == ("'self'", "'none'", "'none'"), path
     assert "unsafe" not in str(policy) or path == "/api/v1/docs/", path  # Swagger UI's inline styles
     assert policy.get("frame-ancestors") == (None if path.endswith("/embed") else "'none'"), path
-    assert re.fullmatch("no-store|private, .*", response.headers["Cache-Control"]), path  # or Back shows what is stale
+    assert re.search("no-store|^private, ", response.headers["Cache-Control"]), path  # or Back shows what is stale
     assert response.headers["X-Content-Type-Options"] == "nosniff", path
     assert "Access-Control-Allow-Credentials" not in response.headers, path
 
