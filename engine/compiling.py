@@ -15,7 +15,10 @@ Word = Any
 """A machine word inside a kernel."""
 
 _numba: Any = extending  # its annotations do not describe how an intrinsic is called
-_BITWISE = {
+_OPERATORS = {
+    operator.add: "add",
+    operator.sub: "sub",
+    operator.mul: "mul",
     operator.and_: "and_",
     operator.or_: "or_",
     operator.xor: "xor",
@@ -63,7 +66,7 @@ _numba.register_model(_Vector)(lambda manager, kind: _numba.models.PrimitiveMode
 
 
 def vector_type(name: str, vector: Any) -> Any:
-    """A Numba type for an LLVM vector, with the bitwise operators. A number on their right stands for each lane."""
+    """A Numba type for an LLVM vector, with the `_OPERATORS` and ~. A number on their right stands for each lane."""
     kind, lane = _Vector(name, vector), types.Integer.from_bitwidth(vector.element.width, signed=False)
 
     def define(symbol: Any, instruction: str) -> None:
@@ -76,7 +79,7 @@ def vector_type(name: str, vector: Any) -> Any:
         _numba.lower_builtin(symbol, kind, kind)(lambda _, builder, __, values: getattr(builder, instruction)(*values))
         _numba.lower_builtin(symbol, kind, lane)(with_number)
 
-    for symbol, instruction in _BITWISE.items():
+    for symbol, instruction in _OPERATORS.items():
         define(symbol, instruction)
     _numba.type_callable(operator.invert)(lambda _: lambda a: kind if a == kind else None)
     _numba.lower_builtin(operator.invert, kind)(lambda _, builder, __, values: builder.not_(*values))

@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiling import Word, inlined, kernel, subroutine
+from engine.grid.ageing import age
 from engine.grid.vectors import ROWS, any_set, load, no_rows, store
 
 Words = NDArray[np.uint64]
@@ -152,39 +153,6 @@ def _step_diagram(
 
 
 @inlined
-def _age_rows(old: Words, new: Words, planes: Words, states: int, index: int, changes: Any) -> Any:
-    """Do a vector of rows, or one row, whichever `changes` is. Return it with the bits added that are not at rest."""
-    count, size = planes.shape
-    alive, taken = load(old, index, changes), load(planes, index, changes)
-    lives = load(new, index, changes) & (alive | ~taken)
-    carry, expired = taken & ~lives, taken & ~alive
-    for plane in range(1, count):
-        digit = load(planes, plane * size + index, changes)
-        expired = expired & (digit if (states - 2) >> plane - 1 & 1 else ~digit)
-    for plane in range(1, count):
-        digit = load(planes, plane * size + index, changes)
-        store(planes, plane * size + index, (digit ^ carry) & ~expired)
-        carry = carry & digit
-    store(planes, index, taken & ~expired | lives)
-    store(new, index, lives)
-    return changes | taken ^ lives
-
-
-@inlined
-def _age(old: Words, new: Words, planes: Words, states: int, start: int, rows: int) -> Word:
-    """Generations: `new` holds the cells that the table lets live, and `planes` the states of engine.planes.
-
-    Bar the dying cells from birth, and move the states on. Return 0 if all are at rest.
-    """
-    in_vectors, in_the_rest, rest = no_rows(), np.uint64(0), start + rows - rows % ROWS
-    for index in range(start, rest, ROWS):
-        in_vectors = _age_rows(old, new, planes, states, index, in_vectors)
-    for index in range(rest, start + rows):
-        in_the_rest = _age_rows(old, new, planes, states, index, in_the_rest)
-    return in_the_rest | np.uint64(any_set(in_vectors))
-
-
-@inlined
 def _spread(heat: NDArray[np.uint8], due: NDArray[np.uint8]) -> None:
     """Mark the tiles that are hot or have a hot neighbour to the west or east."""
     strips, tiles = heat.shape
@@ -264,7 +232,7 @@ def run(
                 else:
                     changes = _step_diagram(old, new, start, rows, sides, mask, program, scratch)
                 if states > 2:
-                    changes = _age(old, new, planes, states, start, rows)
+                    changes = age(old, new, planes, states, start, rows)
                 is_hot = changes != 0 or heat[strip, tile] > 1
                 heat[strip, tile] = is_hot
                 is_changing |= is_hot

@@ -29,13 +29,13 @@ def no_rows(_: Any) -> Any:
 @intrinsic
 def load(_: Any, words: Any, index: Any, like: Any) -> Any:
     """A vector or a word, whichever `like` is. The index counts through all of the array's axes."""
-    return like(words, types.intp, like), lambda *call: call[1].load(_address(*call), align=8)
+    return like(words, types.intp, like), lambda *call: call[1].load(_address(*call), align=1)
 
 
 @intrinsic
 def store(_: Any, words: Any, index: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, signature, values), align=8)
+        builder.store(values[2], _address(context, builder, signature, values), align=1)
 
     return types.void(words, types.intp, value), generate
 
