@@ -9,10 +9,12 @@ from engine.grid import kernel
 from engine.grid.circuits import circuit_for
 from engine.grid.kernel import Words
 from engine.grid.seams import seams_of
+from engine.grid.sums_stepper import SumsStepper
 from engine.grid.tree_stepper import TreeStepper
 from engine.planes import plane_count
 from engine.rule import Rule
 from engine.rule.programs import GenerationsProgram, Program, TableProgram, TreeProgram
+from engine.rule.sums import SumsProgram
 from engine.space import Space
 
 _EFFORT = 4096  # tiles stepped between looks at the clock: about a millisecond
@@ -90,4 +92,5 @@ STEPPERS: dict[type[Program], Callable[[Rule, Space], Stepper]] = {
     TableProgram: TableStepper,
     GenerationsProgram: GenerationsStepper,
     TreeProgram: TreeStepper,
+    SumsProgram: SumsStepper,
 }

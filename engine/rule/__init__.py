@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from engine.rule.base import Rule
 from engine.rule.generations import Generations
+from engine.rule.larger_than_life import LargerThanLife
 from engine.rule.life_like import LifeLike
 from engine.rule.map import Map
 from engine.rule.marked import History, Investigator, Super
@@ -17,6 +18,7 @@ Rule.families += [
     Map,
     Wolfram,
     Generations,
+    LargerThanLife,
     History,
     Super,
     Investigator,

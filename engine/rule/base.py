@@ -15,11 +15,9 @@ from engine.rule.programs import Program, TreeProgram
 
 MAX_STATES = 256
 
-_LONGEST_SPELLING = 300
 _NOT_RUN = {
     r".*:.*": "has a grid suffix, which belongs in a pattern file; give the board's size and topology apart from it",
     r"map.{19,}|map.*[+/=].*": "is not a whole MAP rule, which has 6, 22 or 86 letters of base64 after MAP",
-    r"r\d+,.*|\d+(,\d+){4}": "is a Larger than Life rule",
     r"[bs\d/]*9[bs\d/]*": "counts 9 neighbours, and a cell has only 8",
 }
 
@@ -34,6 +32,7 @@ class Rule(ABC):
     named: ClassVar[dict[str, tuple[str, str]]] = {}  # well-known rules, each with its spelling and a sentence
     other_names: ClassVar[dict[str, str]] = {}  # that are understood, but not offered
     has_files: ClassVar[bool] = False  # whether `read` takes the text of a .rule file
+    longest_spelling: ClassVar[int] = 300
 
     @staticmethod
     def parse(text: "str | Rule") -> "Rule":
@@ -42,7 +41,7 @@ class Rule(ABC):
             return text
         if is_rule_file(text):
             return _parse_file(text)
-        if len(text) > _LONGEST_SPELLING:
+        if len(text) > max(family.longest_spelling for family in Rule.families):
             raise unsupported(text, "is too long to be a rule")
         return _parse(text.strip())
 
@@ -185,8 +184,10 @@ def _parse_file(text: str) -> Rule:
 @lru_cache(maxsize=256)
 def _parse(text: str) -> Rule:
     for family in Rule.families:
-        if rule := family.find(text):
+        if len(text) <= family.longest_spelling and (rule := family.find(text)):
             return rule
+    if len(text) > Rule.longest_spelling:
+        raise unsupported(text, "is too long to be a rule")
     reasons = (why for form, why in _NOT_RUN.items() if re.fullmatch(form, compact(text)))
     if why := next(reasons, None):
         raise unsupported(text, why)

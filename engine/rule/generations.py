@@ -22,8 +22,27 @@ _SPELLINGS = [
 _FIRST_DYING, _LAST_DYING = (240, 140, 60), (110, 70, 170)  # both show on a dark ground and on a light one
 
 
+class Fading(Rule):
+    """A rule in which a cell that does not survive passes through the states from 2 up."""
+
+    dying_states: int
+
+    @property
+    def states(self) -> int:
+        return self.dying_states + 2
+
+    @property
+    def state_names(self) -> list[str]:
+        stages = [f"Dying {stage + 1}" for stage in range(self.dying_states)]
+        return ["Dead", "Alive", *(["Dying"] if self.dying_states == 1 else stages)]
+
+    @property
+    def colours(self) -> list[Colour]:
+        return [None, None, *gradient(_FIRST_DYING, _LAST_DYING, self.dying_states)]
+
+
 @dataclass(frozen=True, repr=False)
-class Generations(Rule):
+class Generations(Fading):
     base: TwoState
     dying_states: int
 
@@ -69,16 +88,3 @@ class Generations(Rule):
     @property
     def is_isotropic(self) -> bool:
         return self.base.is_isotropic
-
-    @property
-    def states(self) -> int:
-        return self.dying_states + 2
-
-    @property
-    def state_names(self) -> list[str]:
-        stages = [f"Dying {stage + 1}" for stage in range(self.dying_states)]
-        return ["Dead", "Alive", *(stages if self.dying_states > 1 else ["Dying"])]
-
-    @property
-    def colours(self) -> list[Colour]:
-        return [None, None, *gradient(_FIRST_DYING, _LAST_DYING, self.dying_states)]

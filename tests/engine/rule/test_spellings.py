@@ -62,7 +62,6 @@ def test_every_spelling_comes_to_the_canonical_form(written, canonical):
     [
         ("/2/257", "from 2 to 256"),
         ("/2/1", "from 2 to 256"),
-        ("R5,C2,S33-57,B34-45", "Larger than Life"),
         ("B2/S25V", "only 4"),
         ("B7/S34H", "only 6"),
         ("B2a/S34H", "2a"),
