@@ -7,6 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+GOLLYS_RULES = Path("/usr/share/golly/Rules")
+
 
 def require_bgolly() -> None:
     if not shutil.which("bgolly"):
@@ -20,7 +22,19 @@ def golly_seconds(file: Path | str, generations: int, algorithm: str = "QuickLif
         path = file if isinstance(file, Path) else Path(folder, "pattern.rle")
         if isinstance(file, str):
             path.write_text(file)
-        command = ["bgolly", "-q", "-q", "-a", algorithm, "-M", "2000", "-i", str(generations)]
+        command = [
+            "bgolly",
+            "-q",
+            "-q",
+            "-a",
+            algorithm,
+            "-s",
+            f"{GOLLYS_RULES}/",
+            "-M",
+            "2000",
+            "-i",
+            str(generations),
+        ]
         loading = min(_cpu_seconds([*command, "-m", "0", str(path)]) for _ in range(repeats))
         running = min(_cpu_seconds([*command, "-m", str(generations), str(path)]) for _ in range(repeats))
     return running - loading

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from engine.grid import kernel
+from engine.grid import history_kernel, kernel
 from engine.grid.circuits import circuit_for
 from engine.grid.kernel import Words
 from engine.grid.seams import seams_of
@@ -13,6 +13,7 @@ from engine.grid.sums_stepper import SumsStepper
 from engine.grid.tree_stepper import TreeStepper
 from engine.planes import plane_count
 from engine.rule import Rule
+from engine.rule.marked.history import History, HistoryProgram
 from engine.rule.programs import GenerationsProgram, Program, TableProgram, TreeProgram
 from engine.rule.sums import SumsProgram
 from engine.space import Space
@@ -88,9 +89,56 @@ class GenerationsStepper(TableStepper):
         return super().run(generations)
 
 
+class HistoryStepper(TableStepper):
+    """The kernel steps the odd states by the base rule, a generation at a time, and the planes follow."""
+
+    def __init__(self, rule: Rule, space: Space) -> None:
+        assert isinstance(rule, History)
+        super().__init__(rule.running_base, space)
+        self._space, self._beside = space, rule.beside
+        self._marks = np.zeros((plane_count(rule.states), len(self._front)), np.uint64)
+        self._doomed = np.zeros_like(self._front)
+        self._has_run = False
+
+    @property
+    def planes(self) -> Words:
+        if self._has_run:
+            self._marks[1] = self._marks[0] & ~self._front
+            self._has_run = False
+        return self._unpadded(self._marks)
+
+    def touch(self) -> None:
+        super().touch()
+        self._is_touched = True
+
+    def run(self, generations: int) -> int:
+        if self._is_touched:
+            self._take_edits()
+        self._has_run, done, effort = True, 0, _EFFORT
+        while done < generations and effort > 0:
+            done += super().run(1)
+            hot = history_kernel.follow(self._back, self._front, self._marks, self._doomed, self._heat, self._height)
+            if not hot and done < generations:
+                return done + super().run(generations - done)
+            effort -= 32 + self._heat.size // 16 + 2 * hot
+        return done
+
+    def _take_edits(self) -> None:
+        occupied, dead, _, special = self.planes
+        self._unpadded(self._front)[0] = occupied & ~dead
+        self._doomed.fill(0)
+        if (boundaries := special & dead).any():
+            spreading = TableStepper(self._beside, self._space)
+            spreading.planes[0] = boundaries
+            spreading.run(1)
+            self._unpadded(self._doomed)[:] = spreading.planes
+        self._is_touched = False
+
+
 STEPPERS: dict[type[Program], Callable[[Rule, Space], Stepper]] = {
     TableProgram: TableStepper,
     GenerationsProgram: GenerationsStepper,
+    HistoryProgram: HistoryStepper,
     TreeProgram: TreeStepper,
     SumsProgram: SumsStepper,
 }

@@ -36,7 +36,9 @@ def _three(board: Board, index: Word, west: Word, middle: Word, east: Word) -> W
 
 
 @subroutine
-def _decide(old: Board, start: int, stride: int, rows: int, stages: Board, table: Indices, entries: Indices) -> None:
+def _decide(
+    old: Board, start: int, stride: int, rows: int, stages: Board, table: Indices, entries: Indices, sums: Board
+) -> None:
     """Leave a tile's new cells in `entries`."""
     entries[: rows * TILE_WIDTH] = 0
     for weights in stages:
@@ -47,10 +49,10 @@ def _decide(old: Board, start: int, stride: int, rows: int, stages: Board, table
                 cell = start + row * stride + column
                 total = _three(old, cell - stride, nw, n, ne) + _three(old, cell + stride, sw, s, se)
                 total += (_at(old, cell - 1) >> 8) * w + (_at(old, cell) & 255) * c + (_at(old, cell + 1) >> 8) * e
-                entries[np.uint64(row * TILE_WIDTH + column)] += np.uint16(total)
+                sums[np.uint64(row * TILE_WIDTH + column)] = total
         for first in range(0, rows * TILE_WIDTH, 8):
             for place in range(first, first + 8):
-                entries[np.uint64(place)] = table[_at(entries, place)]
+                entries[np.uint64(place)] = table[_at(entries, place) + _at(sums, place)]
 
 
 @subroutine
@@ -81,6 +83,7 @@ def run(
     stages: Board,
     table: Indices,
     entries: Indices,
+    sums: Board,
     generations: int,
     effort: int,
 ) -> tuple[int, bool]:
@@ -103,7 +106,7 @@ def run(
                     continue
                 x = (tile - first_tile) * TILE_WIDTH
                 start = (y + 1) * stride + x + 1
-                _decide(old, start, stride, rows, stages, table, entries)
+                _decide(old, start, stride, rows, stages, table, entries, sums)
                 changed_rows, left, right = _write(new, start, stride, rows, min(TILE_WIDTH, width - x), entries)
                 effort -= len(stages)
                 if changed_rows:

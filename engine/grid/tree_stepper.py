@@ -30,7 +30,7 @@ class TreeStepper:
         # The last tile of a row is read whole, even where it reaches past the board.
         self._front, self._back = np.zeros((2, (self._width + 2) * (self._height + 2) + TILE_WIDTH), np.uint16)
         self._flags = np.zeros((across + 2) * (down + 2), np.uint8)
-        self._entries = np.zeros(TILE_WIDTH * TILE_HEIGHT, np.uint32)
+        self._scratch = np.zeros(TILE_WIDTH * TILE_HEIGHT, np.uint32), np.zeros(TILE_WIDTH * TILE_HEIGHT, np.uint16)
         self._planes = np.zeros((plane_count(rule.states), -(-self._width // 64), self._height), np.uint64)
         self._is_touched, self._has_run = True, False
 
@@ -58,7 +58,7 @@ class TreeStepper:
             self._flags.fill(tree_kernel.DUE | tree_kernel.DUE_NEXT)
             self._is_touched = False
         board = (self._front, self._back, self._flags, self._width, self._height, *self._seams)
-        work = (self._stages.weights, self._stages.table, self._entries, min(generations, _MOST_GENERATIONS), _EFFORT)
+        work = (self._stages.weights, self._stages.table, *self._scratch, min(generations, _MOST_GENERATIONS), _EFFORT)
         done, repeats = tree_kernel.run(*board, *work)
         if (generations if repeats else done) % 2:
             self._front, self._back = self._back, self._front

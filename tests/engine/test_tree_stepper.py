@@ -8,6 +8,7 @@ from engine.bodies import cells_of
 from engine.evolution import new_universe
 from engine.grid.steppers import STEPPERS
 from engine.grid.tree_stepper import TreeStepper
+from engine.rule.marked.history import HistoryProgram
 from engine.rule.programs import GenerationsProgram, TreeProgram
 from engine.space import Space
 from tests.support.naive import naive_tree
@@ -16,7 +17,9 @@ from tests.support.soups import on_grid, soup
 
 @pytest.mark.parametrize("topology", ["torus", "bounded"])
 @pytest.mark.parametrize("shape", [(3, 3), (17, 65), (32, 128), (50, 200)])
-@pytest.mark.parametrize("name", ["WireWorld", "Langtons-Ant", "LifeSuper", "B2/S34HSuper"])
+@pytest.mark.parametrize(
+    "name", ["WireWorld", "Langtons-Ant", "LifeSuper", "B2/S34HSuper", "LifeHistory", "B2/S34HHistory"]
+)
 def test_a_grid_does_what_the_tree_says_through_edits(name, shape, topology):
     rule, grid = Rule.parse(name), Grid(*shape[::-1], name, topology)
     rows, rng = np.zeros(shape, np.uint8), np.random.default_rng(0)
@@ -44,10 +47,28 @@ def test_ships_cross_every_seam_as_they_do_on_bit_planes(suffix, monkeypatch):
     assert (run() == on_planes).all()
 
 
-def test_a_board_that_repeats_jumps_any_distance():
-    rows = np.pad(np.full((1, 3), 13, np.uint8), 5)
-    assert (on_grid(rows, "LifeSuper", 10**18 + 1) == on_grid(rows, "LifeSuper", 1)).all()
-    assert (on_grid(rows, "LifeSuper", 10**18) == rows).all()
+@pytest.mark.parametrize("suffix", [":T200,150", ":P130,70", ":K128*,70", ":C70,130", ":S130", ":T200+70,50"])
+@pytest.mark.parametrize("name", ["LifeHistory", "B2-a/S12History", "B13/S02VHistory", "AntiLifeHistory"])
+def test_history_on_bit_planes_does_what_its_tree_does_while_it_settles(name, suffix, monkeypatch):
+    def run():
+        board = new_universe(Rule.parse(name), Space.parse(suffix))
+        box = board.space.extent
+        board.set_states(*cells_of(soup([0] * 30 + [1, 2, 3, 4, 5] * 4 + [6], (box.height, box.width))))
+        for generations in (1, 2, 500, 7):
+            board.advance(generations)
+            yield board.states(box)
+            board.set_states([(0, 0), (1, 0), (2, 0), (0, 2)], [5, 1, 3, 6])
+
+    on_planes = list(run())
+    monkeypatch.setitem(STEPPERS, HistoryProgram, TreeStepper)
+    assert np.array_equal(list(run()), on_planes)
+
+
+@pytest.mark.parametrize("name", ["LifeSuper", "LifeHistory"])
+def test_a_board_that_repeats_jumps_any_distance(name):
+    rows = np.pad(np.full((1, 3), 5, np.uint8), 5)
+    assert (on_grid(rows, name, 10**18 + 1) == on_grid(rows, name, 3)).all()
+    assert (on_grid(rows, name, 10**18) == on_grid(rows, name, 2)).all()
 
 
 def test_a_new_family_is_one_class_and_one_line(monkeypatch):

@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from typing import Any, ClassVar, Self
 
@@ -28,6 +28,7 @@ class Marked(Rule):
     base: TwoState
 
     looks: ClassVar[list[tuple[str, Colour]]]  # each state's name and colour
+    program_class: ClassVar[type[TreeProgram]] = TreeProgram
 
     @classmethod
     def read(cls, text: str) -> Self | None:
@@ -45,10 +46,10 @@ class Marked(Rule):
         return f"{'Life' if str(self.base) == 'B3/S23' else self.base}{self.family}"
 
     @cached_property
-    def base_table(self) -> bytes:
+    def running_base(self) -> TwoState:
         """Under B0, the background would come alive and stay so. Golly runs the rule's negative instead."""
         table = self.base.table
-        return bytes(1 - lives for lives in reversed(table)) if table[0] else table
+        return replace(self.base, _table=bytes(1 - lives for lives in reversed(table))) if table[0] else self.base
 
     @property
     def program(self) -> TreeProgram:
@@ -56,7 +57,7 @@ class Marked(Rule):
 
     def _verdicts(self) -> Levels:
         """Whether the base rule has a cell alive in the next generation."""
-        return trees.of_table(self.base_table, np.arange(self.states) % 2)
+        return trees.of_table(self.running_base.table, np.arange(self.states) % 2)
 
     @staticmethod
     @abstractmethod
@@ -95,7 +96,7 @@ class Marked(Rule):
 def _tree(rule: Marked) -> TreeProgram:
     outcomes = _outcomes(type(rule), rule.base.around)
     levels = trees.paired(rule._verdicts(), outcomes, lambda lives, both: both >> 8 * lives & 255)
-    return TreeProgram(rule.states, 8, trees.joined(levels))
+    return rule.program_class(rule.states, 8, trees.joined(levels))
 
 
 @cache

@@ -1,7 +1,12 @@
 """History: odd states are alive, and the others show where cells have been and what was marked."""
 
+from typing import ClassVar
+
 from engine.rule.base import Rule
+from engine.rule.map import Map
 from engine.rule.marked.base import Marked
+from engine.rule.programs import TreeProgram
+from engine.rule.two_state import TwoState
 
 BOUNDARY = 6  # never changes, and kills the live cells beside it
 
@@ -9,7 +14,12 @@ _ON_DEATH = {1: 2, 3: 4, 5: 4}
 _ON_BIRTH = {0: 1, 2: 1, 4: 3}
 
 
+class HistoryProgram(TreeProgram):
+    """A tree like any other, except that a Grid has a quicker way to run it."""
+
+
 class History(Marked):
+    program_class: ClassVar[type[TreeProgram]] = HistoryProgram
     named = {
         "LifeHistory": ("LifeHistory", "Life that shows where cells have been, and lets you mark them."),
         "HighLifeHistory": ("B36/S23History", "HighLife that shows where cells have been, and lets you mark them."),
@@ -23,6 +33,12 @@ class History(Marked):
         ("Start", "#e0b020"),
         ("Boundary", "#808080"),
     ]
+
+    @property
+    def beside(self) -> TwoState:
+        """The rule that turns boundaries into the cells that they touch."""
+        around = self.base.around
+        return Map(bytes(bool(index & around.mask) for index in range(512)), around)
 
     @staticmethod
     def _noticed(seen: frozenset[int], state: int) -> frozenset[int]:

@@ -27,7 +27,7 @@ class Investigator(Marked):
 
     def _verdicts(self) -> Levels:
         states = np.arange(self.states)
-        views = (trees.of_table(self.base_table, np.isin(states, on)) for on in (_ON_TO_DEAD, _ON_TO_LIVING))
+        views = (trees.of_table(self.running_base.table, np.isin(states, on)) for on in (_ON_TO_DEAD, _ON_TO_LIVING))
         return trees.paired(next(views), next(views), lambda born, survives: np.where(states, survives, born))
 
     @staticmethod

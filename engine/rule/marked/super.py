@@ -1,6 +1,7 @@
 """Super: History with a second mark, live cells whose colour their children inherit, and labels that react to them."""
 
 from engine.rule.marked.history import BOUNDARY, History
+from engine.rule.programs import TreeProgram
 
 _ON_DEATH = {1: 2, 3: 4, 5: 4, 7: 8, 9: 10, 11: 12}  # the other live states leave nothing
 _ON_BIRTH = {4: 3, BOUNDARY: BOUNDARY, 8: 7}  # the other dead states take after the parents
@@ -18,6 +19,7 @@ _NOTICED = _ALIVE | {BOUNDARY, 14, 18, 20, 22}
 
 
 class Super(History):
+    program_class = TreeProgram
     named = {"LifeSuper": ("LifeSuper", "LifeHistory with colours that spread from parents to children.")}
     looks = [
         *History.looks,
