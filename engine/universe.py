@@ -52,6 +52,11 @@ class Universe(ABC):
         return self._rule.definition()
 
     @property
+    def beat(self) -> int:
+        """After how many generations the same cells do the same again: 2 if the program alternates, and else 1."""
+        return 1
+
+    @property
     @abstractmethod
     def population(self) -> int:
         """The cells that are not in state 0, which are called live here."""

@@ -1,9 +1,11 @@
-"""A short name for a pattern's rule and cells, the same wherever they lie and however they are turned.
+"""A short name for a pattern's rule and cells, the same wherever they lie and however the rule lets them be turned.
 
 Fingerprints are stored and compared across releases, so the way they are worked out must never change.
 """
 
 import hashlib
+from collections.abc import Sequence
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +13,14 @@ from numpy.typing import NDArray
 from engine.analysis.objects import Cycle
 from engine.analysis.stepper import to_cells
 from engine.bodies import Body, Tree
-from engine.geometry import MIRROR_LEFT_RIGHT, MIRROR_TOP_BOTTOM, ORIENTATIONS, SWAP_AXES
+from engine.geometry import MIRROR_LEFT_RIGHT, MIRROR_TOP_BOTTOM, ORIENTATIONS, SWAP_AXES, orient_rows
 from engine.limits import MAX_COORDINATE
 from engine.pattern import Pattern
 from engine.quadtree import LEAF_SIDE
+from engine.rule import Rule
+from engine.rule.generations import Generations
+from engine.rule.two_state import TwoState
+from engine.universe import Universe
 
 _MOST_CELLS_LISTED = 500_000
 _PRIME = 2**31 - 1
@@ -23,12 +29,23 @@ _BASES = ((1_103_515_245, 742_938_285), (950_706_376, 1_226_874_159), (1_343_714
 
 def fingerprint(pattern: Pattern) -> str:
     """32 hexadecimal digits."""
+    turns = _symmetries(pattern.rule)
     if pattern.population <= _MOST_CELLS_LISTED and max(pattern.width, pattern.height) <= MAX_COORDINATE:
-        views = (_listing(pattern.body.oriented(orientation)) for orientation in ORIENTATIONS)
+        views = (_listing(pattern.body.oriented(orientation)) for orientation in turns)
     else:
         tree = pattern.body.tree()
-        views = (str([_polynomial(tree, *bases, turn) for bases in _BASES]).encode() for turn in ORIENTATIONS)
+        views = (str([_polynomial(tree, *bases, turn) for bases in _BASES]).encode() for turn in turns)
     return min(hashlib.sha256(f"{pattern.rule.key}\n".encode() + view).hexdigest()[:32] for view in views)
+
+
+def _symmetries(rule: Rule) -> Sequence[int]:
+    """The orientations in which a pattern is known to do the same."""
+    if rule.is_isotropic:
+        return ORIENTATIONS
+    if not isinstance(rule, TwoState | Generations):
+        return [0]
+    table, cells = np.frombuffer(rule.table, np.uint8).reshape([2] * 9), np.arange(9).reshape(3, 3)
+    return [turn for turn in ORIENTATIONS if np.array_equal(table, table.transpose(orient_rows(cells, turn).ravel()))]
 
 
 def _listing(body: Body) -> bytes:
@@ -66,3 +83,27 @@ def cycle_fingerprint(cycle: Cycle, populations: NDArray[np.int64]) -> str:
         keys, _ = cycle.stepper.run(keys, wait)
         fingerprints.append(fingerprint(Pattern.from_cells(to_cells(keys), cycle.stepper.rule)))
     return min(fingerprints)
+
+
+def period_fingerprint(board: Universe, period: int) -> str:
+    """The same for a board under any rule, which is run for its period.
+
+    A circuit has as many cells in every phase, so the phases are also ranked by how their states are spread out.
+    """
+    board.advance(-board.generation % board.beat)
+    least = (inf, 0)
+    phases: list[Pattern] = []
+    for _ in range(0, period, board.beat):
+        if board.population <= least[0]:
+            phase = board.extract()
+            if (rank := (phase.population, _spread(phase))) < least:
+                least, phases = rank, []
+            phases += [phase] * (rank == least)
+        board.advance(board.beat)
+    return min(map(fingerprint, phases))
+
+
+def _spread(pattern: Pattern) -> int:
+    """A sum that no turn changes: of each state times a power of its distance from the middle, wrapped at 64 bits."""
+    offsets = 2 * pattern.cells() - np.array((pattern.width - 1, pattern.height - 1))
+    return int((((offsets**2).sum(axis=1) + 1) ** 3 * pattern.states()).sum())

@@ -10,18 +10,22 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from engine.analysis import kernels
-from engine.analysis.fingerprints import cycle_fingerprint, fingerprint
+from engine.analysis.fingerprints import cycle_fingerprint, fingerprint, period_fingerprint
 from engine.analysis.growth import Source, find_source, mechanism_of
 from engine.analysis.kernels import Keys
 from engine.analysis.names import NAMES, CensusEntry, counted, speed
 from engine.analysis.objects import Cycle, split
-from engine.analysis.recurrence import Recurrence, find_recurrence
+from engine.analysis.recurrence import Recurrence, find_recurrence, find_repeat
 from engine.analysis.settling import Settled, find_settling
-from engine.analysis.stepper import MAX_POPULATION, MAX_SIDE, Records, Stepper, to_keys, to_pair
+from engine.analysis.stepper import MAX_POPULATION, MAX_SIDE, Records, Stepper, is_sparse, to_keys, to_pair
 from engine.errors import OutOfMemory, OutOfTime, UnsupportedRule
+from engine.evolution import universe_for
 from engine.hashlife import InfinitePlane
 from engine.pattern import Pattern
 from engine.rule import LIFE
+from engine.rule.marked.base import Marked
+from engine.rule.marked.history import BOUNDARY, History
+from engine.universe import Universe
 
 Kind = Literal["still life", "oscillator", "spaceship", "gun", "puffer", "dies out", "settles", "undetermined"]
 
@@ -68,20 +72,14 @@ def identify(pattern: Pattern, *, seconds: float = 5.0, progress: Callable[[floa
 
 
 def examine(pattern: Pattern, seconds: float, progress: Callable[[float], None] | None = None) -> Finding:
-    if reason := InfinitePlane.why_not(pattern.rule):
+    reason = InfinitePlane.why_not(pattern.rule)
+    if reason and not pattern.grid:
         raise UnsupportedRule(f"The rule {pattern.rule} {reason}, so this pattern cannot be analysed.")
-    if pattern.rule.has_b0 or pattern.rule.states > 2:
-        raise UnsupportedRule(f"The rule {pattern.rule} has B0 or more than two states, so it cannot be analysed.")
     on_grid, pattern = find_recurrence(pattern, seconds * _SHARE_FOR_GRID), pattern.joined()
-    if not pattern.population:
-        finding = Finding(_dead(0))
-    elif pattern.population > MAX_POPULATION or max(pattern.width, pattern.height) > MAX_SIDE:
-        finding = Finding(Identity(kind="undetermined", summary="undetermined: too large to analyse"))
+    if reason:
+        finding = Finding(Identity(kind="undetermined", summary=f"undetermined: the rule {reason}"))
     else:
-        load_kernels()
-        stepper = Stepper(pattern.rule, seconds)
-        report = progress or (lambda share: None)
-        finding = _follow(stepper, to_keys(pattern.cells()), lambda: report(1 - stepper.seconds_left() / seconds))
+        finding = _on_the_plane(replace(pattern, grid=None), seconds, progress or (lambda share: None))
     identity = replace(finding.identity, fingerprint=finding.identity.fingerprint or fingerprint(pattern))
     if pattern.grid:
         identity = replace(identity, summary=identity.summary + plane_aside(pattern))
@@ -91,6 +89,50 @@ def examine(pattern: Pattern, seconds: float, progress: Callable[[float], None] 
 
 def plane_aside(pattern: Pattern) -> str:
     return f" (on the infinite plane, not on its grid {pattern.grid})"
+
+
+def _on_the_plane(pattern: Pattern, seconds: float, progress: Callable[[float], None]) -> Finding:
+    if pattern.population > MAX_POPULATION or max(pattern.width, pattern.height) > MAX_SIDE:
+        return Finding(Identity(kind="undetermined", summary="undetermined: too large to analyse"))
+    pattern = _unmarked(pattern)
+    if not pattern.population:
+        return Finding(_dead(0))
+    if not is_sparse(pattern.rule):
+        return Finding(_as_a_whole(universe_for(pattern), seconds, progress))
+    load_kernels()
+    stepper = Stepper(pattern.rule, seconds)
+    return _follow(stepper, to_keys(pattern.cells()), lambda: progress(1 - stepper.seconds_left() / seconds))
+
+
+def _unmarked(pattern: Pattern) -> Pattern:
+    """Under the base rule, if no mark can affect the live cells. A glider that leaves a trail is still a glider."""
+    rule = pattern.rule
+    if not isinstance(rule, Marked):
+        return pattern
+    states = pattern.states()
+    if (states == BOUNDARY if isinstance(rule, History) else states > 1).any():
+        return pattern
+    return Pattern.from_cells(pattern.cells()[states % 2 == 1], rule.base)
+
+
+def _as_a_whole(board: Universe, seconds: float, progress: Callable[[float], None]) -> Identity:
+    """Under any rule, whether all of the cells die or come back. They are not split into objects."""
+    generation, period, population, dx, dy = find_repeat(board, seconds, progress)
+    if not period:
+        return _undetermined(generation)
+    if not population:
+        return _dead(generation)
+    kind = _periodic_kind(period, moves=bool(dx or dy))
+    identity = _moving(Identity(kind=kind, summary=""), period, dx, dy)
+    if identity.speed and board.rule.neighbourhood == "hexagonal":
+        # Of the three directions between hexagons, the two that are nearest to its course measure it.
+        across, along, _ = sorted(map(abs, (dx, dy, dx - dy)))
+        identity = replace(identity, speed=speed(along, across, period))
+    what = _described(identity, population)
+    if generation:
+        summary = f"settles at generation {generation:,} with {counted(population, 'cell')}: {what}"
+        return Identity(kind="settles", generation=generation, population=population, summary=summary)
+    return replace(identity, summary=what, fingerprint=period_fingerprint(board, period))
 
 
 @cache
@@ -121,7 +163,11 @@ def _follow(stepper: Stepper, start: Keys, report: Callable[[], None]) -> Findin
                     return finding
                 next_look = generation * 3 // 2  # so that false trails take a bounded share of the time
             report()
-    return Finding(Identity(kind="undetermined", summary=f"undetermined after {counted(generation, 'generation')}"))
+    return Finding(_undetermined(generation))
+
+
+def _undetermined(generation: int) -> Identity:
+    return Identity(kind="undetermined", summary=f"undetermined after {counted(generation, 'generation')}")
 
 
 def _rhythms(history: Records) -> list[int]:
@@ -149,34 +195,43 @@ def _dead(generation: int) -> Identity:
 
 
 def _periodic(cycle: Cycle, history: Records) -> Identity:
-    kind: Kind = "spaceship" if cycle.drift else "oscillator" if cycle.period > 1 else "still life"
-    name = NAMES.get(cycle.apgcode or "")
-    identity = _moving(Identity(kind=kind, apgcode=cycle.apgcode, name=name, summary=""), cycle.period, cycle.drift)
+    kind, name = _periodic_kind(cycle.period, moves=bool(cycle.drift)), NAMES.get(cycle.apgcode or "")
+    identity = Identity(kind=kind, apgcode=cycle.apgcode, name=name, summary="")
+    identity = _moving(identity, cycle.period, *to_pair(cycle.drift))
     with cycle.stepper.clock_stopped():
         identity, census = replace(identity, fingerprint=cycle_fingerprint(cycle, history[:, 0])), None
     if cycle.apgcode:
         with suppress(OutOfTime):
             parts = split(cycle.stepper, cycle.keys, 2 * cycle.period)
             census = parts.census() if len(parts.objects) > 1 and not len(parts.active) else None
-    if kind == "still life":
-        summary = f"{name}, still life" if name else f"still life, {counted(len(cycle.keys), 'cell')}"
-    else:
-        summary = f"{name or kind}, {identity.speed or f'period {cycle.period:,}'}"
-        summary += f", period {cycle.period:,}" if cycle.drift and not name else ""
+    summary = _described(identity, len(cycle.keys))
     return replace(identity, census=census, summary=f"{summary}: {_listed(census)}" if census and not name else summary)
 
 
 def _growing(source: Source) -> Identity:
     kind: Kind = "puffer" if source.drift else "gun"
-    identity = _moving(Identity(kind=kind, summary=""), source.period, source.drift)
+    identity = _moving(Identity(kind=kind, summary=""), source.period, *to_pair(source.drift))
     product = source.products if len(source.products) == 1 else []
     what = " ".join([*product, "rake" if source.drift and source.makes_only_ships else kind])
     return replace(identity, summary=", ".join(filter(None, [what, identity.speed, f"period {source.period:,}"])))
 
 
-def _moving(identity: Identity, period: int, drift: int) -> Identity:
-    dy, dx = sorted(map(abs, to_pair(drift)))
-    return replace(identity, period=period, dx=dx, dy=dy, speed=speed(dx, dy, period) if drift else None)
+def _periodic_kind(period: int, *, moves: bool) -> Kind:
+    return "spaceship" if moves else "oscillator" if period > 1 else "still life"
+
+
+def _moving(identity: Identity, period: int, dx: int, dy: int) -> Identity:
+    dy, dx = sorted((abs(dx), abs(dy)))
+    return replace(identity, period=period, dx=dx, dy=dy, speed=speed(dx, dy, period) if dx else None)
+
+
+def _described(periodic: Identity, population: int) -> str:
+    name, period = periodic.name, f"period {periodic.period:,}"
+    if periodic.kind == "still life":
+        return f"{name}, still life" if name else f"still life, {counted(population, 'cell')}"
+    return f"{name or periodic.kind}, {periodic.speed or period}" + (
+        f", {period}" if periodic.speed and not name else ""
+    )
 
 
 def _settled(settled: Settled, history: Records) -> Identity:

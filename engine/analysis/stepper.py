@@ -12,7 +12,10 @@ from engine.analysis import kernels
 from engine.analysis.kernels import ROW, Keys
 from engine.errors import OutOfTime
 from engine.geometry import Cells
+from engine.hashlife.backgrounds import plane_program
 from engine.rule import Rule
+from engine.rule.programs import TableProgram
+from engine.rule.two_state import TwoState
 
 Records = NDArray[np.int64]
 """A row for each generation: its population and its checksum."""
@@ -39,12 +42,19 @@ def to_pair(key: int) -> tuple[int, int]:
     return key - y * ROW, y
 
 
+def is_sparse(rule: Rule) -> bool:
+    """Whether the kernels can run the rule: it has two states, is isotropic, and leaves the background as it is."""
+    return isinstance(rule, TwoState) and rule.is_isotropic and type(plane_program(rule)) is TableProgram
+
+
 class Stepper:
     """Every method raises OutOfTime once the budget is spent."""
 
     def __init__(self, rule: Rule, seconds: float) -> None:
+        program = plane_program(rule)
+        assert isinstance(program, TableProgram)
         self.rule = rule
-        self._table = np.array(bytearray(rule.table), dtype=np.uint8)
+        self._table = np.array(bytearray(program.table), dtype=np.uint8)
         self._deadline = time.monotonic() + seconds
 
     def seconds_left(self) -> float:

@@ -61,6 +61,10 @@ class InfinitePlane(Universe):
         return self.rule.definition(self._board.program)
 
     @property
+    def beat(self) -> int:
+        return 2 if self._board.alternates else 1
+
+    @property
     def population(self) -> int:
         count = self._board.table.count(self._board.root)
         return int(count) if count < 2**53 else self._board.quadtree().pruned().population()

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from engine import Identity, Pattern, identify
+from engine.analysis.identity import GridIdentity
 from lifeserver.management.pattern_command import PatternCommand, progress_bar
 
 _FIELDS = ("kind", "period", "dx", "dy", "speed", "apgcode", "generation", "population", "fingerprint")
@@ -27,6 +28,8 @@ class Command(PatternCommand):
 def _report(identity: Identity) -> str:
     fields = {name: getattr(identity, name) for name in _FIELDS if identity.speed or name not in ("dx", "dy")}
     lines = [identity.summary, *(f"  {name + ':':<13}{value}" for name, value in fields.items() if value is not None)]
+    if isinstance(identity, GridIdentity) and (found := identity.on_grid):
+        lines.append(f"  on its grid: period {found['period']} from generation {found['generation']}")
     if identity.census:
         lines.append("  census:")
         lines += [f"  {entry['count']:>7}  {entry['name']}  {entry['apgcode'] or ''}" for entry in identity.census]

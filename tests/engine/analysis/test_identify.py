@@ -199,7 +199,7 @@ def test_an_object_too_large_for_an_apgcode_still_has_its_period():
 def test_a_pattern_is_analysed_under_its_own_rule():
     assert identity_of("x = 4, y = 2, rule = Seeds\nb2o$o2bo!").summary == "spaceship, c orthogonal, period 1"
     with pytest.raises(UnsupportedRule, match="B0"):
-        identity_of("x = 1, y = 1, rule = B0/S8\no!")
+        identity_of("x = 1, y = 1, rule = /0/3\no!")
 
 
 def test_it_says_when_it_leaves_a_files_grid_aside():

@@ -47,7 +47,7 @@ def test_the_worker_classifies_and_draws_an_upload_unasked(runner, ada):
 
 
 def test_a_pattern_that_cannot_be_analysed_is_kept_and_says_why(runner, ada):
-    slug = ada.send("patterns/", "x = 1, y = 1, rule = B0/S8\no!").json()["slug"]
+    slug = ada.send("patterns/", "x = 1, y = 1, rule = /0/3\no!").json()["slug"]
     eventually(lambda: ada.get(f"patterns/{slug}/").json()["kind"] == "undetermined")
     assert "B0" in ada.get(f"patterns/{slug}/").json()["summary"]
     assert ada.get(f"/p/{slug}.gif").status_code == 200
