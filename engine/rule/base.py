@@ -80,6 +80,11 @@ class Rule(ABC):
     @abstractmethod
     def program(self) -> Program: ...
 
+    @property
+    def needs_compiling(self) -> bool:
+        """Whether `program` may take seconds or be refused, as that of someone's table may."""
+        return False
+
     @cached_property
     def tree(self) -> TreeProgram:
         """A rule of range 1 as a decision tree, whatever its own program."""

@@ -49,14 +49,13 @@ class Generations(Fading):
     named = {
         "Brian's Brain": ("/2/3", "Every cell fires once and rests once, so the board fills with small ships."),
         "Star Wars": ("345/2/4", "Ships stream between solid walls, which they build and wear down."),
-        "Banners": ("2367/3457/5", "Patterns grow outward in rippling bands."),
+        "Banners": ("2367/3457/5", "Soups thin out into blocks and a few fluttering fronts."),
         "Bloomerang": ("234/34678/24", "Slow, rounded waves open like flowers."),
-        "Caterpillars": ("124567/378/4", "Thick ships crawl through a churning board."),
-        "Fireworks": ("2/13/21", "A few cells burst into sparks that fade slowly."),
-        "Frogs": ("12/34/3", "Soups break up into small ships and restless clumps."),
-        "Lava": ("12345/45678/8", "Dense patches glow and creep outward."),
-        "Sticks": ("3456/2/6", "Ships race about and leave straight walls behind."),
-        "Swirl": ("23/34/8", "Soups wind themselves into spirals."),
+        "Caterpillars": ("124567/378/4", "Churning patches put out long, crawling stalks."),
+        "Fireworks": ("2/13/21", "A few cells burst into growing squares that fade slowly."),
+        "Frogs": ("12/34/3", "Soups break up into many small, twitching objects."),
+        "Lava": ("12345/45678/8", "Dense patches glow and churn inside a solid crust."),
+        "Sticks": ("3456/2/6", "Ships race outward, and draw long, straight sticks behind them."),
     }
 
     @classmethod

@@ -3,6 +3,7 @@
 import base64
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -68,8 +69,12 @@ class TreeProgram(Program):
         return bool(entry)
 
     def as_json(self) -> dict[str, Any]:
-        nodes = base64.b64encode(zlib.compress(self.nodes.astype("<u4").tobytes())).decode()
-        return {**super().as_json(), "neighbours": self.neighbours, "nodes": nodes}
+        return {**super().as_json(), "neighbours": self.neighbours, "nodes": self._encoded}
+
+    @cached_property
+    def _encoded(self) -> str:
+        """Kept, since every key frame has it."""
+        return base64.b64encode(zlib.compress(self.nodes.astype("<u4").tobytes())).decode()
 
     def as_tree(self, states: int) -> "TreeProgram":
         return self

@@ -73,6 +73,10 @@ class RuleTable(Rule):
         return _compiled(self)
 
     @property
+    def needs_compiling(self) -> bool:
+        return isinstance(self._source, Table) and self._text not in built_in.FILES
+
+    @property
     def neighbourhood(self) -> str:
         if isinstance(self._source, Table):
             return self._source.around.name

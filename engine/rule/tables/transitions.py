@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from math import prod
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from engine.rule.neighbourhoods import HEXAGONAL, MOORE, ONE_DIMENSIONAL, VON_NE
 from engine.rule.tables.sections import Line, Section
 
 MAX_CASES = 200_000  # transitions, counting one for each choice of values for its bound variables
+MAX_LISTED = 250_000  # values, in all of the variables
 
 _NEIGHBOURHOODS = {"moore": MOORE, "vonneumann": VON_NEUMANN, "hexagonal": HEXAGONAL, "onedimensional": ONE_DIMENSIONAL}
 _SYMMETRIES = {
@@ -80,6 +81,7 @@ class _Reader:
         self._states, self._width = states, len(around.ring) + 2
         self._variables: dict[str, bytes] = {}
         self._sets = {str(state): 1 << state for state in range(states)}
+        self._listed = 0
 
     def transitions(self, lines: list[Line]) -> Iterator[Transition]:
         cases = 0
@@ -98,8 +100,11 @@ class _Reader:
         words = re.findall(r"[^\s={},]+", line.text)[1:]
         if len(words) < 2:
             raise line.fault("is not a variable such as var a={0,1,2}")
-        lists = (self._variables.get(word) or [self._state(word, line)] for word in dict.fromkeys(words[1:]))
-        values = self._variables[words[0]] = bytes(dict.fromkeys(b"".join(map(bytes, lists))))
+        self._listed += sum(len(self._variables.get(word, b"1")) for word in words[1:])
+        if self._listed > MAX_LISTED:
+            raise line.fault(f"takes the table's variables past {MAX_LISTED:,} values in all")
+        lists = (self._variables.get(word) or [self._state(word, line)] for word in words[1:])
+        values = self._variables[words[0]] = bytes(dict.fromkeys(chain.from_iterable(lists)))
         self._sets[words[0]] = sum(1 << value for value in values)
 
     def _transition(self, line: Line) -> Transition:

@@ -65,6 +65,7 @@ def test_a_table_is_read_stored_and_compared_without_being_compiled(monkeypatch)
     rule = Rule.parse(DRIFT)
     assert (str(rule), rule.text, rule.states, rule.neighbourhood) == ("Drift", DRIFT, 3, "von-neumann")
     assert (len(rule.colours), len(rule.state_names), rule.table) == (3, 3, bytes(512))
+    assert [Rule.parse(text).needs_compiling for text in (DRIFT, TREE, "WireWorld")] == [True, False, False]
     assert rule == pickle.loads(pickle.dumps(rule))
 
 
@@ -152,6 +153,7 @@ def test_a_file_past_a_limit_is_refused_before_it_is_compiled():
         (DRIFT + "#" * 2**22, "4,194,304 characters"),
         (DRIFT + "#\n" * 50_000, "50,000 lines"),
         (f"{HEAD.replace(':3', ':256')}{variables}a,a,b,b,c,c", "Line 9.*200,000 transitions"),
+        (HEAD.replace(":3", ":256") + variables + "var d={a,b,c}\n" * 400, "250,000 values"),
     ):
         with pytest.raises(UnsupportedRule, match=cause):
             Rule.parse(text)
