@@ -50,8 +50,8 @@ def next_in_short_lane(waiting: Sequence[Job], slots: Sequence[Slot], now: float
     lane = [slot for slot in slots if not slot.is_long]
     demands = Counter(job.asker for job in (*waiting, *(slot.job for slot in lane)) if not job.spent)
 
-    def rank(job: Job) -> tuple[bool, int, int, float]:
-        return job.spent > 0, demands[job.asker], job.priority, -job.created.timestamp()
+    def rank(job: Job) -> tuple[bool, int, bool, float]:
+        return job.spent > 0, demands[job.asker], job.priority != Job.Priority.BLOCKING, -job.created.timestamp()
 
     def makes_way(slot: Slot, job: Job) -> bool:
         is_rival = (slot.job.asker, slot.job.priority) != (job.asker, job.priority)

@@ -26,6 +26,11 @@ def test_a_newcomer_goes_before_a_backlog_from_many_people():
     assert next_in_short_lane([*backlog, newcomer], slots, NOW) == (newcomer, slots[0])
 
 
+def test_a_new_uploads_analysis_goes_before_a_backlog_of_polled_jobs():
+    analysis = job("uploads:1", priority=Job.Priority.BACKGROUND)
+    assert next_in_short_lane([job("guest", age=5), analysis], [], NOW) == (analysis, None)
+
+
 def test_one_who_keeps_sending_goes_after_one_who_asked_once():
     flood, patient = [request("mallory") for _ in range(20)], job("ada", age=1)
     slots = lane(0.3, request("mallory", age=0.3), request("mallory", age=0.3))
