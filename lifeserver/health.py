@@ -65,7 +65,8 @@ def ready() -> JsonResponse:
         parts |= {"redis": _state(_redis().ping), "worker": _state(lambda: _redis().exists(ANY_WORKER))}
     else:
         parts["worker"] = _state(lambda: worker.is_open and not runner.broken.is_set())
-    if fault := storage_fault() if parts["database"] == "ok" else None:
+    # On a full disk SQLite may not even open. Asking a PostgreSQL that is down would only double the wait.
+    if (parts["database"] == "ok" or connection.vendor == "sqlite") and (fault := storage_fault()):
         parts |= {"database": "down", "detail": fault.detail}
     is_ready = "down" not in parts.values()
     return JsonResponse({"status": "ok" if is_ready else "down", **parts}, status=200 if is_ready else 503)
