@@ -75,19 +75,17 @@ def run(
 ) -> Any:
     """Have the work done in a job process, and return its dict or bytes, or raise its error as a Refusal.
 
-    After `seconds` from this call it is killed: `out_of_time` if it ran for most of them, and otherwise `busy`.
+    It is killed with `out_of_time` once it has run for `seconds`, and is `busy` if it never gets its turn.
     This blocks, so call it from a sync thread, outside any transaction.
     """
-    halfway, deadline = (time.monotonic() + part * seconds for part in (0.5, 1))
     job = enqueue(
         work, source, arguments, most=limits.BLOCKING_JOBS_PER_ASKER, asker=asker, priority=Job.Priority.BLOCKING
     )
     try:
-        job = wait(job, seconds=halfway - time.monotonic())
-        had_its_turn = job.state == Job.State.RUNNING
-        if job.state in Job.UNFINISHED:
-            job = wait(job, seconds=deadline - time.monotonic())
-        if had_its_turn and job.state == Job.State.RUNNING:
+        job = wait(job, seconds=PATIENCE_SECONDS, running_seconds=0)
+        if job.state == Job.State.RUNNING:
+            job = wait(job, seconds=seconds)
+        if job.state == Job.State.RUNNING:
             raise Refusal("out_of_time", f"This takes more than the {seconds:g} s that it may.")
         return outcome_of(job)
     finally:

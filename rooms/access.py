@@ -3,13 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-import msgspec
-
 from common.errors import Refusal
-from patterns.models import SavedPattern
-from rooms.commands import Command, Order, Power, Restore, Stamp
-from rooms.limits import transferable
-from rooms.models import Member, Role, Room, Snapshot
+from rooms.commands import Power
+from rooms.models import Member, Role, Room
 
 RESERVABLE = (Power.RUN, Power.CLEAR, Power.RANDOMIZE, Power.REWIND, Power.SETTINGS)
 POWERS: dict[str, frozenset[Power]] = {
@@ -88,31 +84,3 @@ def look_up(slug: str, person: Person, *, join: bool = False) -> Access:
     if join and is_visitor and member is None:
         Member.objects.bulk_create([Member(room=room, user_id=person.pk)], ignore_conflicts=True)
     return access
-
-
-def names_stored_data(command: Command) -> bool:
-    """Whether `authorize` will query the database."""
-    return isinstance(command, Restore) or (isinstance(command, Stamp) and command.pattern is not None)
-
-
-def authorize(access: Access, command: Command) -> Order:
-    """Check a command, and attach the pattern or snapshot that it names."""
-    access.require(command.power)
-    attachment = b""
-    if isinstance(command, Restore):
-        snapshot = Snapshot.objects.filter(room=access.room, pk=command.snapshot).first()
-        if snapshot is None:
-            raise Refusal("not_found", "This room has no such snapshot.")
-        attachment = bytes(snapshot.board)
-    elif isinstance(command, Stamp) and command.pattern is not None:
-        attachment = transferable(saved_pattern(command.pattern, access.person).source)
-    elif isinstance(command, Stamp) and command.rle is not None:
-        transferable(msgspec.json.encode(command.rle))
-    return Order(access.person.pk, str(access.person), command, attachment)
-
-
-def saved_pattern(slug: str, person: Any) -> SavedPattern:
-    found = SavedPattern.objects.visible_to(person).filter(slug=slug).first()
-    if found is None:
-        raise Refusal("not_found", "There is no such pattern.")
-    return found

@@ -8,3 +8,5 @@ class RoomsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("rooms.signals")
+        work = import_module("rooms.work")
+        import_module("jobs.registry").register(work.read_stamp, work.open_board, work.write_file)

@@ -8,6 +8,8 @@ from functools import cache
 from typing import TypeVar
 
 import msgspec
+from asgiref.sync import async_to_sync
+from django.db import connection
 from taskiq.exceptions import SendTaskError
 
 from common.errors import Refusal
@@ -31,7 +33,7 @@ class Unreachable(Exception):
     """The room did not answer. Whether it received the question is unknown."""
 
 
-class Switchboard:
+class RoomClient:
     """This process's questions in flight, and what it knows of which rooms are awake."""
 
     def __init__(self) -> None:
@@ -104,16 +106,24 @@ async def _queue_host(room_id: int) -> None:
 
 
 @cache
-def _switchboard_of(loop: asyncio.AbstractEventLoop) -> Switchboard:
-    return Switchboard()
+def _client_of(loop: asyncio.AbstractEventLoop) -> RoomClient:
+    return RoomClient()
 
 
-def switchboard() -> Switchboard:
-    return _switchboard_of(asyncio.get_running_loop())
+def room_client() -> RoomClient:
+    return _client_of(asyncio.get_running_loop())
 
 
 async def ask(room_id: int, question: Question, result: type[T]) -> T:
-    reply = await switchboard().ask(room_id, question)
+    reply = await room_client().ask(room_id, question)
     if reply.refusal:
-        raise Refusal(*reply.refusal)
+        raise Refusal(**reply.refusal)
     return msgspec.convert(reply.result, result)
+
+
+def ask_and_wait(room_id: int, question: Question, result: type[T]) -> T:
+    """The same, from a view."""
+    if not connection.in_atomic_block:
+        connection.close()  # give it back to the pool: the wait can be long
+    answer: T = async_to_sync(ask)(room_id, question, result)
+    return answer

@@ -3,10 +3,10 @@
 import secrets
 from collections.abc import Callable
 from enum import StrEnum
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 import engine
 from common.errors import Refusal
@@ -19,6 +19,7 @@ Coordinate = Annotated[int, Meta(ge=-limits.MAX_COORDINATE, le=limits.MAX_COORDI
 Length = Annotated[int, Meta(ge=1, le=2 * limits.MAX_COORDINATE)]
 Side = Annotated[int, Meta(ge=MIN_GRID_SIDE, le=MAX_GRID_SIDE)]
 Count = Annotated[int, Meta(ge=0, le=limits.MAX_GENERATION)]
+Orientation = Annotated[int, Meta(ge=0, le=7)]
 Rate = Annotated[float, Meta(ge=1, le=limits.MAX_SPEED)] | Literal["max"]
 
 
@@ -50,6 +51,7 @@ class BaseCommand(Struct, tag_field="type", tag=str.lower, kw_only=True, frozen=
     id: Label = msgspec.field(default_factory=lambda: secrets.token_urlsafe(12))
     gesture: Label | None = None
     if_version: Label | None = None
+    careful: bool = False
 
     @property
     def action(self) -> str:
@@ -63,6 +65,15 @@ class BaseCommand(Struct, tag_field="type", tag=str.lower, kw_only=True, frozen=
 class Paint(BaseCommand, frozen=True):
     cells: Annotated[list[tuple[Coordinate, Coordinate]], Meta(max_length=limits.MAX_PATCH_CELLS)]
     alive: bool = True
+    state: Annotated[int, Meta(ge=0, le=255)] | UnsetType = UNSET
+
+    def __post_init__(self) -> None:
+        if not self.alive and self.state is not UNSET:
+            raise ValueError("Give either `alive` or `state`")
+
+    @property
+    def new_state(self) -> int:
+        return int(self.alive) if self.state is UNSET else self.state
 
 
 class Stamp(BaseCommand, frozen=True):
@@ -71,7 +82,7 @@ class Stamp(BaseCommand, frozen=True):
     x: Coordinate = 0
     y: Coordinate = 0
     mode: Literal["or", "copy", "xor"] = "or"
-    orientation: Annotated[int, Meta(ge=0, le=7)] = 0
+    orientation: Orientation = 0
 
     def __post_init__(self) -> None:
         if (self.rle is None) == (self.pattern is None):
@@ -81,12 +92,15 @@ class Stamp(BaseCommand, frozen=True):
 class Erase(BaseCommand, frozen=True):
     box: Region
     outside: bool = False
+    wrap: bool = False
 
 
 class Move(BaseCommand, frozen=True):
     box: Region
     dx: Coordinate = 0
     dy: Coordinate = 0
+    orientation: Orientation = 0
+    wrap: bool = False
 
 
 class Randomize(BaseCommand, frozen=True):
@@ -94,6 +108,7 @@ class Randomize(BaseCommand, frozen=True):
 
     density: Annotated[float, Meta(ge=0, le=1)] = 0.35
     box: Region | None = None
+    wrap: bool = False
 
 
 class Clear(BaseCommand, frozen=True):
@@ -131,6 +146,7 @@ class Configure(BaseCommand, frozen=True):
 
 class Undo(BaseCommand, frozen=True):
     rewind: bool = False
+    of: Count | None = None
 
     @property
     def power(self) -> Power:
@@ -167,6 +183,7 @@ class TakeBack(BaseCommand, tag="take_back", frozen=True):
 
 Edit = Paint | Stamp | Erase | Move | Randomize
 Command = Edit | Clear | Play | Pause | Step | Speed | Configure | Undo | Redo | Rewind | Restore | TakeBack
+POWER_FOR: dict[str, Power] = {kind.__struct_config__.tag: kind.needs for kind in get_args(Command)}
 
 
 class Order(Struct, frozen=True):
@@ -175,7 +192,14 @@ class Order(Struct, frozen=True):
     author: int
     name: str
     command: Command
-    attachment: bytes = b""  # the saved pattern or snapshot that the command names
+    attachment: bytes = b""  # a stamp's packed pattern, or a snapshot's board
+    lacks: frozenset[Power] = frozenset()
+    seconds_spent: float = 0  # on the attachment, which count against the command's time
+
+    @property
+    def key(self) -> tuple[int, str]:
+        """What a repeat of it is known by."""
+        return self.author, self.command.id
 
 
 def parser_of(kinds: Any) -> Callable[[Any], Any]:

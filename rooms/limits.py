@@ -1,18 +1,20 @@
 """What a room accepts. docs/limits.md states these for users."""
 
-from typing import AnyStr
-
 from common.errors import Refusal
 
 MAX_COORDINATE = 2**50  # with room to add a size and stay exact in JavaScript
 MAX_GENERATION = 2**53 - 1  # the largest whole number that JavaScript holds exactly
 MAX_SPEED = 2**40
-MAX_PATCH_CELLS = 50_000  # a larger edit is stored and sent as a whole board
+MAX_PATCH_CELLS = 50_000  # a larger edit is stored as layers, and viewers get a key frame
+MAX_EDIT_NODES = 2**19  # of the quadtree that an edit adds, which bounds its time and memory
 COMMAND_SECONDS = 4.0
+COMMAND_BYTES = 250 * 2**20  # that reading a command's pattern may take
+MAX_CRASHES = 3  # of a worker, before the command that was under way is refused
 MAX_BATCH = 256
 
 HISTORY_ENTRIES = 10_000
 HISTORY_BYTES = 64 * 2**20
+MAX_MARKS = 500
 MAX_SNAPSHOTS = 50
 MAX_ROOMS_PER_PERSON = 200
 MAX_NAME_LENGTH = 80
@@ -32,12 +34,16 @@ CHAT_HISTORY = 100
 REMARKS_PER_SECOND, REMARK_BURST = 1, 10  # chat and pings
 
 
-def transferable(data: AnyStr) -> AnyStr:
+def too_large_to_transfer() -> Refusal:
+    return Refusal(
+        "pattern_too_large",
+        f"That is more than the {MAX_TRANSFER_BYTES >> 20} MiB that a room can take or give at once. "
+        "Use a part of it, or macrocell (.mc).",
+    )
+
+
+def transferable(data: bytes) -> bytes:
     """The data, unless it is too large to pass between a web process and a worker."""
     if len(data) > MAX_TRANSFER_BYTES:
-        raise Refusal(
-            "pattern_too_large",
-            f"That is more than the {MAX_TRANSFER_BYTES >> 20} MiB that a room can take or give at once. "
-            "Use a part of it, or macrocell (.mc).",
-        )
+        raise too_large_to_transfer()
     return data

@@ -1,6 +1,6 @@
 """What web processes and hosts say to each other. None of it is public, and only `Summary` is stored."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -22,8 +22,12 @@ class Window(NamedTuple):
     shift: int
 
 
-View = Window | Literal["rle"] | None
-"""What a key frame shows. None is the whole of a finite board, or the middle of the plane."""
+class FrameSpec(NamedTuple):
+    """What a key frame is to show, and in what form."""
+
+    window: Window | None = None  # None is the whole of a finite board, or the middle of the plane
+    as_rle: bool = False
+    is_equipped: bool = False  # whether its viewers can replay all that the frame `needs`
 
 
 class Summary(Struct, frozen=True):
@@ -47,45 +51,56 @@ class Message(Struct, tag=True, frozen=True):
 # Questions for a host, and their results
 
 
-class Carry(Message, frozen=True):
+class ApplyCommands(Message, frozen=True):
     orders: list[Order]
 
 
-class Look(Message, frozen=True):
-    view: View
+class GetKeyFrame(Message, frozen=True):
+    spec: FrameSpec
 
 
-class Export(Message, frozen=True):
-    format: Literal["json", "rle", "cells", "lif", "mc"]
+class GetPattern(Message, frozen=True):
+    """Asks for a `PatternCopy` of a box or, without one, of the whole board."""
+
     box: Box | None = None
+    wrap: bool = False
+    names_grid: bool = False
 
 
-class Copy(Message, frozen=True):
+class GetBoard(Message, frozen=True):
     """Asks for a `BoardCopy`."""
 
 
-class Recall(Message, frozen=True):
-    """Asks for the marks on the line of history."""
+class GetHistory(Message, frozen=True):
+    pass
 
 
-Question = Carry | Look | Export | Copy | Recall
+Read = GetKeyFrame | GetPattern | GetBoard | GetHistory
+Question = ApplyCommands | Read
 
 
-class Key(Struct, frozen=True):
-    """A key frame, as the messages to send."""
-
+class KeyFrame(Struct, frozen=True):
     position: Position
     generation: int
-    texts: list[str]
-    parts: list[bytes]
     is_finite: bool
-    cells: int  # that a viewer replays each generation; 0 if the frame cannot be replayed
-    margin: int | None = None
+    needs: frozenset[str] = frozenset()  # what a client must be able to replay, beyond what all can
+    texts: list[str] = []  # these and `parts` are the messages to send
+    parts: list[bytes] = []
+    cost: int = 0  # of replaying a generation, in two-state cells; 0 if the frame cannot be replayed
+    lifetime: int | None = None  # the generations for which a window stays exact
+
+
+class PatternCopy(Struct, frozen=True):
+    packed: bytes | None  # None if it is too large to send
+    box: Box
+    population: int
+    figures: dict[str, Any]  # of the whole room
 
 
 class BoardCopy(Struct, frozen=True):
     board: bytes
     summary: Summary
+    thumbnail: bytes
 
 
 # To a host
@@ -111,7 +126,7 @@ ToHost = Request | Watching
 class Reply(Message, frozen=True):
     id: str
     result: Any = None
-    refusal: tuple[str, str] | None = None  # code and detail
+    refusal: dict[str, Any] | None = None
 
 
 class Working(Message, frozen=True):
@@ -126,7 +141,7 @@ ToAsker = Reply | Working
 # To a room's hubs
 
 
-class Step(Message, frozen=True):
+class StepFrame(Message, frozen=True):
     position: Position
     generation: int
     text: str | None  # None if viewers cannot replay it and need a key frame
@@ -137,7 +152,7 @@ class Pulse(Message, frozen=True):
     position: Position
 
 
-class Gone(Message, frozen=True):
+class HostLeft(Message, frozen=True):
     """The host has let go of the room."""
 
 
@@ -155,10 +170,10 @@ class Roster(Message, frozen=True):
 
 
 class Relay(Message, frozen=True):
-    """Text for every viewer who keeps company. What is `fleeting` is not worth sending to one who is behind."""
+    """Text for every viewer who wants presence. What is `fleeting` is not worth sending to one who is behind."""
 
     text: str
     fleeting: bool = False
 
 
-ToHubs = Step | Pulse | Gone | AccessChanged | Roster | Relay
+ToHubs = StepFrame | Pulse | HostLeft | AccessChanged | Roster | Relay

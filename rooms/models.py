@@ -63,6 +63,7 @@ class Room(models.Model):
     holder = models.CharField(max_length=32, blank=True)
     leased_until = models.DateTimeField(default=timezone.now, db_index=True)
     summary = models.JSONField(help_text="A rooms.messages.Summary, saved with each renewal of the lease.")
+    attempts = models.JSONField(default=list, blank=True, help_text="The commands under way: see hosting/crashes.py.")
 
     def __str__(self) -> str:
         return self.name
@@ -133,7 +134,6 @@ class JournalEntry(models.Model):
     answer = models.BinaryField(null=True)
 
     class Meta:
-        # This is what fences off a host that has lost its lease: its next seq is taken.
         constraints = (models.UniqueConstraint(fields=["room", "seq"], name="one_entry_a_seq"),)
 
     def __str__(self) -> str:

@@ -1,73 +1,14 @@
-"""Making rooms and changing who is in them."""
+"""Changing who is in a room."""
 
-from typing import Any, TypeVar
+from typing import Any
 
-import msgspec
-from asgiref.sync import async_to_sync
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F, Q
 
 from common.errors import Refusal
-from engine import Pattern, Rule, Universe
-from engine.evolution import universe_for
-from engine.rule import LIFE
-from engine.space import Topology
-from rooms import limits
 from rooms.access import Access, Person, access_of, locked_out
-from rooms.ask import ask
-from rooms.hosting import journal, reports
-from rooms.machine.boards import Shape, centred
-from rooms.machine.room import first_entry
-from rooms.messages import BoardCopy, Copy, Question
-from rooms.models import ChatMessage, Drawing, Member, Role, Room, Snapshot, Thumbnail, Visibility, new_key
+from rooms.models import ChatMessage, Drawing, Member, Role, Room, Snapshot, Visibility, new_key
 from rooms.signals import review_room
-
-T = TypeVar("T")
-
-
-def ask_room(room: Room, question: Question, result: type[T]) -> T:
-    if not connection.in_atomic_block:
-        connection.close()  # give it back to the pool: the wait can be long
-    answer: T = async_to_sync(ask)(room.pk, question, result)
-    return answer
-
-
-def opening_board(
-    pattern: Pattern | None,
-    *,
-    rule: Rule | None = None,
-    topology: Topology | None = None,
-    width: int | None = None,
-    height: int | None = None,
-) -> Universe:
-    if pattern is None:
-        return centred(Pattern.from_cells([]), Shape(rule or LIFE, topology or "torus", width, height))
-    if pattern.grid and not (rule or topology or width or height):
-        board = universe_for(pattern)
-        board.generation = 0
-        return board
-    topology = topology or ("torus" if width or height else "infinite")
-    return centred(pattern, Shape(rule or pattern.rule, topology, width, height))
-
-
-def create_room(owner: Person, board: Universe, *, name: str = "", **settings: Any) -> Room:
-    if Room.objects.filter(owner=owner.pk).count() >= limits.MAX_ROOMS_PER_PERSON:
-        raise Refusal("too_many_rooms", f"You have {limits.MAX_ROOMS_PER_PERSON} rooms already. Delete one first.")
-    entry, summary, png = first_entry(board), reports.summary(board), reports.thumbnail(board)
-    name = (name or f"{owner}'s room")[: limits.MAX_NAME_LENGTH]
-    with transaction.atomic():
-        room = Room.objects.create(owner_id=owner.pk, name=name, summary=msgspec.to_builtins(summary), **settings)
-        journal.append(room.pk, [journal.Row(entry)])
-        Thumbnail.objects.create(room=room, png=png)
-    return room
-
-
-def take_snapshot(access: Access, name: str) -> Snapshot:
-    if access.room.snapshots.count() >= limits.MAX_SNAPSHOTS:
-        raise Refusal("too_many_snapshots", f"A room keeps up to {limits.MAX_SNAPSHOTS} snapshots. Delete one first.")
-    copy = ask_room(access.room, Copy(), BoardCopy)
-    figures = {"generation": copy.summary.generation, "population": copy.summary.population}
-    return access.room.snapshots.create(name=name, author_id=access.person.pk, board=copy.board, **figures)
 
 
 @transaction.atomic

@@ -17,21 +17,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common.api.fields import validated, validated_query
-from common.errors import Refusal, status_of
-from engine import Box
+from common.api.throttles import asker_of
+from common.errors import status_of
+from engine import LifeError
 from engine.formats import FORMATS
-from rooms import services
-from rooms.access import authorize
+from rooms import boards
 from rooms.answers import Answer, refused
 from rooms.api.base import OneRoomView, unreachable
 from rooms.api.schema import COMMAND
 from rooms.api.serializers import AckSerializer, BoardSerializer, BoxSerializer, HistorySerializer, SnapshotSerializer
-from rooms.ask import Unreachable
+from rooms.ask import Unreachable, ask_and_wait
 from rooms.commands import Power, id_of, parse_command
-from rooms.messages import Carry, Export, Recall
+from rooms.messages import ApplyCommands, GetHistory, GetPattern
 from rooms.models import Snapshot
-
-FILE_FORMATS = tuple(FORMATS)
+from rooms.orders import order_for
 
 
 class CommandParser(JSONParser):
@@ -59,38 +58,35 @@ class CommandView(OneRoomView):
         """Carry out a command. After a 503 it may or may not have applied: send it again with the same `id`."""
         access = self.access
         try:
-            order = authorize(access, parse_command(request.data))
-        except Refusal as refusal:
+            order = order_for(access, parse_command(request.data))
+        except LifeError as refusal:
             answer = refused(refusal, id_of(request.data))
         else:
             try:
-                [answer] = services.ask_room(access.room, Carry([order]), list[Answer])
+                [answer] = ask_and_wait(access.room.pk, ApplyCommands([order]), list[Answer])
             except Unreachable:
                 raise unreachable(id=order.command.id) from None
         return Response(answer, 200 if answer["type"] == "ack" else status_of(answer["code"]))
-
-
-def requested_box(request: Request) -> Box | None:
-    box: Box | None = validated_query(BoxSerializer, request)["box"]
-    return box
 
 
 class BoardView(OneRoomView):
     @extend_schema(parameters=[BoxSerializer], responses=BoardSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """Get the board, or a box of it, with every acknowledged command in it."""
-        return Response(services.ask_room(self.room, Export("json", requested_box(request)), dict[str, Any]))
+        question = GetPattern(**validated_query(BoxSerializer, request))
+        return Response(boards.board_as_json(self.room, question, asker=asker_of(request)))
 
 
 class BoardFileView(OneRoomView):
     @extend_schema(
         operation_id="rooms_board_download",
-        parameters=[BoxSerializer, OpenApiParameter("extension", str, OpenApiParameter.PATH, enum=FILE_FORMATS)],
+        parameters=[BoxSerializer, OpenApiParameter("extension", str, OpenApiParameter.PATH, enum=list(FORMATS))],
         responses={(200, "text/plain"): OpenApiTypes.STR},
     )
     def get(self, request: Request, slug: str, extension: Any) -> HttpResponse:
         """Download the board, or a box of it."""
-        text = services.ask_room(self.room, Export(extension, requested_box(request)), str)
+        question = GetPattern(**validated_query(BoxSerializer, request), names_grid=True)
+        text = boards.board_as_file(self.room, question, extension, asker=asker_of(request))
         disposition = content_disposition_header(True, f"{slugify(self.room.name) or 'board'}.{extension}")
         return HttpResponse(text, "text/plain; charset=utf-8", headers={"Content-Disposition": disposition})
 
@@ -99,9 +95,10 @@ class HistoryView(OneRoomView):
     @extend_schema(responses=HistorySerializer)
     def get(self, request: Request, slug: str) -> Response:
         """List the changes on the current line of history, oldest first."""
-        history = services.ask_room(self.room, Recall(), dict[str, Any])
-        people = get_user_model().objects.in_bulk({mark["by"] for mark in history["marks"]} - {None})
-        for mark in history["marks"]:
+        history = ask_and_wait(self.room.pk, GetHistory(), dict[str, Any])
+        marks = history["marks"] + history["future"]
+        people = get_user_model().objects.in_bulk({mark["by"] for mark in marks} - {None})
+        for mark in marks:
             mark["name"] = str(people[mark["by"]]) if mark["by"] in people else None
         return Response(history)
 
@@ -121,7 +118,7 @@ class SnapshotListView(OneRoomView):
     def post(self, request: Request, slug: str) -> Response:
         """Keep the board as it is now under a name, for the `restore` command."""
         self.require(Power.DRAW)
-        snapshot = services.take_snapshot(self.access, validated(SnapshotSerializer, request.data)["name"])
+        snapshot = boards.take_snapshot(self.access, validated(SnapshotSerializer, request.data)["name"])
         return Response(SnapshotSerializer(snapshot).data, status.HTTP_201_CREATED)
 
 

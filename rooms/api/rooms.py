@@ -11,10 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common.api.fields import differs, validated, validated_query
+from common.api.throttles import asker_of
 from common.errors import Refusal
-from engine import Rule, universe_from_bytes
-from rooms import services
-from rooms.access import Access, access_of, saved_pattern
+from rooms import boards, services
+from rooms.access import Access, access_of
 from rooms.api.base import OneRoomView, RoomsView
 from rooms.api.serializers import (
     ForkSerializer,
@@ -25,8 +25,8 @@ from rooms.api.serializers import (
     RoomSerializer,
 )
 from rooms.commands import Power
-from rooms.messages import BoardCopy, Copy
 from rooms.models import Member, Room, Visibility
+from rooms.orders import saved_pattern
 
 
 def describe(request: Request, access: Access, code: int = status.HTTP_200_OK) -> Response:
@@ -68,12 +68,11 @@ class RoomListView(RoomsView):
     def post(self, request: Request) -> Response:
         """Make a room. It is paused, and empty unless a pattern is named."""
         fields = validated(NewRoomSerializer, request.data)
-        shape: dict[str, Any] = {name: fields.pop(name, None) for name in ("topology", "width", "height")}
-        rule = Rule.parse(fields.pop("rule")) if "rule" in fields else None
+        shape: dict[str, Any] = {name: fields.pop(name, None) for name in ("rule", "topology", "width", "height")}
         saved = saved_pattern(fields.pop("pattern"), request.user) if "pattern" in fields else None
-        board = services.opening_board(saved.read() if saved else None, rule=rule, **shape)
+        board = boards.new_board(saved.source if saved else None, asker=asker_of(request), **shape)
         name = fields.pop("name", "") or (saved.name if saved else "")
-        return created(request, services.create_room(request.user, board, name=name, **fields))
+        return created(request, boards.create_room(request.user, board, name=name, **fields))
 
 
 class RoomView(OneRoomView):
@@ -107,8 +106,7 @@ class ForkView(OneRoomView):
     def post(self, request: Request, slug: str) -> Response:
         """Make a room of your own from this board as it is now."""
         name = validated(ForkSerializer, request.data).get("name") or f"Copy of {self.room.name}"
-        board = universe_from_bytes(services.ask_room(self.room, Copy(), BoardCopy).board)
-        return created(request, services.create_room(request.user, board, name=name))
+        return created(request, boards.create_room(request.user, boards.copy_board(self.room), name=name))
 
 
 class JoinView(RoomsView):

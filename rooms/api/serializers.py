@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, get_args
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -6,11 +6,12 @@ from rest_framework import serializers
 from common.text import one_line
 from engine import Box
 from engine.limits import MAX_GRID_SIDE, MIN_GRID_SIDE
+from engine.space import Topology
 from rooms import limits
 from rooms.access import RESERVABLE, access_of
 from rooms.models import GRANTABLE_ROLES, Drawing, Member, Role, Room, Snapshot, Visibility
 
-TOPOLOGIES = ("torus", "bounded", "infinite")
+TOPOLOGIES = get_args(Topology)
 MAX_STAYING = 20_000  # within the parameters that a query may have
 
 
@@ -130,11 +131,13 @@ class BoxSerializer(serializers.Serializer[Any]):
     y = serializers.IntegerField(required=False, min_value=-limits.MAX_COORDINATE, max_value=limits.MAX_COORDINATE)
     width = serializers.IntegerField(required=False, min_value=1, max_value=2 * limits.MAX_COORDINATE)
     height = serializers.IntegerField(required=False, min_value=1, max_value=2 * limits.MAX_COORDINATE)
+    wrap = serializers.BooleanField(default=False, help_text="Let the box go round a torus.")
 
-    def validate(self, given: dict[str, int]) -> dict[str, Box | None]:
+    def validate(self, given: dict[str, int]) -> dict[str, Any]:
+        wrap = given.pop("wrap")
         if 0 < len(given) < len(Box._fields):
             raise serializers.ValidationError("Give all of x, y, width and height, or none.")
-        return {"box": Box(**given) if given else None}
+        return {"box": Box(**given) if given else None, "wrap": wrap}
 
 
 class BoardSerializer(serializers.Serializer[Any]):
@@ -153,6 +156,7 @@ class AckSerializer(serializers.Serializer[Any]):
     generation = serializers.IntegerField()
     population = serializers.IntegerField()
     version = serializers.CharField()
+    seq = serializers.IntegerField(required=False, help_text="For an undo's `of`.")
     epoch = serializers.IntegerField()
     frame = serializers.IntegerField()
     notices = serializers.ListField(child=serializers.CharField())
@@ -173,6 +177,7 @@ class MarkSerializer(MomentSerializer):
 class HistorySerializer(serializers.Serializer[Any]):
     now = MomentSerializer()
     marks = MarkSerializer(many=True)
+    future = MarkSerializer(many=True, help_text="What the latest rewinds have left behind.")
 
 
 class SnapshotSerializer(serializers.ModelSerializer[Snapshot]):

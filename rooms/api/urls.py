@@ -1,5 +1,6 @@
 from django.urls import include, path, re_path
 
+from engine.formats import FORMATS
 from rooms.api import board, people, rooms
 
 one_room = [
@@ -7,7 +8,7 @@ one_room = [
     path("fork/", rooms.ForkView.as_view()),
     path("commands/", board.CommandView.as_view()),
     path("board/", board.BoardView.as_view()),
-    re_path(rf"^board\.(?P<extension>{'|'.join(board.FILE_FORMATS)})$", board.BoardFileView.as_view()),
+    re_path(rf"^board\.(?P<extension>{'|'.join(FORMATS)})$", board.BoardFileView.as_view()),
     path("history/", board.HistoryView.as_view()),
     path("snapshots/", board.SnapshotListView.as_view()),
     path("snapshots/<int:id>/", board.SnapshotView.as_view()),

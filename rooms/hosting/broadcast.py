@@ -2,18 +2,18 @@
 
 import time
 
-from engine import Grid
+from engine import Box
 from rooms import bus
 from rooms.hosting import frames
-from rooms.hosting.pace import can_replay
+from rooms.hosting.pacing import can_replay
 from rooms.machine.entries import Entry
-from rooms.machine.room import Room
-from rooms.messages import Position, Pulse, Step, Watching
+from rooms.machine.room import RoomMachine
+from rooms.messages import Position, Pulse, StepFrame, Watching
 
 CHECKSUM_SECONDS = 1.0
 PULSE_SECONDS = 0.5
 WATCH_SECONDS = 6.0  # a hub that has been silent for this long has gone
-TYPICAL_WINDOW_CELLS = 1024 * 1024
+TYPICAL_WINDOW = Box(0, 0, 1024, 1024)
 
 
 class Broadcast:
@@ -36,25 +36,25 @@ class Broadcast:
     def count(self, watching: Watching) -> None:
         self.hubs[watching.hub] = (watching.viewers, time.monotonic())
 
-    def begin(self, room: Room) -> None:
+    def begin(self, room: RoomMachine) -> None:
         self.generation, self.state = room.board.generation, frames.state_of(room)
 
-    async def frame(self, room: Room, entries: list[Entry], events: list[dict[str, object]]) -> None:
+    async def frame(self, room: RoomMachine, entries: list[Entry], events: list[dict[str, object]]) -> None:
         """Tell viewers what has changed since the last frame, if anything has."""
         board, state, now = room.board, frames.state_of(room), time.monotonic()
         has_commands = any(entry.author is not None and entry.action != "refusal" for entry in entries)
         if not has_commands and (board.generation, state) == (self.generation, self.state):
             return
-        cells = board.width * board.height if isinstance(board, Grid) else TYPICAL_WINDOW_CELLS
+        cells = (board.space.extent or TYPICAL_WINDOW).area * frames.replay_weight(board)
         position, text = self.next_position, None
         if can_replay(board.generation - self.generation, cells, now - self.framed_at):
             checksum = now - self.summed_at >= CHECKSUM_SECONDS
-            text = frames.step(room, position, entries, state=state != self.state, checksum=checksum)
+            text = frames.step_frame(room, position, entries, state=state != self.state, checksum=checksum)
             self.summed_at = now if checksum else self.summed_at
         activity = frames.text({"type": "activity", "events": events}) if events else None
         self.position, self.generation, self.state = position, board.generation, state
         self.framed_at = self.sent_at = now
-        await bus.publish(self.group, Step(position, board.generation, text, activity))
+        await bus.publish(self.group, StepFrame(position, board.generation, text, activity))
 
     async def pulse(self) -> None:
         """Show that the host lives, and which frame was the last, in case that was lost."""

@@ -1,105 +1,139 @@
-"""A room's state as the messages of docs/protocol.md, encoded once for all viewers."""
+"""A room's state as the frames of docs/protocol.md, encoded once for all viewers."""
 
 import base64
 import struct
 import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 
-from engine import Box, Grid
+from engine import Box, Universe, write_pattern
+from engine.errors import PatternTooLarge
+from engine.planes import plane_names
 from rooms import limits
-from rooms.commands import Order
-from rooms.hosting.reports import board_as_json, figures
-from rooms.machine.boards import DEFAULT_VIEW, Shape, whole
+from rooms.hosting.reports import figures
+from rooms.machine.boards import default_view
 from rooms.machine.entries import Entry
-from rooms.machine.room import Room
-from rooms.messages import Key, Position, View, Window
+from rooms.machine.room import RoomMachine
+from rooms.messages import FrameSpec, KeyFrame, Position, Window
 
 PART_BYTES = 256 * 2**10  # Daphne closes a socket on a message over 1 MiB
 MAX_STEP_BYTES = 128 * 2**10
-MARGIN = 128
+MAX_DEFINITION_BYTES = 512 * 2**10
+MARGIN, WIDEST_MARGIN = 128, 512  # cells for each unit of a rule's range, and in all
+FEWEST_REPLAYED = 8  # generations; a window that is spoilt sooner is not worth its margin
 
 
 def text(message: dict[str, Any]) -> str:
     return msgspec.json.encode(message).decode()
 
 
-def state_of(room: Room) -> dict[str, Any]:
-    shape = Shape.of(room.board)
-    speed = room.speed if room.speed == "max" or room.speed % 1 else int(room.speed)
-    return {"running": room.running, "speed": speed, **shape._asdict(), "rule": str(shape.rule), "notice": room.notice}
+def state_of(room: RoomMachine) -> dict[str, Any]:
+    space, speed = room.board.space, room.speed if room.speed == "max" or room.speed % 1 else int(room.speed)
+    shape = {"rule": str(room.board.rule), "topology": space.topology, "width": space.width, "height": space.height}
+    return {"running": room.running, "speed": speed, **shape, "notice": room.notice}
 
 
-def _heading(kind: str, room: Room, position: Position) -> dict[str, Any]:
-    board = room.board
+def _heading(kind: str, board: Universe, position: Position) -> dict[str, Any]:
     return {"type": kind, **position._asdict(), "generation": board.generation, "population": board.population}
 
 
-def step(room: Room, position: Position, entries: list[Entry], *, state: bool, checksum: bool) -> str | None:
-    """The step frame, or None if the entries are better told by a key frame."""
-    if any(entry.replaces_board for entry in entries) or sum(e.size for e in entries if e.patch) > 2 * MAX_STEP_BYTES:
+def _bounds(board: Universe) -> dict[str, int] | None:
+    bounds = board.bounds()
+    return bounds._asdict() if bounds else None
+
+
+def step_frame(
+    room: RoomMachine, position: Position, entries: list[Entry], *, state: bool, checksum: bool
+) -> str | None:
+    """None if the entries are better told by a key frame."""
+    edits, board = [entry for entry in entries if entry.changes_board], room.board
+    if not all(entry.cells for entry in edits) or sum(entry.size for entry in edits) > 2 * MAX_STEP_BYTES:
         return None
-    frame = _heading("step", room, position)
-    if patches := [_patch(entry) for entry in entries if entry.patch]:
-        frame["patches"] = patches
-        if not isinstance(room.board, Grid):
-            frame["bounds"] = _bounds(room)
+    frame, extent = _heading("step", board, position), board.space.extent
+    if edits:
+        frame["patches"] = [_patch(entry, has_states=board.rule.states > 2) for entry in edits]
+        if not extent:
+            frame["bounds"] = _bounds(board)
     if state:
         frame["state"] = state_of(room)
-    if checksum and isinstance(room.board, Grid):
-        frame["checksum"] = zlib.crc32(room.board.bitmap(whole(room.board)))
+    if checksum and extent:
+        frame["checksum"] = zlib.crc32(board.bit_planes(extent))
     encoded = text(frame)
     return encoded if len(encoded) <= MAX_STEP_BYTES else None
 
 
-def _bounds(room: Room) -> dict[str, int] | None:
-    bounds = room.board.bounds()
-    return bounds._asdict() if bounds else None
+def _patch(entry: Entry, *, has_states: bool) -> dict[str, Any]:
+    assert entry.cells
+    changed = entry.cells.before != entry.cells.after
+    cells, states = entry.cells.cells[changed], entry.cells.after[changed]
+    patch = {"on": cells[states > 0].ravel().tolist(), "off": cells[states == 0].ravel().tolist()}
+    if has_states:
+        patch["states"] = states[states > 0].tolist()
+    return {"generation": entry.generation, "by": entry.author, **patch}
 
 
-def _patch(entry: Entry) -> dict[str, Any]:
-    assert entry.patch
-    cells, before, after = entry.patch.cells, entry.patch.before, entry.patch.after
-    on, off = cells[after & ~before], cells[before & ~after]
-    return {"generation": entry.generation, "by": entry.author, "on": on.ravel().tolist(), "off": off.ravel().tolist()}
+def key_frame(room: RoomMachine, position: Position, spec: FrameSpec) -> Callable[[], KeyFrame]:
+    """Take what the frame shows from the board, and give the function that encodes it."""
+    board, definition = room.board, room.board.rule.definition()
+    frame = KeyFrame(position, board.generation, is_finite=bool(board.space.extent), needs=_needs(board, definition))
+    if spec.as_rle:
+        copy = board.copy() if board.population <= limits.MAX_SOCKET_RLE_CELLS else None
+        heading = {"type": "board", "frame": position.frame, **figures(room)}
+        return lambda: msgspec.structs.replace(frame, texts=[text({**heading, **_as_rle(copy)})])
 
-
-def event(order: Order, entry: Entry) -> dict[str, Any]:
-    return {
-        "by": order.author,
-        "name": order.name,
-        "action": entry.action,
-        "generation": entry.generation,
-        "before": entry.before._asdict(),
-        "box": getattr(order.command, "box", None),
-    }
-
-
-def key(room: Room, position: Position, view: View) -> Key:
-    board = room.board
-    is_finite = isinstance(board, Grid)
-    if view == "rle":
-        return Key(position, board.generation, [_rle_board(room, position)], [], is_finite, cells=0)
-    box, shift = Window(whole(board), 0) if isinstance(board, Grid) else view or Window(DEFAULT_VIEW, 0)
-    margin = None if is_finite or shift else MARGIN
-    if margin:
-        box = Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
+    has_planes = spec.is_equipped or not frame.needs
+    view, shift = spec.window if spec.window and not frame.is_finite else Window(default_view(board.space), 0)
+    is_replayable = has_planes and not shift and len(text(definition)) <= MAX_DEFINITION_BYTES
+    margin = min(MARGIN * board.rule.range, WIDEST_MARGIN)
+    if not is_replayable or (not frame.is_finite and margin < FEWEST_REPLAYED * board.rule.range):
+        is_replayable, margin = False, 0
+        definition = {name: definition[name] for name in ("states", "range", "neighbourhood", "names", "colours")}
+    box = view if frame.is_finite or shift else _window(board, view, margin)
     header = {
-        **_heading("key", room, position),
+        **_heading("key", board, position),
         **box._asdict(),
         "shift": shift,
-        "margin": margin,
-        "bounds": _bounds(room),
+        "margin": None if frame.is_finite or shift else margin,
+        "bounds": _bounds(board),
         "table": base64.b64encode(board.rule.table).decode(),
+        "definition": definition,
+        "space": board.space.as_json(),
+        "planes": plane_names(board.rule.states if has_planes and not shift else 2),
         "state": state_of(room),
     }
-    payload = zlib.compress(board.picture(box, shift).tobytes() if shift else board.bitmap(box), level=1)
-    cells = 0 if shift else box.width * box.height
-    return Key(position, board.generation, [], _parts(header, payload), is_finite, cells, margin)
+    payload = board.picture(box, shift).tobytes() if shift else (board.bit_planes if has_planes else board.bitmap)(box)
+    cost = box.area * replay_weight(board) if is_replayable else 0
+    lifetime = margin // board.rule.range if is_replayable and not frame.is_finite else None
+    return lambda: msgspec.structs.replace(frame, parts=_parts(header, payload), cost=cost, lifetime=lifetime)
+
+
+def replay_weight(board: Universe) -> int:
+    """How many times longer than a two-state cell each of this board's takes a browser to step."""
+    return {"table": 1, "generations": 2}.get(board.rule.program.kernel, 12)
+
+
+def _needs(board: Universe, definition: dict[str, Any]) -> frozenset[str]:
+    """What a client must have said that it replays, to be sent this board's states and steps."""
+    space = board.space
+    is_plain = not space.has_edges or space.wraps or (space.extent and space.topology == "bounded")
+    grid = [] if is_plain else ["seams" if space.extent else "strips"]
+    return frozenset([definition["kernel"], *grid]) - {"table"}
+
+
+def _window(board: Universe, view: Box, margin: int) -> Box:
+    """The view and its margin. Across a strip it takes in the whole side, which needs no margin."""
+    box, space = view.grown(margin), board.space
+    x, width = (0, space.width) if space.width else (box.x, box.width)
+    y, height = (0, space.height) if space.height else (box.y, box.height)
+    return Box(x, y, width, height)
 
 
 def _parts(header: dict[str, Any], payload: bytes) -> list[bytes]:
+    payload = zlib.compress(payload, level=1)
     starts = range(0, len(payload), PART_BYTES)
     headers = [msgspec.json.encode({**header, "part": part, "parts": len(starts)}) for part in range(len(starts))]
     return [
@@ -108,11 +142,12 @@ def _parts(header: dict[str, Any], payload: bytes) -> list[bytes]:
     ]
 
 
-def _rle_board(room: Room, position: Position) -> str:
-    frame = {"type": "board", "frame": position.frame}
-    if room.board.population <= limits.MAX_SOCKET_RLE_CELLS:
-        board = board_as_json(room, None)
-        if board["rle"] and len(board["rle"]) <= limits.MAX_SOCKET_RLE_BYTES:
-            return text({**frame, **board})
+def _as_rle(board: Universe | None) -> dict[str, Any]:
+    if board:
+        pattern = board.extract()
+        with suppress(PatternTooLarge):
+            rle = write_pattern(replace(pattern, x=0, y=0, generation=0))
+            if len(rle) <= limits.MAX_SOCKET_RLE_BYTES:
+                return {"x": pattern.x, "y": pattern.y, "rle": rle}
     detail = "This board is too large for a socket message as RLE. Fetch it over REST, or use key frames."
-    return text({**frame, **figures(room), "x": None, "y": None, "rle": None, "detail": detail})
+    return {"x": None, "y": None, "rle": None, "detail": detail}

@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 import msgspec
-from django.db import connection
+from django.db import DatabaseError, connection
 
 from rooms.answers import Answer
 from rooms.limits import HISTORY_ENTRIES
 from rooms.machine.entries import VERSION, Entry
 from rooms.machine.history import History
 from rooms.machine.room import Receipts
-from rooms.models import JournalEntry, Thumbnail
+from rooms.models import JournalEntry, Room, Thumbnail
 
 COLUMNS = ("room_id", "seq", "version", "data", "author", "command_id", "answer")
 
@@ -25,19 +25,31 @@ class Row(NamedTuple):
     receipt: Receipt | None = None
 
 
-def append(room_id: int, rows: list[Row]) -> None:
-    """Raises IntegrityError if another host has written since. (`bulk_create` would open a transaction.)"""
+class Replaced(DatabaseError):
+    """Another host has taken the room over."""
+
+
+def append(room_id: int, epoch: int, rows: list[Row]) -> None:
+    """Write all the rows if the room is still in that epoch, or else none. (`bulk_create` would open a transaction.)"""
     values: list[int | str | bytes | None] = []
     for entry, receipt in rows:
         values += (room_id, entry.seq, VERSION, msgspec.msgpack.encode(entry))
         values += (
             (receipt.author, receipt.answer["id"], msgspec.json.encode(receipt.answer)) if receipt else (None, "", None)
         )
+    # PostgreSQL takes a column of nothing but nulls for text, unless it is told.
+    types = (JournalEntry._meta.get_field(column).cast_db_type(connection) for column in COLUMNS)  # type: ignore[union-attr]
+    casts = ", ".join(f"CAST(column{number} AS {kind})" for number, kind in enumerate(types, 1))
     placeholders = ", ".join([f"({', '.join(['%s'] * len(COLUMNS))})"] * len(rows))
     with connection.cursor() as cursor:
         cursor.execute(
-            f"INSERT INTO {JournalEntry._meta.db_table} ({', '.join(COLUMNS)}) VALUES {placeholders}", values
+            f"INSERT INTO {JournalEntry._meta.db_table} ({', '.join(COLUMNS)}) "
+            f"SELECT {casts} FROM (VALUES {placeholders}) AS batch "
+            f"WHERE EXISTS (SELECT 1 FROM {Room._meta.db_table} WHERE id = %s AND epoch = %s)",
+            [*values, room_id, epoch],
         )
+        if cursor.rowcount != len(rows):
+            raise Replaced(f"Epoch {epoch} is over.")
 
 
 def load(room_id: int) -> tuple[History, Receipts]:
@@ -62,5 +74,5 @@ def forget(room_id: int, first_kept: int, last: int) -> None:
     JournalEntry.objects.filter(room=room_id, seq__lt=first_kept, data__isnull=False).update(data=None)
 
 
-def save_thumbnail(room_id: int, png: bytes) -> None:
-    Thumbnail.objects.filter(room=room_id).update(png=png)
+def save_thumbnail(room_id: int, epoch: int, png: bytes) -> None:
+    Thumbnail.objects.filter(room=room_id, room__epoch=epoch).update(png=png)

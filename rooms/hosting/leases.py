@@ -1,11 +1,14 @@
 """Leases on rooms, by the database's clock. Every write is a single statement."""
 
+import time
+from dataclasses import dataclass
 from datetime import timedelta
 
 import msgspec
 from django.db.models import Case, F, JSONField, Value, When
 from django.db.models.functions import Now
 
+from rooms.hosting.crashes import Attempts
 from rooms.messages import Summary
 from rooms.models import Room
 
@@ -13,15 +16,35 @@ LEASE_SECONDS = 3.0
 EXPIRY = Now() + timedelta(seconds=LEASE_SECONDS)
 
 
-def acquire(room_id: int, holder: str) -> tuple[int, Summary] | None:
-    """The new epoch and how far the last host got, or None if the room is taken or gone."""
-    room = Room.objects.filter(pk=room_id)
-    is_free = room.filter(holder="") | room.filter(leased_until__lt=Now())
-    if not is_free.update(holder=holder, epoch=F("epoch") + 1, leased_until=EXPIRY):
+@dataclass
+class Lease:
+    room_id: int
+    epoch: int
+    summary: Summary  # how far the room has got, which each renewal saves
+    attempts: Attempts
+    follows_crash: bool
+    until: float  # by this process's clock, counted from before it was asked for
+
+    @property
+    def is_held(self) -> bool:
+        """Past its lease a host may have been replaced, and what it says may be stale."""
+        return time.monotonic() < self.until
+
+
+def acquire(room_id: int, holder: str) -> Lease | None:
+    """None if the room is taken or gone."""
+    room, until = Room.objects.filter(pk=room_id), time.monotonic() + LEASE_SECONDS
+    taking = {"holder": holder, "epoch": F("epoch") + 1, "leased_until": EXPIRY}
+    was_released = room.filter(holder="").update(**taking)
+    if not was_released and not room.filter(leased_until__lt=Now()).update(**taking):
         return None
-    for epoch, summary in room.filter(holder=holder).values_list("epoch", "summary"):
-        return epoch, msgspec.convert(summary, Summary)
+    for epoch, summary, attempts in room.filter(holder=holder).values_list("epoch", "summary", "attempts"):
+        return Lease(room_id, epoch, msgspec.convert(summary, Summary), attempts, not was_released, until)
     return None
+
+
+def note_attempts(lease: Lease, attempts: Attempts) -> None:
+    Room.objects.filter(pk=lease.room_id, epoch=lease.epoch).update(attempts=attempts)
 
 
 def renew(holder: str, room_ids: set[int], news: dict[int, Summary]) -> set[int]:
@@ -33,6 +56,6 @@ def renew(holder: str, room_ids: set[int], news: dict[int, Summary]) -> set[int]
     return set(held.values_list("pk", flat=True))
 
 
-def release(room_id: int, holder: str, summary: Summary) -> None:
-    held = Room.objects.filter(pk=room_id, holder=holder)
-    held.update(holder="", leased_until=Now(), summary=msgspec.to_builtins(summary))
+def release(lease: Lease) -> None:
+    held = Room.objects.filter(pk=lease.room_id, epoch=lease.epoch)
+    held.update(holder="", leased_until=Now(), summary=msgspec.to_builtins(lease.summary))

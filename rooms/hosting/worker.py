@@ -1,13 +1,11 @@
-"""The hosts of one process, and the leases and threads that they share."""
+"""The hosts of one process, and the keeping of their leases."""
 
 import asyncio
 import logging
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -16,11 +14,10 @@ from common.database import DatabaseThreads
 from rooms import bus, metrics
 from rooms.hosting import leases
 from rooms.hosting.host import Host
-from rooms.messages import Gone, Summary
+from rooms.hosting.resources import Resources
+from rooms.messages import HostLeft, Summary
 
 logger = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 RENEW_SECONDS = 0.75
 SHUTDOWN_SECONDS = 6.0
@@ -31,33 +28,17 @@ class Worker:
         self.name = secrets.token_hex(8)
         self.claimed: set[int] = set()  # from before the lease is taken until it has been given back
         self.hosts: dict[int, Host] = {}
-        self.running: set[int] = set()
-        self.hungry: set[int] = set()  # rooms that could use more time than they get
-        self.plane_bytes: dict[int, int] = {}
         self.is_open = True
-        self.database = DatabaseThreads("journal", 3)
+        self.resources = Resources()
         self._lease_thread = DatabaseThreads("leases", 1)  # of its own, so that no big board delays a renewal
-        self._compute_threads = ThreadPoolExecutor(32, thread_name_prefix="rooms")
-
-    async def compute(self, function: Callable[..., T], *arguments: Any) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._compute_threads, function, *arguments)
-
-    def must_give_way(self, room_id: int) -> bool:
-        """Whether the infinite rooms together have outgrown their memory, and this one has more than its share."""
-        if room_id not in self.plane_bytes or sum(self.plane_bytes.values()) <= settings.PLANE_BYTES_PER_WORKER:
-            return False
-        return bool(self.plane_bytes[room_id] * len(self.plane_bytes) > settings.PLANE_BYTES_PER_WORKER)
 
     async def host(self, room_id: int) -> None:
         if not self.is_open or room_id in self.claimed or len(self.claimed) >= settings.ROOMS_PER_WORKER:
             return
         self.claimed.add(room_id)
         try:
-            asked_at = time.monotonic()
-            if lease := await self.database.run(leases.acquire, room_id, self.name):
-                host = Host(self, room_id, *lease)
-                host.extend_lease(asked_at + leases.LEASE_SECONDS)
-                await self._run(host)
+            if lease := await self.resources.database.run(leases.acquire, room_id, self.name):
+                await self._run(Host(lease, self.resources))
         except DatabaseError as error:
             logger.warning("Room %s cannot reach the database: %s", room_id, error)
         finally:
@@ -65,7 +46,7 @@ class Worker:
 
     async def _run(self, host: Host) -> None:
         room_id = host.room_id
-        logger.info("Hosting room %s in epoch %s", room_id, host.broadcast.position.epoch)
+        logger.info("Hosting room %s in epoch %s", room_id, host.lease.epoch)
         self.hosts[room_id] = host
         try:
             with metrics.ROOMS.track_inprogress():
@@ -78,11 +59,8 @@ class Worker:
             return
         finally:
             del self.hosts[room_id]
-            self.running.discard(room_id)
-            self.hungry.discard(room_id)
-            self.plane_bytes.pop(room_id, None)
-        await self.database.run(leases.release, room_id, self.name, host.summary)
-        await bus.publish(bus.hubs_group(room_id), Gone())
+        await self.resources.database.run(leases.release, host.lease)
+        await bus.publish(bus.hubs_group(room_id), HostLeft())
         logger.info("Released room %s", room_id)
 
     @asynccontextmanager
@@ -108,7 +86,7 @@ class Worker:
             if not self.hosts:
                 saved = {}
                 continue
-            summaries, asked_at = {host: host.summary for host in self.hosts.values()}, time.monotonic()
+            summaries, asked_at = {host: host.lease.summary for host in self.hosts.values()}, time.monotonic()
             news = {host.room_id: summary for host, summary in summaries.items() if saved.get(host) != summary}
             try:
                 held = await self._lease_thread.run(leases.renew, self.name, set(self.hosts), news)
@@ -118,10 +96,12 @@ class Worker:
             saved = summaries
             for host in summaries:
                 if host.room_id in held:
-                    host.extend_lease(asked_at + leases.LEASE_SECONDS)
+                    if not host.lease.is_held:
+                        host.woken.set()
+                    host.lease.until = asked_at + leases.LEASE_SECONDS
                     bus.spawn(host.broadcast.pulse())
                 else:
-                    host.extend_lease(0)
+                    host.lease.until = 0
                     host.stop()
 
 

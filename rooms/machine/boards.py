@@ -1,115 +1,110 @@
-"""Making boards, and moving cells between boards of different shapes."""
+"""Making boards, and carrying cells over to a board of another rule or shape."""
 
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
 from common.errors import Refusal
-from engine import Box, Grid, InfinitePlane, Pattern, Rule, Universe
-from engine.errors import DoesNotFit
+from engine import Box, InfinitePlane, Pattern, Rule, Universe
+from engine.bodies import CellList, body_of
+from engine.evolution import new_universe, universe_for
 from engine.geometry import Cells
 from engine.limits import MAX_GRID_SIDE
-from engine.space import Topology
+from engine.rule import LIFE
+from engine.space import Space, Topology, rule_and_space
+from rooms import limits
 
 DEFAULT_SIDE = 256
-DEFAULT_VIEW = Box(-DEFAULT_SIDE // 2, -DEFAULT_SIDE // 2, DEFAULT_SIDE, DEFAULT_SIDE)
 
 
-class Shape(NamedTuple):
-    """All there is to a board but its cells and generation."""
-
-    rule: Rule
-    topology: Topology
-    width: int | None = None
-    height: int | None = None
-
-    @classmethod
-    def of(cls, board: Universe) -> "Shape":
-        if isinstance(board, Grid):
-            return cls(board.rule, board.topology, board.width, board.height)
-        return cls(board.rule, board.topology)
-
-    def empty_board(self) -> Universe:
-        if self.topology == "infinite":
-            return InfinitePlane(self.rule)
-        return Grid(self.width or DEFAULT_SIDE, self.height or DEFAULT_SIDE, self.rule, self.topology)
+def default_view(space: Space) -> Box:
+    """All of a finite board. Along an endless side, the part around 0."""
+    x, y = (0 if side else -DEFAULT_SIDE // 2 for side in (space.width, space.height))
+    return Box(x, y, space.width or DEFAULT_SIDE, space.height or DEFAULT_SIDE)
 
 
-def whole(grid: Grid) -> Box:
-    return Box(0, 0, grid.width, grid.height)
+def opening_board(
+    pattern: Pattern | None,
+    *,
+    rule: str | None = None,
+    topology: Topology | None = None,
+    width: int | None = None,
+    height: int | None = None,
+) -> Universe:
+    """The board of a new room. What is not given follows from the pattern."""
+    if pattern and pattern.grid and not (rule or topology or width or height):
+        return universe_for(replace(pattern, generation=0))
+    new_rule, named = rule_and_space(rule or (pattern.rule if pattern else LIFE))
+    is_finite = not pattern or width or height or InfinitePlane.why_not(new_rule)
+    space = changed(named or Space("torus" if is_finite else "infinite"), topology, width, height)
+    pattern = pattern or Pattern.from_cells([])
+    board = _board_for(pattern, new_rule, space)
+    board.paste(pattern, *_centred(pattern, board.space), max_nodes=limits.MAX_EDIT_NODES)
+    return board
 
 
-def check_fit(board: Universe, box: Box) -> None:
-    """Refuse a box that would be cropped, or on a torus would overlap itself."""
-    if not isinstance(board, Grid) or not box.width:
-        return
-    if board.topology == "torus":
-        width, height = max(board.width, box.width), max(board.height, box.height)
-    else:
-        width, height = max(board.width, box.right) - min(0, box.x), max(board.height, box.bottom) - min(0, box.y)
-    if (width, height) != (board.width, board.height):
-        detail = (
-            f"That needs a board of {width:,} x {height:,} cells, and this one is {board.width:,} x {board.height:,}."
-        )
-        if board.topology != "torus" and min(box.x, box.y) < 0:
-            detail = "That lies above or left of 0,0, where the board begins. Move it right or down."
-        raise DoesNotFit(detail, width=width, height=height)
+def changed(space: Space, topology: Topology | None, width: int | None, height: int | None) -> Space:
+    """The space with what is given in place of its own. Another topology starts with its usual seams."""
+    if (topology or space.topology) == "infinite":
+        if width or height:
+            raise Refusal("invalid", "The infinite plane has no width or height.")
+        return Space()
+    if topology and topology != space.topology:
+        space = Space(topology, space.width or None, space.height or None)
+    if space.topology == "sphere" and not (width and height):
+        width = height = width or height or max(space.width or 0, space.height or 0) or None
+    return replace(space, width=width or space.width, height=height or space.height)
 
 
-def onto(board: Universe, cells: Cells) -> Cells:
-    """The cells as the board numbers them: wrapped on a torus, refused beyond a dead edge."""
-    if isinstance(board, Grid) and board.topology == "torus":
-        wrapped: Cells = cells % np.array((board.width, board.height))
-        return wrapped
-    check_fit(board, Box.around(cells))
-    return cells
-
-
-def pieces(board: Universe, box: Box) -> list[Box]:
-    """The box, cut where it crosses a torus's seams."""
-    if not isinstance(board, Grid) or board.topology != "torus":
-        return [box]
-    x, y = box.x % board.width, box.y % board.height
-    copies = (box._replace(x=left, y=top) for left in (x, x - board.width) for top in (y, y - board.height))
-    return [piece for copy in copies if (piece := copy.intersection(whole(board)))]
-
-
-def reshaped(board: Universe, shape: Shape) -> Universe:
-    """A board of that shape with the same cells, which move only as far as they must to stay on it."""
+def whole_pattern(board: Universe) -> Pattern:
+    """All of a board, in one piece. It names the board's grid, so that it runs the same elsewhere."""
     pattern = board.extract()
-    result = _room_for(pattern, shape)
-    x, y = pattern.x, pattern.y
-    if isinstance(result, Grid):
-        x, y = max(0, min(x, result.width - pattern.width)), max(0, min(y, result.height - pattern.height))
-        if not isinstance(board, Grid) and (x, y) != (pattern.x, pattern.y):
-            x, y = _centre(result, pattern)
-    result.paste(pattern, x, y)
+    if not (space := board.space).has_edges:
+        return pattern
+    return replace(pattern, grid=space, x=pattern.x + space.box.x, y=pattern.y + space.box.y).joined()
+
+
+def reshaped(board: Universe, rule: Rule, space: Space) -> Universe:
+    """A board with the same cells. They stay where they are if they can, and otherwise go to the middle."""
+    pattern = board.extract() if space == board.space else whole_pattern(board)
+    x, y = (pattern.x - pattern.grid.box.x, pattern.y - pattern.grid.box.y) if pattern.grid else (pattern.x, pattern.y)
+    pattern = _converted(rule, replace(pattern, x=x, y=y))
+    result, (x, y) = _board_for(pattern, rule, space), pattern.box[:2]
+    if pattern.population and result.space.clipped(pattern.box) != pattern.box:
+        x, y = _centred(pattern, result.space)
+    result.paste(pattern, x, y, max_nodes=limits.MAX_EDIT_NODES)
     result.generation = board.generation
     return result
 
 
-def centred(pattern: Pattern, shape: Shape) -> Universe:
-    board = _room_for(pattern, shape)
-    board.paste(pattern, *_centre(board, pattern))
-    return board
+def _converted(rule: Rule, pattern: Pattern) -> Pattern:
+    """The pattern in the states of another rule. Cells whose state has no counterpart there are left out."""
+    old = np.arange(pattern.body.top_state + 1, dtype=np.uint8)
+    new = rule.converted(old, pattern.rule)
+    if np.array_equal(old, new):
+        return pattern
+    if pattern.body.is_dense:
+        body, place = body_of(new[pattern.body.array()])
+    else:
+        states = new[pattern.states()]
+        cells: Cells = pattern.cells()[states > 0]
+        body, place = CellList(cells, states[states > 0]), Box.around(cells)
+    return replace(pattern, body=body, x=pattern.x + place.x, y=pattern.y + place.y)
 
 
-def _centre(board: Universe, pattern: Pattern) -> tuple[int, int]:
-    width, height = (board.width, board.height) if isinstance(board, Grid) else (0, 0)
-    return width // 2 - pattern.width // 2, height // 2 - pattern.height // 2
+def _centred(pattern: Pattern, space: Space) -> tuple[int, int]:
+    return (space.width or 0) // 2 - pattern.width // 2, (space.height or 0) // 2 - pattern.height // 2
 
 
-def _room_for(pattern: Pattern, shape: Shape) -> Universe:
+def _board_for(pattern: Pattern, rule: Rule, space: Space) -> Universe:
     """An empty board that holds the pattern. A side that was not given grows to leave it some space."""
-    if shape.topology == "infinite":
-        if shape.width or shape.height:
-            raise Refusal("invalid", "The infinite plane has no width or height.")
-        return shape.empty_board()
-
-    def roomy(side: int) -> int:
-        return min(MAX_GRID_SIDE, max(DEFAULT_SIDE, 2 * side))
-
-    shape = shape._replace(width=shape.width or roomy(pattern.width), height=shape.height or roomy(pattern.height))
-    board = shape.empty_board()
-    check_fit(board, Box(0, 0, pattern.width, pattern.height))
-    return board
+    if space.topology != "infinite":
+        needs = (pattern.width, pattern.height) if space.topology != "sphere" else (max(pattern.box[2:]),) * 2
+        width, height = (min(MAX_GRID_SIDE, max(DEFAULT_SIDE, 2 * side)) for side in needs)
+        space = replace(
+            space,
+            width=width if space.width is None else space.width,
+            height=height if space.height is None else space.height,
+        )
+    space.check_fit(Box(0, 0, pattern.width, pattern.height))
+    return new_universe(rule, space)

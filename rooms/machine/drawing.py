@@ -1,96 +1,122 @@
-"""Drawing commands. Each changes the board and returns its patch, or None if it is too large to be one.
+"""Planning the drawing commands. Each reads the board, and gives the patch that would carry it out, or refuses."""
 
-Whatever may be refused is checked before the first cell changes.
-"""
+from dataclasses import replace
 
 import numpy as np
 
 from common.errors import Refusal
 from engine import Box, Grid, Pattern, Universe
-from engine.geometry import Cells, as_cells
+from engine.geometry import as_cells
 from engine.limits import MAX_GRID_SIDE, MIN_GRID_SIDE
+from engine.universe import Blend
+from rooms import limits
 from rooms.commands import Erase, Move, Paint, Randomize, Stamp
-from rooms.limits import MAX_PATCH_CELLS
-from rooms.machine.boards import DEFAULT_VIEW, check_fit, onto, pieces, whole
-from rooms.machine.entries import Patch
+from rooms.machine.boards import default_view
+from rooms.machine.patches import CellPatch, Patch, patch_between, under
 
 
 def paint(board: Universe, command: Paint) -> Patch:
-    return Patch.draw(board, onto(board, as_cells(command.cells)), command.alive)
+    return CellPatch.setting(board, board.space.onto(as_cells(command.cells)), command.new_state)
 
 
-def stamp(board: Universe, command: Stamp, pattern: Pattern) -> Patch | None:
-    pattern = pattern.oriented(command.orientation)
-    box = Box(command.x, command.y, pattern.width, pattern.height)
-    check_fit(board, box)
-    if command.mode != "xor":
-        return _replace(board, pieces(board, box) if command.mode == "copy" else [], pattern, box.x, box.y)
-    cells = onto(board, _cells_at(pattern, box.x, box.y))
-    patch = Patch.draw(board, cells, ~board.get_cells(cells))
-    return patch if len(cells) <= MAX_PATCH_CELLS else None
+def stamp(board: Universe, command: Stamp, pattern: Pattern) -> Patch:
+    pattern = replace(pattern.oriented(command.orientation), x=command.x, y=command.y)
+    board.space.check_fit(pattern.box)
+    if command.mode == "copy":
+        return patch_between(_part(board, _pieces(board, pattern.box, wrap=True)), _layer(board, [pattern]))
+    if pattern.population <= limits.MAX_PATCH_CELLS and max(pattern.width, pattern.height) <= limits.MAX_COORDINATE:
+        cells, states = board.space.onto(pattern.cells() + as_cells((pattern.x, pattern.y))), pattern.states()
+        board.rule.check_state(pattern.body.top_state)
+        return CellPatch.setting(board, cells, states * ~board.get_cells(cells) if command.mode == "xor" else states)
+    new = _layer(board, [pattern])
+    old = under(board, new)
+    if command.mode == "xor":
+        new.blend(old, Blend.OUTSIDE)
+    return patch_between(old, new)
 
 
-def erase(board: Universe, command: Erase) -> Patch | None:
-    box = command.box.box
+def erase(board: Universe, command: Erase) -> Patch:
+    pieces = _pieces(board, command.box.box, wrap=command.wrap)
     if not command.outside:
-        return _replace(board, [box], Pattern.from_cells([]), 0, 0)
-    if board.population > MAX_PATCH_CELLS:
-        board.erase(box, outside=True)
-        return None
-    cells = _live_cells(board.extract())
-    return Patch.draw(board, cells[~box.contains(cells)], False)
+        return patch_between(_part(board, pieces), board.blank())
+    old = board.copy()
+    for piece, _ in pieces:
+        old.erase(piece)
+    return patch_between(old, board.blank())
 
 
-def move(board: Universe, command: Move) -> Patch | None:
-    pattern = board.extract(command.box.box)
-    x, y = pattern.x + command.dx, pattern.y + command.dy
-    check_fit(board, Box(x, y, pattern.width, pattern.height))
-    return _replace(board, [command.box.box], pattern, x, y)
+def move(board: Universe, command: Move) -> Patch:
+    box = command.box.box
+    carried = region(board, box, wrap=command.wrap)
+    place = carried.box.moved(-box.x, -box.y).oriented_within(box.width, box.height, command.orientation)
+    x, y = box.x + command.dx + place.x, box.y + command.dy + place.y
+    new = _layer(board, [replace(carried.oriented(command.orientation), x=x, y=y)])
+    return _replacing(board, _pieces(board, box, wrap=command.wrap), new)
 
 
-def randomize(board: Universe, command: Randomize, rng: np.random.Generator) -> Patch | None:
-    if command.box is None:
-        if isinstance(board, Grid):
-            board.randomize(command.density, rng)
-        else:
-            if bounds := board.bounds():
-                board.erase(bounds)
-            _fill(board, DEFAULT_VIEW, command.density, rng)
-        return None
-    box = command.box.box.intersection(whole(board)) if isinstance(board, Grid) else command.box.box
-    if box is None:
+def randomize(board: Universe, command: Randomize, rng: np.random.Generator) -> Patch:
+    assert command.box
+    pieces = _pieces(board, command.box.box, wrap=command.wrap)
+    if not pieces:
         raise Refusal("invalid", "That box lies outside the board.")
-    if max(box.width, box.height) > MAX_GRID_SIDE:
+    if any(max(piece.width, piece.height) > MAX_GRID_SIDE for piece, _ in pieces):
         raise Refusal("pattern_too_large", f"A random fill may be up to {MAX_GRID_SIDE:,} cells on a side.")
-    return _fill(board, box, command.density, rng)
+    soups = [_soup(piece, command.density, rng) for piece, _ in pieces]
+    return patch_between(_part(board, pieces), _layer(board, soups))
 
 
-def _fill(board: Universe, box: Box, density: float, rng: np.random.Generator) -> Patch | None:
+def random_board(board: Universe, density: float, rng: np.random.Generator) -> Universe:
+    """A new board for a `randomize` with no box."""
+    result = _layer(board, [_soup(default_view(board.space), density, rng)])
+    result.generation = board.generation
+    return result
+
+
+def region(board: Universe, box: Box, *, wrap: bool) -> Pattern:
+    """The cells in a box. Those that it reaches by wrapping lie where the box has them, beyond the board's edge."""
+    pieces = _pieces(board, box, wrap=wrap)
+    if all(piece == in_box.moved(box.x, box.y) for piece, in_box in pieces):
+        return board.extract(box)
+    unwrapped = board.blank()
+    for piece, in_box in pieces:
+        part = board.extract(piece)
+        unwrapped.paste(part, part.x - piece.x + in_box.x, part.y - piece.y + in_box.y)
+    pattern = unwrapped.extract()
+    return replace(pattern, x=pattern.x + box.x, y=pattern.y + box.y, generation=board.generation)
+
+
+def _pieces(board: Universe, box: Box, *, wrap: bool) -> list[tuple[Box, Box]]:
+    """As `Space.pieces`. Without `wrap`, a box means the part of it that lies on the board."""
+    if wrap:
+        return board.space.pieces(box)
+    return [(piece, piece.moved(-box.x, -box.y))] if (piece := board.space.clipped(box)) else []
+
+
+def _part(board: Universe, pieces: list[tuple[Box, Box]]) -> Universe:
+    """A board with only the cells in those pieces."""
+    part, *others = [board.copy(piece) for piece, _ in pieces] or [board.blank()]
+    for other in others:
+        part.blend(other, Blend.UNDER)
+    return part
+
+
+def _layer(board: Universe, patterns: list[Pattern]) -> Universe:
+    """A board with only these patterns, each at its own place."""
+    layer = board.blank()
+    for pattern in patterns:
+        layer.paste(pattern, pattern.x, pattern.y, max_nodes=limits.MAX_EDIT_NODES)
+    return layer
+
+
+def _replacing(board: Universe, pieces: list[tuple[Box, Box]], new: Universe) -> Patch:
+    """Empty the pieces, and then add cells that may lie anywhere."""
+    old = _part(board, pieces)
+    old.blend(under(board, new), Blend.UNDER)
+    return patch_between(old, new)
+
+
+def _soup(box: Box, density: float, rng: np.random.Generator) -> Pattern:
     scratch = Grid(max(box.width, MIN_GRID_SIDE), max(box.height, MIN_GRID_SIDE))
     scratch.randomize(density, rng, box._replace(x=0, y=0))
     soup = scratch.extract()
-    return _replace(board, [box], soup, box.x + soup.x, box.y + soup.y)
-
-
-def _replace(board: Universe, boxes: list[Box], pattern: Pattern, x: int, y: int) -> Patch | None:
-    """Empty the boxes, and then add the pattern at x, y."""
-    removed = [board.extract(box) for box in boxes]
-    if pattern.population + sum(old.population for old in removed) > MAX_PATCH_CELLS:
-        for box in boxes:
-            board.erase(box)
-        board.paste(pattern, x, y)
-        return None
-    added = onto(board, _cells_at(pattern, x, y))
-    cells = np.concatenate([*map(_live_cells, removed), added])
-    old = board.get_cells(cells)
-    board.set_cells(cells, False)
-    board.set_cells(added, True)
-    return Patch.of(cells, old, board.get_cells(cells))
-
-
-def _cells_at(pattern: Pattern, x: int, y: int) -> Cells:
-    return pattern.cells() + as_cells((x, y))
-
-
-def _live_cells(extracted: Pattern) -> Cells:
-    return _cells_at(extracted, extracted.x, extracted.y)
+    return replace(soup, x=box.x + soup.x, y=box.y + soup.y)

@@ -1,16 +1,13 @@
-"""What the journal records. Entries are stored as they are: a change here needs a new `VERSION` and a migration."""
+"""What the journal records. Entries are stored as they are: a change here needs a new `VERSION` and a reader."""
 
 from typing import NamedTuple
 
-import numpy as np
-from msgspec import Struct
-from numpy.typing import NDArray
+from msgspec import Struct, field
 
-from engine import Universe
-from engine.geometry import Cells
 from rooms.commands import Rate
+from rooms.machine.patches import CellPatch, LayerPatch, Patch
 
-VERSION = 1
+VERSION = 2  # version 1 had only states 0 and 1, and stored a large edit as a whole board; it reads as it is
 DEFAULT_SPEED = 30.0
 
 
@@ -19,37 +16,6 @@ class Moment(NamedTuple):
 
     seq: int
     generation: int
-
-
-class Patch(Struct, frozen=True):
-    """The cells that an edit touched, with their old and new values, a byte each."""
-
-    xy: bytes
-    old: bytes
-    new: bytes
-
-    @classmethod
-    def of(cls, cells: Cells, before: NDArray[np.bool_], after: NDArray[np.bool_]) -> "Patch":
-        return cls(cells.astype("<i8").tobytes(), before.tobytes(), after.tobytes())
-
-    @classmethod
-    def draw(cls, board: Universe, cells: Cells, alive: bool | NDArray[np.bool_]) -> "Patch":
-        """Set the cells on the board, and record that."""
-        before = board.get_cells(cells)
-        board.set_cells(cells, alive)
-        return cls.of(cells, before, board.get_cells(cells))
-
-    @property
-    def cells(self) -> Cells:
-        return np.frombuffer(self.xy, "<i8").reshape(-1, 2).copy()
-
-    @property
-    def before(self) -> NDArray[np.bool_]:
-        return np.frombuffer(self.old, bool).copy()
-
-    @property
-    def after(self) -> NDArray[np.bool_]:
-        return np.frombuffer(self.new, bool).copy()
 
 
 class Entry(Struct, kw_only=True, frozen=True, omit_defaults=True):
@@ -61,11 +27,16 @@ class Entry(Struct, kw_only=True, frozen=True, omit_defaults=True):
     speed: Rate = DEFAULT_SPEED
     author: int | None = None
     gesture: str | None = None
-    patch: Patch | None = None
+    cells: CellPatch | None = field(default=None, name="patch")
+    layers: LayerPatch | None = None
     board: bytes | None = None  # the whole board, once this entry has applied
     jump: Moment | None = None  # where the line of history continues from, if not from the previous entry
     reverts: int | None = None  # undo and redo: the first seq of the gesture
     erases: int | None = None  # take_back: the person
+
+    @property
+    def patch(self) -> Patch | None:
+        return self.cells or self.layers
 
     @property
     def before(self) -> Moment:
@@ -95,4 +66,4 @@ class Entry(Struct, kw_only=True, frozen=True, omit_defaults=True):
 
     @property
     def size(self) -> int:
-        return len(self.board or b"") + (len(self.patch.xy) + 2 * len(self.patch.old) if self.patch else 0)
+        return len(self.board or b"") + (self.patch.size if self.patch else 0)

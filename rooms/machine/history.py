@@ -11,6 +11,7 @@ from typing import NamedTuple
 from common.errors import Refusal
 from engine import Universe, universe_from_bytes
 from rooms import limits
+from rooms.machine.deadline import Deadline
 from rooms.machine.entries import Entry, Moment
 
 CHECKPOINT_EVERY_ENTRIES = 500
@@ -100,21 +101,27 @@ class History:
                     break
         raise Refusal("not_in_history", "That moment is not in the history that this room keeps.")
 
-    def board_at(self, moment: Moment, seconds: float | None = None) -> Universe:
-        """Replay from the nearest board, allowing `seconds` for each stretch of generations."""
+    def since_afresh(self, now: Moment) -> Iterator[Entry]:
+        """The entries that made the present board, newest first, back to the one that it cannot be replayed past."""
+        for entry, _ in self.line(now):
+            yield entry
+            if entry.starts_afresh:
+                return
+
+    def board_at(self, moment: Moment, deadline: Deadline) -> Universe:
+        """Replay from the nearest board."""
         start = moment.seq
         while (stored := self[start].board) is None:
             start -= 1
         board = universe_from_bytes(stored)
-        for seq in range(start + 1, moment.seq + 1):
-            if patch := self[seq].patch:
-                run_to(board, self[seq].generation, seconds)
-                board.set_cells(patch.cells, patch.after)
-        run_to(board, moment.generation, seconds)
+        replay(board, (self[seq] for seq in range(start + 1, moment.seq + 1)), moment.generation, deadline)
         return board
 
 
-def run_to(board: Universe, generation: int, seconds: float | None) -> None:
-    generations = generation - board.generation
-    if generations and board.advance(generations, seconds=seconds) < generations:
-        raise Refusal("too_slow", f"That takes more than {seconds:g} seconds to work out. Try a smaller step.")
+def replay(board: Universe, entries: Iterable[Entry], until: int, deadline: Deadline) -> None:
+    """Apply the entries' patches, each at its generation, and run on to generation `until`."""
+    for entry in entries:
+        if patch := entry.patch:
+            deadline.run(board, entry.generation)
+            patch.apply(board)
+    deadline.run(board, until)

@@ -18,9 +18,9 @@ from rooms.answers import refused
 from rooms.commands import Power, id_of
 from rooms.hosting.frames import text
 from rooms.messages import Relay
-from rooms.sockets import door, hub, inbound, queries
+from rooms.sockets import admission, hub, inbound, queries
 from rooms.sockets.relay import CommandRelay
-from rooms.sockets.viewer import Packet, Viewer, farewell, packet
+from rooms.sockets.viewer import Packet, Viewer, closing_packets, packet
 
 logger = logging.getLogger(__name__)
 
@@ -31,9 +31,7 @@ DRAIN_SECONDS = 5.0
 UNAVAILABLE = Refusal("unavailable", "Part of the server is down. Try again shortly.")
 
 
-class Allowance:
-    """A token bucket."""
-
+class TokenBucket:
     def __init__(self, per_second: float, burst: float) -> None:
         self.per_second, self.burst = per_second, burst
         self.left, self.counted_at = burst, time.monotonic()
@@ -50,7 +48,7 @@ class Allowance:
 async def turn_away(refusal: Refusal, receive: Receive, send: Send) -> None:
     """Accept first: a browser is told nothing of a handshake that fails."""
     await receive()
-    for message in ({"type": "websocket.accept"}, *farewell(refusal)):
+    for message in ({"type": "websocket.accept"}, *closing_packets(refusal)):
         await send(message)
 
 
@@ -58,18 +56,21 @@ async def room_socket(scope: dict[str, Any], receive: Receive, send: Send) -> No
     """Expects the scope to hold a `user` and their `credential`."""
     query = parse_qs(scope["query_string"].decode("latin-1"))
     wants_rle = query.get("frames") == ["rle"]
-    keeps_company = not wants_rle or query.get("company") == ["1"]
+    wants_presence = not wants_rle or query.get("company") == ["1"]
+    replays = frozenset(",".join(query.get("replays", [])).split(","))
     slug = scope["url_route"]["kwargs"]["slug"]
     try:
         if "frames" in query and not wants_rle:
             raise Refusal("invalid", "Ask for ?frames=rle, or leave it out for key and step frames.")
-        access, chat = await door.enter(slug, scope["user"])
-        viewer = Viewer(access, scope["credential"], view="rle" if wants_rle else None, keeps_company=keeps_company)
+        access, chat = await admission.enter(slug, scope["user"])
+        viewer = Viewer(
+            access, scope["credential"], wants_rle=wants_rle, wants_presence=wants_presence, replays=replays
+        )
         room_hub = hub.join(viewer)
     except (Refusal, DatabaseError) as error:
         return await turn_away(error if isinstance(error, Refusal) else UNAVAILABLE, receive, send)
     try:
-        if keeps_company:
+        if wants_presence:
             viewer.send(chat)
         await receive()
         await send({"type": "websocket.accept"})
@@ -83,9 +84,9 @@ class Connection:
     def __init__(self, viewer: Viewer, room_hub: hub.Hub) -> None:
         self.viewer, self.hub = viewer, room_hub
         self.relay = CommandRelay(viewer)
-        self.messages = Allowance(limits.MESSAGES_PER_SECOND, limits.MESSAGE_BURST)
-        self.commands = Allowance(limits.COMMANDS_PER_SECOND, limits.COMMAND_BURST)
-        self.remarks = Allowance(limits.REMARKS_PER_SECOND, limits.REMARK_BURST)
+        self.messages = TokenBucket(limits.MESSAGES_PER_SECOND, limits.MESSAGE_BURST)
+        self.commands = TokenBucket(limits.COMMANDS_PER_SECOND, limits.COMMAND_BURST)
+        self.remarks = TokenBucket(limits.REMARKS_PER_SECOND, limits.REMARK_BURST)
 
     async def run(self, receive: Receive, send: Send) -> None:
         tasks = [asyncio.create_task(work) for work in (self._read(receive), self._write(send), self.relay.run())]
@@ -93,7 +94,7 @@ class Connection:
             finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             finished.pop().result()
         except DatabaseError:
-            await send(farewell(UNAVAILABLE)[-1])
+            await send(closing_packets(UNAVAILABLE)[-1])
         finally:
             for task in tasks:
                 task.cancel()
@@ -125,7 +126,7 @@ class Connection:
         except (msgspec.DecodeError, RecursionError) as error:
             raise Refusal("invalid", f"{error}.") from None
         if inbound.is_remark(data):
-            return await self._heed(inbound.parse_remark(data))
+            return await self._handle(inbound.parse_remark(data))
         commands = data if isinstance(data, list) else [data]
         if len(commands) > limits.MAX_BATCH:
             raise Refusal("invalid", f"An array may hold up to {limits.MAX_BATCH} commands.")
@@ -136,21 +137,20 @@ class Connection:
             self.viewer.send(packet(refused(throttled, id_of(command))))
         return None
 
-    async def _heed(self, remark: inbound.Remark) -> None:
+    async def _handle(self, remark: inbound.Remark) -> None:
         viewer, feed = self.viewer, self.hub.feed
         match remark:
             case inbound.Seen():
-                viewer.window.confirm(remark.frame)
+                viewer.backlog.confirm(remark.frame)
                 feed.serve(viewer, time.monotonic())
             case inbound.Resync():
                 feed.resync(viewer)
             case inbound.View():
-                if viewer.view != "rle":
-                    viewer.view = remark.window
-                    feed.serve(viewer, time.monotonic())
-            case inbound.Presence():
+                viewer.view = remark.window
+                feed.serve(viewer, time.monotonic())
+            case inbound.PresenceUpdate():
                 if not viewer.access.muted:
-                    self.hub.company.move(viewer.person_id, remark.changes)
+                    self.hub.presence.move(viewer.person_id, remark.changes)
             case inbound.Chat():
                 self._may_speak()
                 said = await queries.database.run(queries.say, viewer.access, remark.text)
@@ -161,7 +161,7 @@ class Connection:
                 self.hub.publish(Relay(text(ping), fleeting=True))
             case inbound.Summon():
                 viewer.access.require(Power.MANAGE)
-                self.hub.company.summon(viewer.person_id if remark.follow else None)
+                self.hub.presence.summon(viewer.person_id if remark.follow else None)
             case _:
                 assert_never(remark)
 

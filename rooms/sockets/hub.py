@@ -12,11 +12,12 @@ from django.db import Error as DatabaseError
 from common.errors import Refusal
 from rooms import bus, limits, messages, metrics
 from rooms.access import Access
-from rooms.ask import Unreachable, ask, switchboard
-from rooms.messages import Key, Look, ToHubs, View, Watching
+from rooms.ask import Unreachable, ask, room_client
+from rooms.messages import FrameSpec, GetKeyFrame, KeyFrame, ToHubs, Watching
 from rooms.sockets import queries
-from rooms.sockets.company import Company, Soon
+from rooms.sockets.debouncer import Debouncer
 from rooms.sockets.feed import Feed
+from rooms.sockets.presence import Presence
 from rooms.sockets.viewer import Packet, Viewer, packet
 
 logger = logging.getLogger(__name__)
@@ -53,14 +54,14 @@ class Hub:
         self.room_id, self.name = room_id, secrets.token_hex(8)
         self.viewers: set[Viewer] = set()
         self.sockets_of: Counter[int] = Counter()
-        self.feed = Feed(self.viewers, lambda view: bus.spawn(self._fetch(view)))
-        self.company = Company(self.name, self.viewers, self.publish)
+        self.feed = Feed(self.viewers, lambda spec: bus.spawn(self._fetch(spec)))
+        self.presence = Presence(self.name, self.viewers, self.publish)
         self.is_live = True
         self.heard_at = self.beat_at = self.reviewed_at = time.monotonic()
         self.changed_at = self.heard_at  # for all we know: nobody here was listening
         self.reviewing = asyncio.Lock()
-        self.next_review = Soon(lambda: bus.spawn(self._review()))
-        self.next_watch = Soon(self._say_watching)
+        self.next_review = Debouncer(lambda: bus.spawn(self._review()))
+        self.next_watch = Debouncer(self._say_watching)
         self.subscription = bus.Subscription[ToHubs](bus.hubs_group(room_id), ToHubs, self._receive)
         self.clock = bus.spawn(self._keep_time())
 
@@ -70,11 +71,11 @@ class Hub:
         self.viewers.add(viewer)
         self.sockets_of[viewer.person_id] += 1
         metrics.VIEWERS.inc()
-        if viewer.keeps_company:
+        if viewer.wants_presence:
             viewer.send(welcome(viewer.access))
             if not self.is_live:
                 viewer.send(packet({"type": "status", "live": False}))
-        self.company.greet(viewer)
+        self.presence.greet(viewer)
         if time.monotonic() - self.changed_at < JOINING_SECONDS:
             self._review_soon()  # it may have been let in just before the change
         self.next_watch.request(at_most_every=TICK_SECONDS)
@@ -86,7 +87,7 @@ class Hub:
         if not self.sockets_of[viewer.person_id]:
             del self.sockets_of[viewer.person_id]
         metrics.VIEWERS.dec()
-        self.company.changed()
+        self.presence.changed()
         self.next_watch.request(at_most_every=TICK_SECONDS)
         if not self.viewers:
             del _hubs[self.room_id]
@@ -98,27 +99,27 @@ class Hub:
 
     def _receive(self, message: ToHubs) -> None:
         match message:
-            case messages.Step() | messages.Pulse() if message.position.epoch < self.feed.latest.epoch:
+            case messages.StepFrame() | messages.Pulse() if message.position.epoch < self.feed.latest.epoch:
                 pass  # from a host that was frozen, and has been replaced
-            case messages.Step():
+            case messages.StepFrame():
                 self._hear_host()
                 self.beat_at = self.heard_at
                 self.feed.on_step(message)
                 if message.activity:
-                    self.company.tell(packet(message.activity), fleeting=True)
+                    self.presence.tell(packet(message.activity), fleeting=True)
             case messages.Pulse():
                 self._hear_host()
                 self.feed.on_pulse(message.position)
-            case messages.Gone():
+            case messages.HostLeft():
                 self.heard_at = min(self.heard_at, time.monotonic() - SILENCE_SECONDS)
                 self._seek_host()
             case messages.AccessChanged():
                 self.changed_at = time.monotonic()
                 self._review_soon()
             case messages.Roster():
-                self.company.on_roster(message)
+                self.presence.on_roster(message)
             case messages.Relay():
-                self.company.tell(packet(message.text), fleeting=message.fleeting)
+                self.presence.tell(packet(message.text), fleeting=message.fleeting)
             case _:
                 assert_never(message)
 
@@ -129,10 +130,10 @@ class Hub:
     def _set_live(self, is_live: bool) -> None:
         if is_live != self.is_live:
             self.is_live = is_live
-            self.company.tell(packet({"type": "status", "live": is_live}))
+            self.presence.tell(packet({"type": "status", "live": is_live}))
 
     def _seek_host(self) -> None:
-        switchboard().wake(self.room_id)
+        room_client().wake(self.room_id)
         self.next_watch.request(at_most_every=TICK_SECONDS)
 
     def _say_watching(self) -> None:
@@ -150,18 +151,18 @@ class Hub:
                 self.next_watch.request(at_most_every=0)
             if now - self.beat_at > HEARTBEAT_SECONDS:
                 self.beat_at = now
-                self.company.tell(HEARTBEAT, fleeting=True)
+                self.presence.tell(HEARTBEAT, fleeting=True)
             if now - self.reviewed_at > REVIEW_SECONDS:
                 self.reviewed_at = now
                 self._review_soon()
-            self.company.tick()
+            self.presence.tick()
 
-    async def _fetch(self, view: View) -> None:
+    async def _fetch(self, spec: FrameSpec) -> None:
         key = None
         try:
             await self.subscription.ready.wait()
             metrics.KEY_FRAMES.inc()
-            key = await ask(self.room_id, Look(view), Key)
+            key = await ask(self.room_id, GetKeyFrame(spec), KeyFrame)
             self._hear_host()
             if key.position.epoch != self.feed.latest.epoch:
                 self._say_watching()  # to a host that has not heard of us yet
@@ -169,11 +170,11 @@ class Hub:
             pass
         except Refusal as refusal:
             for viewer in self.viewers:
-                if self.feed.view_of(viewer) == view:
+                if self.feed.spec_of(viewer) == spec:
                     viewer.close(refusal)
             await asyncio.sleep(TICK_SECONDS)
         finally:
-            self.feed.on_key(view, key)
+            self.feed.on_key(spec, key)
 
     def _review_soon(self) -> None:
         self.next_review.request(at_most_every=0.05 + len(self.viewers) / 500)
@@ -198,6 +199,6 @@ class Hub:
             return
         before, viewer.access = welcome(viewer.access), verdict
         if (after := welcome(verdict)) != before:
-            self.company.changed()
-            if viewer.keeps_company:
+            self.presence.changed()
+            if viewer.wants_presence:
                 viewer.send(after)

@@ -57,7 +57,7 @@ class Area(Struct, omit_defaults=True):
     cells: FlatCells | None = None
 
 
-class Presence(Inbound):
+class PresenceUpdate(Inbound, tag="presence"):
     cursor: tuple[Place, Place] | UnsetType | None = UNSET
     view: Area | UnsetType | None = UNSET
     selection: Area | UnsetType | None = UNSET
@@ -87,7 +87,7 @@ class Summon(Inbound):
     follow: bool = True
 
 
-Remark = Seen | Resync | View | Presence | Chat | Ping | Summon
+Remark = Seen | Resync | View | PresenceUpdate | Chat | Ping | Summon
 REMARK_TYPES = tuple(kind.__struct_config__.tag for kind in get_args(Remark))
 parse_remark: Callable[[Any], Remark] = parser_of(Remark)
 

@@ -5,18 +5,21 @@ from collections import deque
 from contextlib import suppress
 from typing import Any
 
+from common.database import DatabaseThreads
 from common.errors import Refusal
+from engine import LifeError
 from rooms import limits
-from rooms.access import authorize, names_stored_data
 from rooms.answers import Answer, refused
 from rooms.ask import Unreachable, ask
 from rooms.commands import Order, id_of, parse_command
-from rooms.messages import Carry
-from rooms.sockets import queries
+from rooms.messages import ApplyCommands
+from rooms.orders import may_block, order_for
 from rooms.sockets.viewer import Viewer, packet
 
 QUEUE_BYTES = 2 * limits.MAX_MESSAGE_BYTES
 ATTACHMENT_BYTES = 2 * 2**20  # once a batch has this much attached, it takes no more
+
+_readers = DatabaseThreads("stamps", 6)  # of their own, since they may wait for a job
 
 
 class CommandRelay:
@@ -47,12 +50,12 @@ class CommandRelay:
                 more, more_size = self.queue.popleft()
                 batch, size = batch + more, size + more_size
             if not self.viewer.is_closing:
-                await self._carry(batch)
+                await self._forward(batch)
             async with self.changed:
                 self.bytes -= size
                 self.changed.notify_all()
 
-    async def _carry(self, batch: list[Any]) -> None:
+    async def _forward(self, batch: list[Any]) -> None:
         checked: list[Order | Answer] = []
         attached = 0
         for data in batch:
@@ -65,16 +68,16 @@ class CommandRelay:
     async def _check(self, data: Any, *, may_attach: bool) -> Order | Answer:
         try:
             command = parse_command(data)
-            if not names_stored_data(command):
-                return authorize(self.viewer.access, command)
+            if not may_block(command):
+                return order_for(self.viewer.access, command)
             if not may_attach:
                 raise Refusal("throttled", "Send large patterns one at a time.", retry_after=1)
-            return await queries.database.run(authorize, self.viewer.access, command)
-        except Refusal as refusal:
+            return await _readers.run(order_for, self.viewer.access, command)
+        except LifeError as refusal:
             return refused(refusal, id_of(data))
 
     async def _answers(self, orders: list[Order]) -> list[Answer]:
         while orders:
             with suppress(Unreachable):
-                return await ask(self.viewer.access.room.pk, Carry(orders), list[Answer])
+                return await ask(self.viewer.access.room.pk, ApplyCommands(orders), list[Answer])
         return []

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from common.errors import Refusal
 from rooms.access import Access
 from rooms.hosting.frames import text
-from rooms.messages import Key, Position, View
+from rooms.messages import FrameSpec, KeyFrame, Position, Window
 
 Packet = dict[str, Any]
 """An ASGI message. One is made for each frame, and shared by all viewers."""
 
-WINDOW_BYTES = 512 * 2**10
-WINDOW_SECONDS = 8.0
+BACKLOG_BYTES = 512 * 2**10
+BACKLOG_SECONDS = 8.0
 OUTBOX_BYTES = 32 * 2**20
 
 CLOSE_CODES = {
@@ -38,7 +38,7 @@ def size_of(message: Packet) -> int:
     return len(message.get("text") or message.get("bytes") or "")
 
 
-def farewell(refusal: Refusal) -> list[Packet]:
+def closing_packets(refusal: Refusal) -> list[Packet]:
     error = {"type": "error", "code": refusal.code, "detail": refusal.detail}
     return [packet(error), {"type": "websocket.close", "code": CLOSE_CODES.get(refusal.code, TRY_AGAIN)}]
 
@@ -59,7 +59,7 @@ class Unconfirmed(NamedTuple):
     is_key: bool
 
 
-class Window:
+class Backlog:
     """The frames that a viewer has not confirmed. Daphne has no backpressure, so this is what bounds its buffers."""
 
     def __init__(self) -> None:
@@ -87,53 +87,56 @@ class Window:
 
     def is_open(self, now: float) -> bool:
         """Once it has overflowed, it stays shut until everything is confirmed."""
-        if self.frames and (self.bytes > WINDOW_BYTES or now - self.frames[0].sent_at > WINDOW_SECONDS):
+        if self.frames and (self.bytes > BACKLOG_BYTES or now - self.frames[0].sent_at > BACKLOG_SECONDS):
             self.is_shut = True
         return not self.is_shut
 
 
 class Viewer:
-    def __init__(self, access: Access, credential: Credential, *, view: View, keeps_company: bool) -> None:
-        self.access, self.credential, self.keeps_company = access, credential, keeps_company
+    def __init__(
+        self, access: Access, credential: Credential, *, wants_rle: bool, wants_presence: bool, replays: frozenset[str]
+    ) -> None:
+        self.access, self.credential, self.wants_presence = access, credential, wants_presence
         self.person_id: int = access.person.pk
-        self.view = view
-        self.base: Key | None = None  # the key frame that its copy of the board grew from, while it is in step
-        self.base_view: View = None
+        self.wants_rle, self.replays = wants_rle, replays
+        self.view: Window | None = None
+        self.base: KeyFrame | None = None  # the key frame that its copy of the board grew from, while it is in step
+        self.base_spec = FrameSpec()
         self.position = Position(0, 0)
-        self.window = Window()
+        self.backlog = Backlog()
         self.is_closing = False
         self._outbox: deque[Packet] = deque()
         self._outbox_bytes = 0
-        self._has_mail = asyncio.Event()
+        self._has_messages = asyncio.Event()
 
     def send(self, message: Packet) -> None:
         if self.is_closing:
             return
         self._outbox.append(message)
         self._outbox_bytes += size_of(message)
-        self._has_mail.set()
+        self._has_messages.set()
         if self._outbox_bytes > OUTBOX_BYTES:
             self._outbox.clear()
             self.close(Refusal("too_slow", "This connection is not taking what it is sent."))
 
     def send_frame(self, position: Position, packets: list[Packet], *, is_key: bool) -> None:
         self.position = position
-        self.window.add(Unconfirmed(position.frame, size_of(packets[0]), time.monotonic(), is_key))
+        self.backlog.add(Unconfirmed(position.frame, size_of(packets[0]), time.monotonic(), is_key))
         for message in packets:
             self.send(message)
 
     def close(self, refusal: Refusal) -> None:
         if not self.is_closing:
             self.is_closing = True
-            self._outbox.extend(farewell(refusal))
-            self._has_mail.set()
+            self._outbox.extend(closing_packets(refusal))
+            self._has_messages.set()
 
     async def deliver(self, send: Callable[[Packet], Awaitable[None]]) -> None:
         """Empty the outbox until the socket is closed. Under some servers `send` blocks."""
         while self._outbox or not self.is_closing:
             if not self._outbox:
-                self._has_mail.clear()
-                await self._has_mail.wait()
+                self._has_messages.clear()
+                await self._has_messages.wait()
             message = self._outbox.popleft()
             self._outbox_bytes -= size_of(message)
             await send(message)

@@ -12,8 +12,8 @@ import pytest
 from engine import Box, Grid, InfinitePlane, read_pattern
 from rooms.hosting import frames
 from rooms.machine.history import History
-from rooms.machine.room import Room, first_entry
-from rooms.messages import Position, Window
+from rooms.machine.room import RoomMachine, first_entry
+from rooms.messages import FrameSpec, Position, Window
 from tests.support.naive import live_cells
 from tests.support.services import program
 
@@ -34,8 +34,11 @@ def replayed(cases):
 
 
 def key_parts(board, view=None):
-    room = Room(History([first_entry(board)]), {}, np.random.default_rng(0))
-    return [base64.b64encode(part).decode() for part in frames.key(room, Position(1, 0), view).parts]
+    room = RoomMachine(History([first_entry(board.to_bytes(), board.generation)]), {}, np.random.default_rng(0))
+    return [
+        base64.b64encode(part).decode()
+        for part in frames.key_frame(room, Position(1, 0), FrameSpec(view, is_equipped=True))().parts
+    ]
 
 
 def step_frame(board, **fields):

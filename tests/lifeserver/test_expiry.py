@@ -6,16 +6,17 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 from knox.models import AuthToken
 
-from engine import Grid, read_pattern
+from engine import Grid
 from lifeserver.accounts.guests import create_guest
 from lifeserver.accounts.models import User
 from lifeserver.expiry import ABANDONED_AFTER, expire
 from patterns.models import Like
 from patterns.services import save_pattern
+from rooms.boards import create_room, new_board
 from rooms.hosting import journal
-from rooms.machine.entries import Entry, Patch
+from rooms.machine.entries import Entry
+from rooms.machine.patches import CellPatch
 from rooms.models import Room
-from rooms.services import create_room, opening_board
 from tests.support.people import guest_client, saved
 from tests.support.samples import GLIDER
 
@@ -29,18 +30,20 @@ def age_everything(by=ABANDONED_AFTER + timedelta(hours=1)):
 
 
 def empty_room(owner):
-    return create_room(owner, opening_board(None))
+    return create_room(owner, new_board(None, asker=""))
 
 
 def glider_room(owner):
-    return create_room(owner, opening_board(read_pattern(GLIDER)))
+    return create_room(owner, new_board(GLIDER.encode(), asker=""))
 
 
 def room_that_was_drawn_in(owner):
-    patch = Patch.draw(Grid(8, 8), np.array([[1, 1]]), True)
+    patch = CellPatch.setting(Grid(8, 8), np.array([[1, 1]]), True)
     room = empty_room(owner)
     last = room.journal.get().seq
-    journal.append(room.pk, [journal.Row(Entry(seq=last + 1, action="paint", left=0, generation=0, patch=patch))])
+    journal.append(
+        room.pk, room.epoch, [journal.Row(Entry(seq=last + 1, action="paint", left=0, generation=0, cells=patch))]
+    )
 
 
 def room_that_died_out(owner):

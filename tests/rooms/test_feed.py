@@ -4,14 +4,20 @@ from types import SimpleNamespace
 
 import pytest
 
-from rooms.messages import Key, Position, Step
+from rooms.messages import FrameSpec, KeyFrame, Position, StepFrame
 from rooms.sockets import viewer as viewers
 from rooms.sockets.feed import Feed
 
 
 class Viewer(viewers.Viewer):
     def __init__(self):
-        super().__init__(SimpleNamespace(person=SimpleNamespace(pk=1)), None, view=None, keeps_company=True)
+        super().__init__(
+            SimpleNamespace(person=SimpleNamespace(pk=1)),
+            None,
+            wants_rle=False,
+            wants_presence=True,
+            replays=frozenset(),
+        )
         self.sent = []
 
     def send(self, message):
@@ -33,14 +39,14 @@ class Stage:
         return viewer
 
     def key(self, frame, epoch=1):
-        key = Key(Position(epoch, frame), frame, [f"key {frame}"], [], is_finite=True, cells=1024)
-        self.feed.on_key(None, key)
+        key = KeyFrame(Position(epoch, frame), frame, is_finite=True, texts=[f"key {frame}"], cost=1024)
+        self.feed.on_key(FrameSpec(), key)
 
     def step(self, frame, epoch=1, text=None):
-        self.feed.on_step(Step(Position(epoch, frame), frame, text or f"step {frame}"))
+        self.feed.on_step(StepFrame(Position(epoch, frame), frame, text or f"step {frame}"))
 
     def confirm(self, viewer, frame):
-        viewer.window.confirm(frame)
+        viewer.backlog.confirm(frame)
         self.feed.serve_all()
 
 
@@ -87,7 +93,7 @@ def test_a_break_in_the_frames_calls_for_a_key_frame(stage, viewer, sign):
         stage.feed.on_pulse(Position(epoch, 2))
     else:
         stage.step(2, epoch)
-    assert (viewer.take(), stage.fetches) == ([], [None])
+    assert (viewer.take(), stage.fetches) == ([], [FrameSpec()])
     stage.step(3, epoch)
     stage.key(2, epoch)
     assert viewer.take() == ["key 2", "step 3"]
@@ -107,7 +113,7 @@ def test_a_viewer_who_stops_confirming_costs_a_bounded_amount_and_comes_back_by_
         stage.step(frame, text="x" * 10_000)
         stage.confirm(keen, frame)
     backlog = viewer.take()
-    assert sum(map(len, backlog)) <= viewers.WINDOW_BYTES + 10_000
+    assert sum(map(len, backlog)) <= viewers.BACKLOG_BYTES + 10_000
     assert len(keen.take()) == 500
 
     stage.confirm(viewer, len(backlog) - 1)

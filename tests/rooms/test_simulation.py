@@ -13,16 +13,17 @@ import pytest
 from channels.layers import InMemoryChannelLayer
 from knox.models import AuthToken
 
-from engine import Grid
+from engine.storage import unpack_pattern
 from lifeserver.accounts.guests import create_guest
 from lifeserver.accounts.sockets import valid_tokens
-from rooms import ask, bus, services, tasks
+from rooms import ask, boards, bus, tasks
 from rooms.hosting.worker import Worker
-from rooms.messages import Export
+from rooms.messages import GetPattern, PatternCopy
 from rooms.models import JournalEntry
 from rooms.sockets.consumer import room_socket
 from rooms.sockets.viewer import Credential
-from tests.support.clients import Replica, cells_of
+from tests.support.clients import Replica
+from tests.support.naive import live_cells
 
 CLIENTS, BATCHES, BATCH_SIZE = 4, 8, 3
 FROZEN = "B/S012345678"
@@ -105,8 +106,8 @@ async def simulate(room, clients, worker):
         clients[0].say({"type": "pause", "id": "end"})
         while "end" not in clients[0].answers:
             await asyncio.sleep(0.05)
-        board = await ask.ask(room.pk, Export("json"), dict)
-        expected = (board["generation"], cells_of(board))
+        board = unpack_pattern((await ask.ask(room.pk, GetPattern(), PatternCopy)).packed)
+        expected = (board.generation, live_cells(board))
         for client in clients:
             while not client.replica.key or (client.replica.generation, client.replica.cells) != expected:
                 await asyncio.sleep(0.05)
@@ -121,13 +122,13 @@ def test_every_client_converges_and_every_command_applies_once(seed, monkeypatch
     monkeypatch.setattr(bus, "get_channel_layer", lambda: network)
     monkeypatch.setattr(tasks, "worker", worker)
     monkeypatch.setattr(ask, "RESEND_SECONDS", 0.1)
-    room = services.create_room(create_guest(), Grid(32, 8, FROZEN))
+    room = boards.create_room(create_guest(), boards.new_board(None, asker="", rule=f"{FROZEN}:T32,8"))
     clients = [Client(room, number, random.Random(f"{seed} {number}")) for number in range(CLIENTS)]
 
     with ThreadPoolExecutor(1) as thread:  # Playwright may have a loop running in this one
         board = thread.submit(asyncio.run, simulate(room, clients, worker)).result()
 
-    assert cells_of(board) == {(x, y) for x in range(BATCHES * BATCH_SIZE) for y in range(CLIENTS)}
+    assert live_cells(board) == {(x, y) for x in range(BATCHES * BATCH_SIZE) for y in range(CLIENTS)}
     answers = [answer for client in clients for answer in client.answers.values()]
     assert JournalEntry.objects.filter(room=room, answer__isnull=False).count() == len(answers)
     assert max(answer["epoch"] for answer in answers) > 1

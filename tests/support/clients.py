@@ -56,7 +56,7 @@ class Person:
 
 
 class Replica:
-    """A board that follows key and step frames by the rule's table, sharing no code with the engine."""
+    """A board that follows key and step frames of a two-state or Generations rule, sharing no code with the engine."""
 
     def __init__(self):
         self.key, self.grid, self.parts = None, None, []
@@ -69,10 +69,10 @@ class Replica:
         self.parts = [*self.parts[: header["part"]], message[4 + length :]]
         if len(self.parts) < header["parts"]:
             return None
-        payload = np.frombuffer(zlib.decompress(b"".join(self.parts)), np.uint8).reshape(
-            header["height"] >> header["shift"], -1
-        )
-        self.grid = payload if header["shift"] else np.unpackbits(payload, 1, header["width"], bitorder="little")
+        payload = np.frombuffer(zlib.decompress(b"".join(self.parts)), np.uint8)
+        planes = payload.reshape(len(header["planes"]), header["height"] >> header["shift"], -1)
+        cells, *digits = planes if header["shift"] else np.unpackbits(planes, 2, header["width"], bitorder="little")
+        self.grid = cells + sum(digit << place for place, digit in enumerate(digits))
         self.key, self.state = header, header["state"]
         self.table = np.frombuffer(base64.b64decode(header["table"]), np.uint8)
         self.epoch, self.frame, self.generation = header["epoch"], header["frame"], header["generation"]
@@ -82,27 +82,29 @@ class Replica:
         assert (step["epoch"], step["frame"]) == (self.epoch, self.frame + 1)
         for patch in step.get("patches", []):
             self.advance_to(patch["generation"])
-            for value, flat in ((1, patch["on"]), (0, patch["off"])):
-                for x, y in zip(flat[::2], flat[1::2], strict=True):
+            for states, flat in ((patch.get("states"), patch["on"]), (itertools.repeat(0), patch["off"])):
+                for x, y, value in zip(flat[::2], flat[1::2], states or itertools.repeat(1), strict=False):
                     x, y = x - self.key["x"], y - self.key["y"]
                     if 0 <= x < self.key["width"] and 0 <= y < self.key["height"]:
                         self.grid[y, x] = value
         self.advance_to(step["generation"])
         self.frame, self.state = step["frame"], step.get("state", self.state)
         if "checksum" in step:
-            words = np.pad(self.grid, ((0, 0), (0, -self.key["width"] % 32)))
-            assert zlib.crc32(np.packbits(words, 1, bitorder="little")) == step["checksum"]
+            rows = np.pad(self.grid, ((0, 0), (0, -self.key["width"] % 32)))
+            digits = [(rows > 0) & ((rows - 1) >> place & 1 > 0) for place in range(len(self.key["planes"]) - 1)]
+            assert zlib.crc32(np.packbits([rows > 0, *digits], 2, bitorder="little")) == step["checksum"]
             self.checksums_matched += 1
 
     def advance_to(self, generation):
         assert generation >= self.generation
         height, width = self.grid.shape
         for _ in range(generation - self.generation):
-            padded = np.pad(self.grid, 1, "wrap" if self.state["topology"] == "torus" else "constant")
+            padded = np.pad(self.grid == 1, 1, "wrap" if self.state["topology"] == "torus" else "constant")
             index = np.zeros(self.grid.shape, np.uint16)
             for dy, dx in itertools.product(range(3), repeat=2):
                 index = index << 1 | padded[dy : dy + height, dx : dx + width]
-            self.grid = self.table[index]
+            older = (self.grid.astype(int) + 1) % self.key["definition"]["states"] * (self.grid > 0)
+            self.grid = np.where((self.grid <= 1) & (self.table[index] > 0), 1, older).astype(np.uint8)
         self.generation = generation
 
     @property

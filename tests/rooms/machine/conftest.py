@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from engine import Grid
+from engine import Grid, read_pattern
 from rooms.commands import Order, parse_command
 from rooms.machine.history import History
-from rooms.machine.room import Room, first_entry
+from rooms.machine.room import RoomMachine, first_entry
+from rooms.work import packed_stamp
 
 
 class Table:
@@ -12,10 +13,14 @@ class Table:
 
     def __init__(self, board=None):
         board = Grid(32, 32) if board is None else board
-        self.room = Room(History([first_entry(board)]), {}, np.random.default_rng(1))
+        self.room = RoomMachine(
+            History([first_entry(board.to_bytes(), board.generation)]), {}, np.random.default_rng(1)
+        )
 
-    def send(self, type, by=1, attachment=b"", **fields):
-        order = Order(by, f"Person {by}", parse_command({"type": type, **fields}), attachment)
+    def send(self, type, by=1, attachment=b"", lacks=(), **fields):
+        if type == "stamp":
+            attachment = packed_stamp(read_pattern(fields["rle"]))
+        order = Order(by, f"Person {by}", parse_command({"type": type, **fields}), attachment, frozenset(lacks))
         return self.room.apply(order, epoch=1, frame=1).answer
 
     def do(self, type, **fields):

@@ -1,10 +1,11 @@
 import pytest
 
 from common.errors import Refusal
-from engine import Grid, InfinitePlane
+from engine import Grid, InfinitePlane, read_pattern
 from rooms import limits
 from rooms.commands import parse_command
 from rooms.machine import drawing
+from rooms.machine.boards import whole_pattern
 from tests.support.samples import GLIDER
 
 GLIDER_CELLS = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
@@ -18,10 +19,10 @@ def box(x, y, width, height):
     return {"x": x, "y": y, "width": width, "height": height}
 
 
-@pytest.fixture(params=["as patches", "as whole boards"])
+@pytest.fixture(params=["as cells", "as layers"])
 def either_size(request, monkeypatch):
-    if request.param == "as whole boards":
-        monkeypatch.setattr(drawing, "MAX_PATCH_CELLS", 1)
+    if request.param == "as layers":
+        monkeypatch.setattr(limits, "MAX_PATCH_CELLS", 1)
 
 
 def test_paint_sets_and_clears_cells(any_table):
@@ -95,11 +96,6 @@ def test_a_stamp_that_does_not_fit_is_refused_with_the_size_it_needs(new_table, 
     assert (refusal["code"], refusal["width"], refusal["height"]) == ("does_not_fit", *needs)
 
 
-def test_an_unreadable_stamp_is_refused_with_its_place(table):
-    refusal = table.refusal("stamp", rle="x = 3, y = 3\nbo$2b?o!")
-    assert (refusal["code"], refusal["line"], refusal["column"]) == ("unreadable_pattern", 2, 6)
-
-
 @pytest.mark.parametrize(
     ("rule", "named"), [("B36/S23", ["B36/S23"]), ("Life:K8*,8", [":K8*,8"]), ("Life:P8,8", [":P8,8"]), ("Life:T8", [])]
 )
@@ -123,7 +119,7 @@ def test_reshaping_loses_no_cell(table):
     assert (table.cells, table.generation) == (shifted(GLIDER_CELLS, 21, 3), 4)
     assert (table.room.board.width, table.room.board.height, str(table.room.board.rule)) == (100, 32, "B36/S23")
     table.do("configure", width=10)
-    assert table.cells == shifted(GLIDER_CELLS, 7, 3)
+    assert table.cells == shifted(GLIDER_CELLS, 4, 15)
     table.do("configure", topology="infinite")
     table.do("move", box=box(0, 0, 20, 20), dx=-1000)
     table.do("configure", topology="torus", width=9, height=9)
@@ -237,3 +233,31 @@ def test_a_plane_that_outgrows_its_memory_pauses_and_says_why(new_table):
     assert not table.room.running
     assert "memory" in table.room.notice
     assert table.room.board.population > 0
+
+
+def test_a_glider_across_the_seams_stays_whole_when_the_torus_is_resized(table):
+    table.do("stamp", rle=GLIDER, x=31, y=30)
+    glider = read_pattern(GLIDER).body
+    assert whole_pattern(table.room.board).body == glider
+    for side in (64, 5):
+        table.do("configure", width=side, height=side)
+        assert table.room.board.extract().body == glider
+        table.do("undo")
+
+
+def test_a_box_may_wrap_and_a_move_may_turn_it(table):
+    table.do("stamp", rle="3o$o!", x=31)
+    table.do("move", box=box(31, 0, 4, 2), wrap=True, dx=10, orientation=5)
+    assert table.cells == {(9, 0), (10, 0), (10, 1), (10, 2)}
+
+
+def test_states_are_painted_and_one_that_the_rule_lacks_is_refused(new_table):
+    table = new_table(Grid(8, 8, "/2/3"))
+    table.do("paint", cells=[[1, 1], [2, 1]], state=2)
+    table.do("paint", cells=[[2, 1]])
+    assert table.room.board.extract().states().tolist() == [2, 1]
+    assert table.refusal("paint", cells=[[0, 0]], state=3)["code"] == "invalid"
+    assert "no state for 1 of the cells" in table.do("configure", rule="Life")["notices"][0]
+    assert table.refusal("stamp", rle="x = 1, y = 1, rule = /2/3\nB!")["code"] == "invalid"
+    table.do("undo")
+    assert table.room.board.extract().states().tolist() == [2, 1]

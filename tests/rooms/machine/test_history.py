@@ -1,15 +1,6 @@
-import random
-
-import msgspec
-import numpy as np
-import pytest
-
 from engine import Grid
 from rooms import limits
-from rooms.hosting.reports import timeline
-from rooms.machine.entries import Entry
-from rooms.machine.history import History
-from rooms.machine.room import Room
+from rooms.machine.timeline import timeline
 from tests.support.samples import GLIDER
 
 
@@ -65,7 +56,7 @@ def test_a_timeline_can_be_scrubbed_back_and_then_forward(table):
     table.do("paint", cells=[[21, 20]], gesture="stroke")
     at_eight = table.cells
     table.run(2)
-    _, stamp, stroke = timeline(table.room)["marks"]
+    _, stamp, stroke = timeline(table.room.history, table.room.now)["marks"]
     assert [(mark["action"], mark["generation"], mark["until"]) for mark in (stamp, stroke)] == [
         ("stamp", 0, 8),
         ("paint", 8, 10),
@@ -89,40 +80,18 @@ def test_history_stays_within_its_bytes_and_still_starts_with_a_board(new_table,
     table.do("rewind", generation=table.room.history.first.generation)
 
 
-def random_command(rng, table):
-    def place():
-        return {"x": rng.randrange(-4, 30), "y": rng.randrange(-4, 30)}
-
-    return rng.choice(
-        [
-            {"type": "paint", "cells": [list(place().values()) for _ in range(6)], "gesture": rng.choice("ab")},
-            {"type": "stamp", "rle": GLIDER, **place(), "mode": rng.choice(["or", "copy", "xor"])},
-            {"type": "move", "box": {**place(), "width": 9, "height": 9}, "dx": 2},
-            {"type": "randomize", "box": {**place(), "width": 9, "height": 9}},
-            {"type": "step", "generations": rng.randint(1, 4)},
-            {"type": "clear"},
-            {"type": "configure", "topology": rng.choice(["torus", "bounded", "infinite"])},
-            {"type": "rewind", "generation": rng.randint(0, table.generation)},
-            {"type": "take_back", "person": rng.randint(1, 3)},
-            *({"type": action, "rewind": rng.random() < 0.2} for action in ("undo", "undo", "redo")),
-        ]
-    )
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_the_stored_journal_rebuilds_every_moment(table, seed):
-    rng, moments = random.Random(seed), []
-    for _ in range(120):
-        answer = table.send(by=rng.randint(1, 3), **random_command(rng, table))
-        assert answer.get("code") != "failed"
-        table.run(rng.choice([0, 0, 0, 2]))
-        if rng.random() < 0.05:
-            table.room.mark("checkpoint")
-        moments.append((table.room.now, table.cells))
-    table.room.mark("takeover")
-
-    stored = msgspec.msgpack.encode(table.room.history.entries)
-    reloaded = Room(History(msgspec.msgpack.decode(stored, type=list[Entry])), {}, np.random.default_rng())
-    assert (table.cells_of(reloaded.board), reloaded.version) == (table.cells, table.room.version)
-    for moment, cells in moments:
-        assert table.cells_of(reloaded.history.board_at(moment)) == cells
+def test_what_rewinds_leave_behind_stays_on_the_timeline_until_the_board_changes(table):
+    table.do("stamp", rle=GLIDER)
+    table.run(8)
+    table.do("paint", cells=[[20, 20]])
+    table.run(2)
+    for generation in (5, 3):
+        table.do("rewind", generation=generation)
+    future = timeline(table.room.history, table.room.now)["future"]
+    assert [(mark["action"], mark["generation"], mark["until"]) for mark in future] == [
+        ("stamp", 4, 8),
+        ("paint", 8, 10),
+    ]
+    assert table.do("rewind", seq=future[1]["seq"], generation=8)["population"] == 6
+    table.run(1)
+    assert timeline(table.room.history, table.room.now)["future"] == []

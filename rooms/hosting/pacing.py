@@ -1,10 +1,18 @@
 """When a running room's generations are due, and how much of the worker they may take."""
 
+import math
+import time
+
+from rooms import metrics
 from rooms.commands import Rate
+from rooms.hosting.resources import Resources
 from rooms.limits import MAX_SPEED
+from rooms.machine.room import RoomMachine
 
 BACKLOG_SECONDS = 2.0  # a hiccup shorter than this is made up for
-SMALLEST_ROUNDED = 64
+INLINE_CELLS, INLINE_SECONDS = 1024 * 1024, 0.001  # less than a hop to a thread costs under load
+SLICE_SECONDS = 0.04
+TOO_HEAVY = "This pattern is too heavy for that speed, so the room runs as fast as it can."
 
 # What a browser can be asked to replay. A phone that cannot asks for key frames instead.
 REPLAY_CELLS_PER_SECOND = 1.2e9
@@ -26,18 +34,46 @@ class Pace:
     def next_due(self) -> float:
         return max(self.rests_until, self.counted_at + (1 - self.owed) / self.per_second)
 
-    def due(self, now: float, *, in_powers_of_two: bool) -> int:
-        """HashLife remembers results by the size of the jump, so it is quickest when asked for the same few sizes."""
+    def due(self, now: float) -> int:
         self.owed = min(self.owed + (now - self.counted_at) * self.per_second, self.per_second * BACKLOG_SECONDS)
         self.counted_at = now
-        generations = int(self.owed + 1e-6) if now >= self.rests_until else 0
-        if in_powers_of_two and generations >= SMALLEST_ROUNDED:
-            return 1 << (generations.bit_length() - 1)
-        return generations
+        return int(self.owed + 1e-6) if now >= self.rests_until else 0
 
     def settle(self, generations: int, *, rest_until: float) -> None:
         self.owed -= generations
         self.rests_until = rest_until
+
+
+class Ticker:
+    """Runs one room at its pace."""
+
+    def __init__(self, room_id: int, resources: Resources) -> None:
+        self.room_id, self.resources = room_id, resources
+        self.pace: Pace | None = None
+
+    @property
+    def next_due(self) -> float:
+        return self.pace.next_due if self.pace else math.inf
+
+    def follow(self, room: RoomMachine) -> None:
+        if not room.running:
+            self.pace = None
+        elif self.pace is None or self.pace.speed != room.speed:
+            self.pace = Pace(room.speed, time.monotonic())
+
+    async def tick(self, room: RoomMachine, due_at: float) -> None:
+        pace, saturated, started = self.pace, self.resources.saturated, time.monotonic()
+        metrics.TICK_LATENESS.observe(started - due_at)
+        if not pace or not (due := room.board.stride(pace.due(started))):
+            return
+        done = room.advance(due, INLINE_SECONDS) if room.board.cost(1) <= INLINE_CELLS else 0
+        if done < due and room.running:
+            done += await self.resources.compute(room.advance, due - done, SLICE_SECONDS)
+        # n rooms that want all they can get have 1/(n + 1) of a core each.
+        (saturated.add if done < due else saturated.discard)(self.room_id)
+        pace.settle(done, rest_until=started + (time.monotonic() - started) * (1 + max(1, len(saturated))))
+        if room.running and (pace.is_behind or done == due):
+            room.notice = TOO_HEAVY if pace.is_behind else None
 
 
 def can_replay(generations: int, cells: int, seconds: float) -> bool:

@@ -4,7 +4,6 @@ Every viewer gets the same batches, which are capped in size and grow rarer as t
 with the audience, not with its square.
 """
 
-import asyncio
 import time
 from collections.abc import Callable, Collection
 from typing import Any
@@ -15,39 +14,22 @@ from rooms.commands import Power
 from rooms.hosting.frames import text
 from rooms.messages import Relay, Roster, ToHubs
 from rooms.models import Role
-from rooms.sockets.inbound import Presence
+from rooms.sockets.debouncer import Debouncer
+from rooms.sockets.inbound import PresenceUpdate
 from rooms.sockets.viewer import Packet, Viewer, packet
 
 LISTED_PEOPLE = 100
 BATCH_UPDATES, BATCH_BYTES = 40, 32 * 2**10
 ROSTER_SECONDS = 5.0
-NOWHERE = dict.fromkeys(Presence.__struct_fields__)
+REMOVED = dict.fromkeys(PresenceUpdate.__struct_fields__)
 RANKS = {role: rank for rank, role in enumerate(Role.values)}
 
 
-class Soon:
-    """Calls a function once, a little after it is first asked to."""
-
-    def __init__(self, function: Callable[[], object]) -> None:
-        self.function = function
-        self.timer: asyncio.TimerHandle | None = None
-        self.called_at = 0.0
-
-    def request(self, at_most_every: float) -> None:
-        if self.timer is None:
-            delay = self.called_at + at_most_every - time.monotonic()
-            self.timer = asyncio.get_running_loop().call_later(max(0.005, delay), self._call)
-
-    def _call(self) -> None:
-        self.timer, self.called_at = None, time.monotonic()
-        self.function()
-
-
-def foremost(people: Collection[dict[str, Any]]) -> list[dict[str, Any]]:
+def first_listed(people: Collection[dict[str, Any]]) -> list[dict[str, Any]]:
     return sorted(people, key=lambda person: (RANKS[person["role"]], person["id"]))[:LISTED_PEOPLE]
 
 
-class Company:
+class Presence:
     def __init__(self, hub: str, viewers: Collection[Viewer], publish: Callable[[ToHubs], None]) -> None:
         self.hub, self.viewers, self.publish = hub, viewers, publish
         self.rosters: dict[str, tuple[Roster, float]] = {}
@@ -55,24 +37,24 @@ class Company:
         self.people: Packet | None = None
         self.summoner: int | None = None  # at this hub
         self.followed: int | None = None  # at any
-        self.whereabouts: dict[int, dict[str, Any]] = {}
+        self.positions: dict[int, dict[str, Any]] = {}
         self.unsent: dict[int, dict[str, Any]] = {}
-        self.next_roster, self.next_batch = Soon(self._publish_roster), Soon(self._publish_batch)
+        self.next_roster, self.next_batch = Debouncer(self._publish_roster), Debouncer(self._publish_batch)
 
     def tell(self, message: Packet, *, fleeting: bool = False) -> None:
         now = time.monotonic()
         for viewer in self.viewers:
-            if viewer.keeps_company and (not fleeting or viewer.window.is_open(now)):
+            if viewer.wants_presence and (not fleeting or viewer.backlog.is_open(now)):
                 viewer.send(message)
 
     def greet(self, viewer: Viewer) -> None:
-        if viewer.keeps_company:
+        if viewer.wants_presence:
             if self.people:
                 viewer.send(self.people)
             if self.followed is not None:
                 viewer.send(packet({"type": "summon", "by": self.followed, "follow": True}))
         self.changed()
-        self._repeat_whereabouts()
+        self._repeat_positions()
 
     def changed(self) -> None:
         """Someone here came, left, or has another name or role."""
@@ -83,7 +65,7 @@ class Company:
         self.changed()
 
     def move(self, person: int, changes: dict[str, Any]) -> None:
-        self.whereabouts.setdefault(person, {}).update(changes)
+        self.positions.setdefault(person, {}).update(changes)
         self._queue(person, changes)
 
     def tick(self) -> None:
@@ -99,12 +81,12 @@ class Company:
         rosters = [roster for roster, _ in self.rosters.values()]
         listed = {person["id"]: person for roster in rosters for person in roster.people}
         self.count = len(listed) + sum(roster.count - len(roster.people) for roster in rosters)
-        people = packet({"type": "people", "count": self.count, "people": foremost(listed.values())})
+        people = packet({"type": "people", "count": self.count, "people": first_listed(listed.values())})
         if people != self.people:
             self.people = people
             self.tell(people)
         if self.count > count:
-            self._repeat_whereabouts()
+            self._repeat_positions()
         followed = next((roster.summoner for roster in rosters if roster.summoner is not None), None)
         if followed != self.followed:
             self.tell(packet({"type": "summon", "by": followed or self.followed, "follow": followed is not None}))
@@ -118,17 +100,17 @@ class Company:
             person = people.setdefault(viewer.person_id, {**entry, "bot": True})
             person["bot"] &= viewer.credential.is_token
         present = {viewer.person_id for viewer in self.viewers if Power.CHAT in viewer.access.powers}
-        for absent in self.whereabouts.keys() - present:
-            del self.whereabouts[absent]
-            self._queue(absent, NOWHERE)
+        for absent in self.positions.keys() - present:
+            del self.positions[absent]
+            self._queue(absent, REMOVED)
         if self.summoner not in present:
             self.summoner = None
-        self.publish(Roster(self.hub, len(people), foremost(people.values()), self.summoner))
+        self.publish(Roster(self.hub, len(people), first_listed(people.values()), self.summoner))
 
-    def _repeat_whereabouts(self) -> None:
+    def _repeat_positions(self) -> None:
         """For a newcomer, who has missed what does not move: selections, drafts and views."""
-        is_crowded = len(self.whereabouts) > BATCH_UPDATES
-        for person, fields in self.whereabouts.items():
+        is_crowded = len(self.positions) > BATCH_UPDATES
+        for person, fields in self.positions.items():
             if not is_crowded or person == self.summoner:
                 self._queue(person, fields)
 

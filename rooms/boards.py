@@ -1,0 +1,77 @@
+"""Boards into and out of rooms: new rooms, forks, snapshots and downloads. A web process does only what is light."""
+
+from typing import Any
+
+import msgspec
+from django.db import transaction
+
+from common.errors import Refusal
+from engine import LifeError
+from engine.formats import LIGHT_BYTES, LIGHT_CELLS, read_if_light
+from engine.limits import MAX_CELLS
+from jobs import queue
+from jobs.work import unwatched
+from rooms import limits, work
+from rooms.access import Access, Person
+from rooms.ask import ask_and_wait
+from rooms.hosting import journal, reports
+from rooms.machine.boards import opening_board
+from rooms.machine.room import first_entry
+from rooms.messages import BoardCopy, GetBoard, GetPattern, PatternCopy
+from rooms.models import Room, Snapshot, Thumbnail
+
+
+def new_board(source: bytes | None, *, asker: str, **shape: Any) -> BoardCopy:
+    """For a new room: empty, or with the pattern of that file."""
+    pattern = None if source is None else read_if_light(source)
+    if source is None or pattern:
+        return reports.board_copy(opening_board(pattern, **shape))
+    return msgspec.json.decode(queue.run(work.open_board, source, shape, asker=asker), type=BoardCopy)
+
+
+def copy_board(room: Room) -> BoardCopy:
+    return ask_and_wait(room.pk, GetBoard(), BoardCopy)
+
+
+def create_room(owner: Person, copy: BoardCopy, *, name: str = "", **settings: Any) -> Room:
+    if Room.objects.filter(owner=owner.pk).count() >= limits.MAX_ROOMS_PER_PERSON:
+        raise Refusal("too_many_rooms", f"You have {limits.MAX_ROOMS_PER_PERSON} rooms already. Delete one first.")
+    name, summary = (name or f"{owner}'s room")[: limits.MAX_NAME_LENGTH], msgspec.to_builtins(copy.summary)
+    with transaction.atomic():
+        room = Room.objects.create(owner_id=owner.pk, name=name, summary=summary, **settings)
+        journal.append(room.pk, room.epoch, [journal.Row(first_entry(copy.board, copy.summary.generation))])
+        Thumbnail.objects.create(room=room, png=copy.thumbnail)
+    return room
+
+
+def take_snapshot(access: Access, name: str) -> Snapshot:
+    if access.room.snapshots.count() >= limits.MAX_SNAPSHOTS:
+        raise Refusal("too_many_snapshots", f"A room keeps up to {limits.MAX_SNAPSHOTS} snapshots. Delete one first.")
+    copy = copy_board(access.room)
+    figures = {"generation": copy.summary.generation, "population": copy.summary.population}
+    return access.room.snapshots.create(name=name, author_id=access.person.pk, board=copy.board, **figures)
+
+
+def board_as_file(room: Room, question: GetPattern, format: str, *, asker: str) -> bytes:
+    return _written(ask_and_wait(room.pk, question, PatternCopy), asker, format=format)
+
+
+def board_as_json(room: Room, question: GetPattern, *, asker: str) -> dict[str, Any]:
+    copy, rle = ask_and_wait(room.pk, question, PatternCopy), None
+    try:
+        if copy.population <= MAX_CELLS:
+            rle = _written(copy, asker, format="rle", at_origin=True).decode()
+    except LifeError as error:
+        if error.code != "pattern_too_large":
+            raise
+    return {**copy.figures, "x": copy.box.x, "y": copy.box.y, "rle": rle}
+
+
+def _written(copy: PatternCopy, asker: str, **arguments: Any) -> bytes:
+    if copy.packed is None:
+        raise limits.too_large_to_transfer()
+    cells = copy.box.area if arguments["format"] == "cells" else copy.population  # plaintext spells out the dead too
+    if cells <= LIGHT_CELLS and len(copy.packed) <= LIGHT_BYTES:
+        return work.write_file(copy.packed, unwatched, **arguments)
+    file: bytes = queue.run(work.write_file, copy.packed, arguments, asker=asker)
+    return file

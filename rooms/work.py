@@ -1,0 +1,41 @@
+"""Reading and writing patterns for rooms, which a job does unless it is light. Nothing here knows Django."""
+
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+
+from engine import Pattern, read_pattern, write_pattern
+from engine.bodies import Tree
+from engine.errors import PatternTooLarge
+from engine.storage import pack_pattern, unpack_pattern
+from jobs.memory import within_memory
+from jobs.work import Progress
+from rooms import limits
+from rooms.hosting import reports
+from rooms.machine.boards import opening_board
+
+
+def packed_stamp(pattern: Pattern) -> bytes:
+    """The pattern in a form that a host can place within a command's time."""
+    body = pattern.body.tree() if pattern.population > limits.MAX_PATCH_CELLS else pattern.body
+    if isinstance(body, Tree) and body.nodes.size > limits.MAX_EDIT_NODES:
+        raise PatternTooLarge(f"A stamp may have up to {limits.MAX_EDIT_NODES:,} quadtree nodes. Use a part of it.")
+    return limits.transferable(pack_pattern(replace(pattern, body=body, comments=())))
+
+
+def read_stamp(source: bytes, progress: Progress) -> bytes:
+    with within_memory(limits.COMMAND_BYTES):
+        return packed_stamp(read_pattern(source))
+
+
+def open_board(source: bytes, progress: Progress, **shape: Any) -> bytes:
+    """A BoardCopy for a new room, as JSON."""
+    return msgspec.json.encode(reports.board_copy(opening_board(read_pattern(source), **shape)))
+
+
+def write_file(source: bytes, progress: Progress, format: str, at_origin: bool = False) -> bytes:
+    pattern = unpack_pattern(source)
+    if at_origin:
+        pattern = replace(pattern, x=0, y=0, generation=0)
+    return limits.transferable(write_pattern(pattern, format).encode())
