@@ -19,7 +19,7 @@ ROWS = [
     ("R5,C4,M1,S34..58,B34..45,NM", 0.5, 200, "Larger than Life", 3),
     ("R5,C0,M1,S17..29,B17..23,NN", 0.5, 200, "Larger than Life", 3),
     ("R5,C0,M1,S27..46,B27..36,NC", 0.5, 200, "Larger than Life", 3),
-    ("R50,C0,M1,S2870..4890,B2870..3790,NM", 0.35, 200, "Larger than Life", 0),
+    ("R50,C0,M1,S1..5100,B1..5100,NM", 0.5, 200, "Larger than Life", 0),
 ]
 
 

@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from engine.errors import LifeError, OutOfTime, UnsupportedGrid
+from engine.errors import OutOfTime
 from engine.grid import Grid
+from engine.grid.growing import GrowingBoard
 from engine.hashlife import InfinitePlane
 from engine.pattern import Pattern
 from engine.rule import Rule
 from engine.space import Space
-from engine.universe import Universe
+from engine.universe import Universe, check_generations
 
 _REPORT_EVERY = 0.25  # seconds
 
@@ -19,9 +20,9 @@ def new_universe(rule: Rule, space: Space, *, any_size: bool = False) -> Univers
     """An empty board. With `any_size`, its sides are limited only by memory."""
     if not any_size:
         space.check_size()
-    if space.has_edges and not space.extent:
-        raise UnsupportedGrid(f"This pattern is for a grid of infinite length ({space}), which is not run.")
-    return Grid.on(space, rule) if space.extent else InfinitePlane(rule)
+    if space.extent:
+        return Grid.on(space, rule)
+    return GrowingBoard(rule, space) if space.has_edges else InfinitePlane(rule)
 
 
 def universe_for(pattern: Pattern, *, any_size: bool = False) -> Universe:
@@ -41,8 +42,7 @@ def evolve(
     progress: Callable[[float], None] | None = None,
 ) -> Pattern:
     """The pattern that many generations later, in its own coordinates. `progress` is told the share that is done."""
-    if generations < 0:
-        raise LifeError("Life cannot run backwards: generations must be 0 or more.", code="invalid_generations")
+    check_generations(generations)
     if not generations:
         return pattern
     deadline = time.monotonic() + (float("inf") if seconds is None else seconds)

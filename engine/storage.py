@@ -1,23 +1,30 @@
 """Universes and patterns as compact bytes, which load without parsing any text."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from engine import packing
 from engine.bodies import Body, CellList, Tree
-from engine.grid import Grid
+from engine.grid import Grid, growing
 from engine.hashlife import InfinitePlane, plane
 from engine.pattern import Pattern
 from engine.quadtree import Quadtree
 from engine.rule import Rule
 from engine.space import Space
+from engine.universe import Universe
 
+_READERS: dict[bytes, Callable[[bytes], Universe]] = {
+    plane.KIND: InfinitePlane.from_bytes,
+    growing.KIND: growing.GrowingBoard.from_bytes,
+}
 _PATTERN = b"B"
 _PLAIN_FIELDS = ("x", "y", "generation", "name", "author")
 
 
-def universe_from_bytes(data: bytes) -> Grid | InfinitePlane:
+def universe_from_bytes(data: bytes) -> Universe:
     """Rebuild what `to_bytes()` saved."""
-    return InfinitePlane.from_bytes(data) if data.startswith(plane.KIND) else Grid.from_bytes(data)
+    return _READERS.get(data[:1], Grid.from_bytes)(data)
 
 
 def pack_pattern(pattern: Pattern) -> bytes:

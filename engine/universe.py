@@ -1,4 +1,4 @@
-"""What a finite Grid and the InfinitePlane have in common."""
+"""What every kind of board has in common."""
 
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from engine.errors import LifeError
 from engine.geometry import Box
 from engine.pattern import Pattern
 from engine.planes import States
@@ -23,6 +24,11 @@ class Blend(Enum):
     OUTSIDE = auto()  # what lies where the other is empty
     INSIDE = auto()  # what lies where the other is not
     UNLIKE = auto()  # what differs from the other
+
+
+def check_generations(generations: int) -> None:
+    if generations < 0:
+        raise LifeError("Life cannot run backwards: generations must be 0 or more.", code="invalid_generations")
 
 
 class Universe(ABC):

@@ -3,10 +3,20 @@
 from engine.analysis.identity import load_kernels
 from engine.grid import Grid
 from engine.hashlife import load_plane_kernels
+from engine.rule import Rule
+from engine.space import Space
 
 
 def warm_up() -> None:
-    """Compile every kernel, or load it from Numba's cache on disk, so that no later call has to."""
+    """Compile the kernels of two-state rules, or load them from Numba's cache on disk, so that no later call has to."""
     Grid(8, 8).advance(1)
     load_kernels()
     load_plane_kernels()
+
+
+def warm_up_for(rule: Rule, space: Space) -> None:
+    """Compile the rule, and the kernels that such a board runs it with, by running a small one."""
+    if rule.range == 1 and not space.has_edges:
+        load_plane_kernels(rule)
+    else:
+        Grid(8, 8, rule).advance(1)

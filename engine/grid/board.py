@@ -15,20 +15,25 @@ from engine.geometry import Box, Cells, as_cells
 from engine.grid import strips
 from engine.grid.kernel import Words
 from engine.grid.steppers import STEPPERS
-from engine.limits import MAX_BOARD_BYTES, MAX_GRID_SIDE
+from engine.limits import MAX_BOARD_BYTES
 from engine.pattern import Pattern
 from engine.planes import States, from_planes, to_planes
 from engine.quadtree import MAX_NODES
 from engine.rule import LIFE, Rule
 from engine.space import FINITE_TOPOLOGIES, Space, Topology, rule_and_space, size_refused
-from engine.universe import Blend, Universe
+from engine.universe import Blend, Universe, check_generations
 
 KIND = b"G"
 
+_BYTES_TO_LIST = 128  # for each cell of a halo, while its source is worked out
 
-def bytes_needed(box: Box, rule: Rule) -> int:
-    """What a board of that size is taken to need: two bytes a cell, with its halo and to the end of its last word."""
-    return 2 * (box.width + 2 * rule.range + 64) * (box.height + 2 * rule.range)
+
+def bytes_needed(space: Space, rule: Rule) -> int:
+    """What a finite board is taken to need: two bytes a cell, and a list of those across any seam but a plain one."""
+    _, _, width, height = space.box
+    is_listed = space.topology != "bounded" and not space.wraps
+    halo = 2 * rule.range * (width + height + 2 * rule.range)
+    return 2 * ((width + 64) * height + halo) + _BYTES_TO_LIST * halo * is_listed
 
 
 class Grid(Universe):
@@ -57,8 +62,8 @@ class Grid(Universe):
 
     def _lay_out(self, space: Space, rule: Rule) -> None:
         assert space.extent
-        if bytes_needed(space.extent, rule) > MAX_BOARD_BYTES:
-            detail = f"The grid {space} needs more than the {MAX_BOARD_BYTES >> 20} MiB that a board may use."
+        if bytes_needed(space, rule) > MAX_BOARD_BYTES:
+            detail = f"Under this rule, the grid {space} needs more than the limit of {MAX_BOARD_BYTES >> 20} MiB."
             raise LifeError(detail, code="invalid_size")
         super().__init__(rule, space)
         self._box = space.extent
@@ -94,8 +99,7 @@ class Grid(Universe):
         return Box(int(xs[0]), int(ys[0]), int(xs[-1] - xs[0]) + 1, int(ys[-1] - ys[0]) + 1)
 
     def advance(self, generations: int, *, seconds: float | None = None) -> int:
-        if generations < 0:
-            raise LifeError("Life cannot run backwards: generations must be 0 or more.", code="invalid_generations")
+        check_generations(generations)
         deadline = None if seconds is None else time.monotonic() + seconds
         left = generations = int(generations)
         while left:
@@ -168,6 +172,10 @@ class Grid(Universe):
             case Blend.UNLIKE:
                 self._changing()[:] &= np.bitwise_or.reduce(self._planes ^ other._planes)
 
+    def invert(self) -> None:
+        """Under a rule of two states, give each cell the other one."""
+        self._changing()[:] ^= self._packed(np.ones((1, self.width), np.uint8), 0)
+
     def randomize(self, density: float, rng: np.random.Generator, box: Box | None = None) -> None:
         """Replace the board, or the part of it in the box, by cells that are in state 1 with that probability."""
         if not 0 <= density <= 1:
@@ -189,7 +197,7 @@ class Grid(Universe):
     def picture(self, box: Box, shift: int) -> NDArray[np.uint8]:
         picture = np.zeros((box.height >> shift, box.width >> shift), dtype=np.uint8)
         if clipped := self.space.clipped(box):
-            totals = strips.totals(self._planes[0], clipped, min(1 << shift, MAX_GRID_SIDE))
+            totals = strips.totals(self._planes[0], clipped, box, 1 << shift)
             place = Box((clipped.x - box.x) >> shift, (clipped.y - box.y) >> shift, *totals.shape[::-1])
             picture[place.slices] = np.ceil(totals * 255 / 4 ** min(shift, 32))
         return picture
@@ -214,6 +222,13 @@ class Grid(Universe):
         grid._changing()[:], grid.generation = self._planes, self.generation
         if box:
             grid.erase(box, outside=True)
+        return grid
+
+    def part(self, box: Box, space: Space) -> Self:
+        """The box, which may reach past the edges, as a board of its own in a space of its size."""
+        grid = self.on(space, self.rule)
+        for plane, old in zip(grid._changing(), self._planes, strict=True):
+            plane[:] = strips.window(old, box).T
         return grid
 
     @contextmanager

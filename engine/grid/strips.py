@@ -52,13 +52,22 @@ def cells_in(rows: Words) -> Cells:
     return np.column_stack((xs, np.repeat(ys, counts)))
 
 
-def totals(plane: Words, box: Box, side: int) -> NDArray[np.float64]:
-    """The live cells in each square of that side, a power of two, from the box's corner until it is covered."""
-    rows, columns = _ceiling(box.height, side), _ceiling(box.width, side)
-    words = window(plane, box._replace(width=columns * side, height=rows * side))
-    counts, per_square = (np.bitwise_count(_bytes(words)), side // 8) if side >= 8 else (unpack(words), side)
-    bands = counts[:, : columns * per_square].reshape(rows, side, -1).sum(axis=1, dtype=np.uint16)
-    return np.asarray(sum(bands[:, column::per_square].astype(np.float64) for column in range(per_square)))
+def totals(plane: Words, box: Box, frame: Box, side: int) -> NDArray[np.float64]:
+    """The box's live cells, by the squares that it touches. They tile the frame, and their side is a power of two."""
+    unit = 8 if side >= 8 else 1  # the cells that are counted at once
+    left = box.x - (box.x - frame.x) % unit
+    words, columns = window(plane, box._replace(x=left, width=box.right - left)), _ceiling(box.right - left, unit)
+    counts = (np.bitwise_count(_bytes(words)) if unit == 8 else unpack(words).view(np.uint8))[:, :columns]
+    bands = _sums(counts, (frame.y - box.y) % side, side)
+    return _sums(bands.T, (frame.x - left) % side // unit, side // unit).T.astype(np.float64)
+
+
+def _sums(rows: NDArray[np.unsignedinteger], first: int, each: int) -> NDArray[np.unsignedinteger]:
+    """The sum of the `first` rows, if there are any, and then of `each` so many, and of what is left."""
+    first, each = min(first, len(rows)), min(each, len(rows))
+    end, dtype = len(rows) - (len(rows) - first) % each, np.uint16 if each < 256 and rows.itemsize == 1 else np.uint32
+    groups = (rows[None, :first], rows[first:end].reshape(-1, each, rows.shape[1]), rows[None, end:])
+    return np.concatenate([group.sum(axis=1, dtype=dtype) for group in groups if group.size])
 
 
 def _ceiling(dividend: int, divisor: int) -> int:

@@ -4,13 +4,14 @@ from engine.bodies import Tree
 from engine.geometry import Box
 from engine.hashlife.plane import InfinitePlane
 from engine.pattern import Pattern
+from engine.rule import LIFE, Rule
 
 __all__ = ["InfinitePlane", "load_plane_kernels"]
 
 
-def load_plane_kernels() -> None:
-    """Use every kernel once, so that it is compiled or loaded from the cache."""
-    plane, glider = InfinitePlane(max_bytes=0), [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+def load_plane_kernels(rule: Rule = LIFE) -> None:
+    """Use each of the rule's kernels once, so that it is compiled or loaded from the cache."""
+    plane, glider = InfinitePlane(rule, max_bytes=0), [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
     plane.paste(Pattern(Tree.from_cells(glider)))
     for x in range(100):  # enough garbage for a collection
         plane.set_cells([(x, -(2**20))], True)

@@ -13,6 +13,7 @@ from engine import packing
 from engine.bodies import CellList, Tree
 from engine.errors import LifeError, OutOfMemory, PatternTooLarge, UnsupportedRule
 from engine.geometry import Box, as_cells
+from engine.grid.growing import GrowingBoard
 from engine.hashlife import edits, views
 from engine.hashlife.board import Board
 from engine.hashlife.pacing import Pacer
@@ -24,7 +25,7 @@ from engine.planes import States, plane_count
 from engine.quadtree import MAX_NODES, Quadtree, level_around
 from engine.rule import LIFE, Rule
 from engine.space import Space
-from engine.universe import Blend, Universe
+from engine.universe import Blend, Universe, check_generations
 
 KIND = b"P"
 DEFAULT_MAX_BYTES = 512 * 2**20
@@ -40,6 +41,11 @@ class InfinitePlane(Universe):
     leaves the plane as it was.
     """
 
+    def __new__(cls, rule: Rule | str = LIFE, *, max_bytes: int = DEFAULT_MAX_BYTES) -> Any:
+        """HashLife has no leaves for a range over 1, so such a rule gets another board that does all that this does."""
+        rule = Rule.parse(rule)
+        return GrowingBoard(rule, Space(), max_bytes=max_bytes) if rule.range > 1 else super().__new__(cls)
+
     def __init__(self, rule: Rule | str = LIFE, *, max_bytes: int = DEFAULT_MAX_BYTES) -> None:
         super().__init__(Rule.parse(rule), Space())
         if reason := self.why_not(self.rule):
@@ -48,14 +54,7 @@ class InfinitePlane(Universe):
         self._board = Board(self.rule, max_bytes)
         self._pacer = Pacer()
 
-    @staticmethod
-    def why_not(rule: Rule) -> str | None:
-        """What keeps the rule from running here, if anything does."""
-        if rule.range > 1:
-            return "runs only on a finite board"
-        if rule.states > 2 and rule.has_b0:
-            return "has B0 and more than two states: empty space comes alive, which would fill the infinite plane"
-        return None
+    why_not = staticmethod(GrowingBoard.why_not)
 
     def definition(self) -> dict[str, Any]:
         return self.rule.definition(self._board.program)
@@ -89,8 +88,7 @@ class InfinitePlane(Universe):
 
         That may be 0, if time ran out within a jump. The work is kept, and the next call goes on from there.
         """
-        if generations < 0:
-            raise LifeError("Life cannot run backwards: generations must be 0 or more.", code="invalid_generations")
+        check_generations(generations)
         if generations > MAX_GENERATIONS:
             raise LifeError("The most that can be run at once is 10^300 generations.", code="invalid_generations")
         generations, start = int(generations), self.generation

@@ -112,19 +112,29 @@ class LargerThanLife(Fading):
     def _flips(self) -> bool:
         return self.neighbourhood == "triangular"
 
+    @property
+    def _own_survival(self) -> Spans:
+        """With the cell itself counted, as the weights have it."""
+        own = self.shape[0] != "W"
+        return tuple((low + own, high + own) for low, high in self.survival)
+
+    @cached_property
+    def table(self) -> bytes:
+        if self.range > 1:
+            return super().table
+        cells = np.arange(512)[:, None] >> np.arange(8, -1, -1) & 1
+        return bytes(
+            any(low <= count <= high for low, high in (self._own_survival if is_alive else self.birth))
+            for count, is_alive in zip(cells @ _weights(self.shape, 1).ravel(), cells[:, 4], strict=True)
+        )
+
     @cached_property
     def program(self) -> Program:
-        weights, own = _weights(self.shape, self.size), self.shape[0] != "W"
-        survival = tuple((low + own, high + own) for low, high in self.survival)
-        if self.range > 1:
-            state_weights = _state_weights(self.shape) or [int(state == 1) for state in range(self.states)]
-            return SumsProgram.of(weights, state_weights, self.birth, survival, flips=self._flips)
-        cells = np.arange(512)[:, None] >> np.arange(8, -1, -1) & 1
-        table = bytes(
-            any(low <= count <= high for low, high in (survival if is_alive else self.birth))
-            for count, is_alive in zip(cells @ weights.ravel(), cells[:, 4], strict=True)
-        )
-        return GenerationsProgram(table) if self.dying_states else TableProgram(table)
+        if self.range == 1:
+            return GenerationsProgram(self.table) if self.dying_states else TableProgram(self.table)
+        weights = _weights(self.shape, self.size)
+        state_weights = _state_weights(self.shape) or [int(state == 1) for state in range(self.states)]
+        return SumsProgram.of(weights, state_weights, self.birth, self._own_survival, flips=self._flips)
 
 
 def _spans(written: str) -> Spans:

@@ -178,7 +178,7 @@ def test_squares_and_diamonds_cost_the_same_at_any_range(shape):
 @pytest.mark.parametrize("seed", range(16))
 def test_random_rules_evolve_as_in_golly(seed):
     rng = np.random.default_rng(seed)
-    size, shape, states = (130 if seed == 0 else rng.integers(1, 12)), "MNC"[seed % 3], rng.choice([0, 0, 3, 9])
+    size, shape, states = {0: 130, 1: 1, 2: 1}.get(seed, rng.integers(2, 12)), "MNC"[seed % 3], rng.choice([0, 0, 3, 9])
     cells = SHAPES[shape].weights(size).sum()
     s, b = (f"{int(cells * rng.uniform(0.2, 0.4))}..{int(cells * rng.uniform(0.4, 0.7))}" for _ in range(2))
     grid = f"{'TP'[seed % 2]}{2 * size + rng.integers(9, 90)},{2 * size + 30}"
