@@ -19,6 +19,7 @@ from tests.support.deployment import Deployment
 from tests.support.services import chromium_options
 
 WINDOW: ViewportSize = {"width": 1280, "height": 720}
+SOUPS = [("Running 1024² soup", 1024, "B3/S23"), ("Brian's Brain, 512²", 512, "/2/3")]
 SECONDS = 8
 DRAWS = 100
 MEGABYTE = 2**20
@@ -72,17 +73,18 @@ def chromium_seconds() -> float:
     return sum(sum(process.cpu_times()[:2]) for process in chromium_processes())
 
 
-def frames(browser: Browser, url: str) -> bool:
-    print("| Running 1024² soup | Frames/s | Generations shown/s | Tasks over 50 ms | Main thread | All of Chromium |")
+def frames(browser: Browser, url: str, title: str, side: int, rule: str) -> bool:
+    print(f"\n| {title} | Frames/s | Generations shown/s | Tasks over 50 ms | Main thread | All of Chromium |")
     print("| --- | --- | --- | --- | --- | --- |")
-    tab, met = Tab.with_soup(browser, url, 1024), True
+    tab, met, whole_board = Tab.with_soup(browser, url, side), True, 0.7 * 1024 / side
+    tab.room.command("configure", rule=rule)
     for name, scale, keys in (
         ("Close", 14, ""),
-        ("Whole board", 0.7, ""),
+        ("Whole board", whole_board, ""),
         ("Close, glow", 14, "g"),
-        ("Whole, glow", 0.7, ""),
+        ("Whole, glow", whole_board, ""),
     ):
-        tab.room.look_at(512, 512, scale)
+        tab.room.look_at(side / 2, side / 2, scale)
         tab.room.press(*keys)
         tab.room.command("randomize")
         tab.room.command("play")
@@ -147,7 +149,7 @@ def main() -> None:
         met = (
             memory(browser, server.url, minutes)
             if minutes
-            else frames(browser, server.url) & drawing(browser, server.url)
+            else all([*(frames(browser, server.url, *soup) for soup in SOUPS), drawing(browser, server.url)])
         )
     print("\nTargets met." if met else "\nA target was missed.")
     sys.exit(not met)

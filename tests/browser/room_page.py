@@ -89,6 +89,11 @@ class RoomPage:
         """The replica's live cells, without edits that are still on their way."""
         return set(map(tuple, self.evaluate("replica.bitmap.value?.cells(replica.scene.value.exact) ?? []")))
 
+    def states(self):
+        """The state of each cell that is not empty."""
+        drawing = self.evaluate("replica.bitmap.value.drawing()")
+        return dict(zip(map(tuple, drawing["cells"]), drawing["states"], strict=True))
+
     def shows(self, cells, seconds=20):
         try:
             eventually(lambda: self.cells() == set(cells), seconds, interval=0.02)
@@ -169,6 +174,19 @@ class RoomPage:
     def select(self, corner, opposite):
         self.press("b")
         self.drag(corner, opposite)
+
+    def touch(self, *steps):
+        """Each step lists where the fingers are then; the last one lifts them."""
+        session, fingers = self.page.context.new_cdp_session(self.page), 0
+        for points in (*steps, []):
+            kind = "touchEnd" if not points else "touchStart" if len(points) > fingers else "touchMove"
+            touches = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+            self.page.wait_for_timeout(40)
+            fingers = len(points)
+
+    def confirm(self, choice):
+        self.dialog.get_by_role("button", name=choice, exact=True).click()
 
     def paste(self, text):
         self.page.evaluate(

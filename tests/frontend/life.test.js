@@ -1,32 +1,33 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { inState } from "../../frontend/static/life/drawing.js";
 import { OLDEST } from "../../frontend/static/life/engine/ages.js";
 import { Board } from "../../frontend/static/life/engine/board.js";
 import { LIFE } from "../../frontend/static/life/engine/rules.js";
 import { Sandbox } from "../../frontend/static/life/engine/sandbox.js";
 import { sceneOf } from "../../frontend/static/life/engine/scene.js";
-import { shifted } from "../../frontend/static/life/geometry.js";
+import { boxAroundOnTorus, partsOf, shifted } from "../../frontend/static/life/geometry.js";
 import { decodeRle, encodeRle } from "../../frontend/static/life/rle.js";
 import { Camera } from "../../frontend/static/life/view/camera.js";
 
 const GLIDER = "bo$2bo$3o!";
 
 test("RLE is cropped to its cells, and skips empty rows in one run", () => {
-  const cells = shifted(decodeRle("#N two blobs\nx = 12, y = 4, rule = B3/S23\nb2o3$o10bo!"), -7, 40);
-  assert.equal(encodeRle(cells.reverse(), "B3/S23"), "x = 12, y = 4, rule = B3/S23\nb2o3$o10bo!\n");
+  const cells = shifted(decodeRle("#N two blobs\nx = 12, y = 4, rule = B3/S23\nb2o3$o10bo!").cells, -7, 40);
+  assert.equal(encodeRle(inState(cells.reverse(), 1), "B3/S23", 2), "x = 12, y = 4, rule = B3/S23\nb2o3$o10bo!\n");
 });
 
 test("long RLE is folded, and reads back the same", () => {
   const cells = Array.from({ length: 200 }, (_, index) => [index * 12, 0]);
-  const rle = encodeRle(cells, "B3/S23");
+  const rle = encodeRle(inState(cells, 1), "B3/S23", 2);
   assert.ok(rle.split("\n").every((line) => line.length <= 70));
-  assert.deepEqual(decodeRle(rle), cells);
+  assert.deepEqual(decodeRle(rle).cells, cells);
 });
 
 test("a sandbox grows, so that a glider flies on past its first edge", () => {
   const sandbox = new Sandbox({ rle: GLIDER });
   while (sandbox.generation < 1200) sandbox.step();
-  assert.deepEqual(sandbox.board.cells(), shifted(decodeRle(GLIDER), 300, 300));
+  assert.deepEqual(sandbox.board.planes.cells(), shifted(decodeRle(GLIDER).cells, 300, 300));
   assert.equal(sandbox.clipped, false);
 });
 
@@ -37,9 +38,9 @@ test("a sandbox that can grow no further says so", () => {
 });
 
 test("ages count the generations since a cell changed, and stop at the oldest", () => {
-  const board = new Board({ x: 0, y: 0, width: 9, height: 9 }, { table: LIFE });
+  const board = new Board({ x: 0, y: 0, width: 9, height: 9 }, { rule: LIFE });
   board.keepAges(true);
-  for (const [x, y] of [...decodeRle("4$3b3o!"), [0, 8]]) board.set(x, y, true);
+  for (const [x, y] of [...decodeRle("4$3b3o!").cells, [0, 8]]) board.set(x, y, 1);
   const ageAt = (x, y) => board.ages.digits.reduce((age, digit, place) => age + (digit.get(x, y) << place), 0);
   for (let generation = 1; generation < 20; generation++) {
     board.step();
@@ -49,15 +50,27 @@ test("ages count the generations since a cell changed, and stop at the oldest", 
 });
 
 test("a running board and its scenes go on using the same buffers", () => {
-  const board = new Board({ x: 0, y: 0, width: 64, height: 64 }, { table: LIFE });
-  const [words, { buffer }] = [board.words, sceneOf(board, null)];
+  const board = new Board({ x: 0, y: 0, width: 64, height: 64 }, { rule: LIFE });
+  const [words, { buffer }] = [board.planes.words, sceneOf(board, null)];
   board.step();
   board.step();
-  assert.equal(board.words, words);
+  assert.equal(board.planes.words, words);
   assert.equal(sceneOf(board, buffer).buffer, buffer);
 });
 
 test("zooming keeps the cell under the pointer, also far from the origin", () => {
   const camera = new Camera({ x: 1e12, y: -1e12, scale: 10, width: 800, height: 600 });
   assert.deepEqual(camera.zoomed(3.7, 125, 455).cellAt(125, 455), camera.cellAt(125, 455));
+});
+
+test("a box that hangs over the corner of a torus lies in four parts, and on dead edges is cut short", () => {
+  const [box, edges] = [{ x: -1, y: 9, width: 3, height: 2 }, { x: 0, y: 0, width: 10, height: 10 }];
+  const parts = (wraps) => partsOf(box, edges, wraps).map((part) => Object.values(part).join(" "));
+  assert.deepEqual(parts(true), ["9 9 1 1 -10 0", "9 0 1 1 -10 10", "0 9 2 1 0 0", "0 0 2 1 0 10"]);
+  assert.deepEqual(parts(false), ["0 9 2 1 0 0"]);
+});
+
+test("the box of cells on a torus hangs over an edge only if they straddle it", () => {
+  const edges = { x: 0, y: 0, width: 10, height: 10 };
+  assert.deepEqual(boxAroundOnTorus([[9, 1], [0, 8], [1, 8]], edges), { x: 9, y: 1, width: 3, height: 8 });
 });

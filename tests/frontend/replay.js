@@ -2,7 +2,7 @@
 
 import { text } from "node:stream/consumers";
 import { crc32 } from "../../frontend/static/life/engine/crc32.js";
-import { bitmapsOf } from "../../frontend/static/life/engine/scene.js";
+import { contentsOf } from "../../frontend/static/life/engine/scene.js";
 import { inflate, KeyFrameReader } from "../../frontend/static/room/replica/key-frames.js";
 import { Replica } from "../../frontend/static/room/replica/replica.js";
 
@@ -15,8 +15,8 @@ async function replay({ parts, steps, lists }) {
     while (replica.replay(true));
     const { generation, population, isWrong } = replica;
     const scene = replica.scene(null);
-    const cells = lists ? bitmapsOf(scene)[0].cells(scene.exact) : null;
-    return { generation, population, isWrong, checksum: crc32(replica.board.words), exact: scene.exact, cells };
+    const cells = lists ? contentsOf(scene).cells.cells(scene.exact) : null;
+    return { generation, population, isWrong, checksum: crc32(replica.board.planes.data), exact: scene.exact, cells };
   });
 }
 

@@ -20,6 +20,7 @@ from tests.support.services import program
 HERE = Path(__file__).parent
 LIFE_LIKE = ["B3/S23", "B36/S23", "B2/S", "B3678/S34678", "B1357/S1357", "B0123478/S01234678", "B45678/S2345", "B8/S08"]
 ISOTROPIC = ["B2-a/S12", "B3/S2-i34q", "B2ce3ai4w/S1e23-k8", "B01c2n/S3-q7e"]
+GENERATIONS = ["/2/3", "345/2/4", "12345/45678/8", "23/3/9", "1/02/5", "B2a/S12e/C6", "345/2/256"]
 SIZES = [(3, 3), (31, 5), (32, 7), (33, 9), (64, 64), (97, 40), (4, 130)]
 
 
@@ -51,12 +52,14 @@ def run_with_edits(grid, rng, rounds):
     for _ in range(rounds):
         grid.advance(int(rng.integers(3)))
         cells = np.unique(rng.integers((grid.width, grid.height), size=(6, 2)), axis=0)
-        alive = rng.random(len(cells)) < 0.7
-        grid.set_cells(cells, alive)
-        on, off = cells[alive].ravel().tolist(), cells[~alive].ravel().tolist()
+        states = rng.integers(1, grid.rule.states, len(cells)) * (rng.random(len(cells)) < 0.7)
+        grid.set_states(cells, states)
+        on, off = cells[states > 0].ravel().tolist(), cells[states == 0].ravel().tolist()
         patch = {"generation": grid.generation, "by": 1, "on": on, "off": off}
+        if grid.rule.states > 2:
+            patch["states"] = states[states > 0].tolist()
         grid.advance(int(rng.integers(4)))
-        checksum = zlib.crc32(grid.bitmap(Box(0, 0, grid.width, grid.height)))
+        checksum = zlib.crc32(grid.bit_planes(Box(0, 0, grid.width, grid.height)))
         case["steps"].append(step_frame(grid, patches=[patch], checksum=checksum))
         expected.append((grid.generation, grid.population, checksum, False))
     return case, expected
@@ -72,7 +75,7 @@ def soup(width, height, rng, rule="B3/S23", topology="torus", density=0.4):
     return grid
 
 
-@pytest.mark.parametrize("rule", LIFE_LIKE + ISOTROPIC)
+@pytest.mark.parametrize("rule", LIFE_LIKE + ISOTROPIC + GENERATIONS)
 def test_the_replica_has_the_engines_checksum_after_every_frame(rule):
     rng = np.random.default_rng(2)
     runs = [

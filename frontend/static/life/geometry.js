@@ -58,6 +58,34 @@ export function snapped(box, side = 1) {
   return { x, y, width, height: Math.ceil((box.y + box.height - y) / side) * side };
 }
 
+/**
+ * The parts of a box that lie on a board. On a torus, what hangs over an edge comes in by the opposite one, and
+ * `dx`, `dy` lead from each part back to the box.
+ * @param {Box} box @param {Box | null} edges @param {boolean} wraps @returns {(Box & {dx: number, dy: number})[]}
+ */
+export function partsOf(box, edges, wraps) {
+  /** @param {number} start @param {number} size */
+  const shifts = (start, size) => (wraps ? [0, size].map((lap) => start - wrap(start, size) + lap) : [0]);
+  return shifts(box.x, edges?.width ?? 0).flatMap((dx) =>
+    shifts(box.y, edges?.height ?? 0).flatMap((dy) => {
+      const part = edges ? overlap({ ...box, x: box.x - dx, y: box.y - dy }, edges) : box;
+      return part ? [{ ...part, dx, dy }] : [];
+    }),
+  );
+}
+
+/** The box of cells on a torus. If they straddle an edge, it hangs over that edge. @param {Cell[]} cells @param {Box} edges */
+export function boxAroundOnTorus(cells, edges) {
+  const [[x, width], [y, height]] = [edges.width, edges.height].map((size, axis) => {
+    const used = [...new Set(cells.map((cell) => cell[axis]))].sort((a, b) => a - b);
+    const whole = used[used.length - 1] - used[0] + 1;
+    const gaps = used.map((place, index) => (index ? place - used[index - 1] - 1 : 0));
+    const widest = Math.max(...gaps);
+    return whole === size && widest ? [used[gaps.indexOf(widest)], size - widest] : [used[0], whole];
+  });
+  return { x, y, width, height };
+}
+
 /** @param {Cell[]} cells @param {number} dx @param {number} dy @returns {Cell[]} */
 export function shifted(cells, dx, dy) {
   return cells.map(([x, y]) => [x + dx, y + dy]);

@@ -22,6 +22,12 @@ self.addEventListener("message", (/** @type {MessageEvent<Request>} */ { data })
 
   const { board, edges, generation, clipped } = sandbox;
   /** @type {Report} */
-  const report = { scene: sceneOf(board, data.spare), edges, generation, population: board.population(), clipped };
+  const report = {
+    scene: sceneOf(board, data.spare),
+    edges,
+    generation,
+    population: board.planes.population(),
+    clipped,
+  };
   self.postMessage(report, { transfer: [report.scene.buffer] });
 });

@@ -1,10 +1,9 @@
 /** @import { Setup } from "./engine/sandbox.js" */
-/** @import { Cell } from "./geometry.js" */
 /** @import { Report, Request } from "./player-worker.js" */
 /** @import { DisplayOptions } from "./view/palette.js" */
 import { signal } from "@preact/signals";
 import { reducedMotion } from "../shared/theme.js";
-import { bitmapsOf } from "./engine/scene.js";
+import { contentsOf } from "./engine/scene.js";
 import { grown } from "./geometry.js";
 import { watchGestures } from "./view/gestures.js";
 import { Stage } from "./view/stage.js";
@@ -76,6 +75,7 @@ export class Player {
   /** Back to generation 0, of another pattern if one is given. A soup is mixed anew. @param {Setup} [setup] */
   reset(setup) {
     if (setup) [this.setup, this.#isFitted] = [setup, false];
+    this.stage.setColours(this.setup.rule?.colours ?? []);
     this.#ask({ setup: this.setup });
   }
 
@@ -93,18 +93,13 @@ export class Player {
   /** Show all of a finite board, or else all live cells. */
   fit() {
     const { camera, edges, scene } = this.stage;
-    const bounds = bitmapsOf(scene)[0]?.bounds();
+    const bounds = contentsOf(scene)?.cells.bounds();
     this.#hasBeenMoved = false;
     if (edges && this.cover) {
       const scale = Math.max(camera.width / edges.width, camera.height / edges.height);
       this.stage.moveTo(camera.fitted(edges).with({ scale }));
     } else if (edges) this.stage.moveTo(camera.fitted(edges));
     else if (bounds) this.stage.moveTo(camera.fitted(grown(bounds, 3), { fill: 0.85, maxScale: 24 }));
-  }
-
-  /** The live cells now on show. @returns {Cell[]} */
-  cells() {
-    return bitmapsOf(this.stage.scene)[0]?.cells() ?? [];
   }
 
   destroy() {

@@ -1,27 +1,41 @@
 /** The clean RLE that the API writes. Files as people save them are read by the server alone. */
 
-/** @import { Cell } from "./geometry.js" */
+/** @import { Drawing } from "./drawing.js" */
 import { boxAround } from "./geometry.js";
 
 const LINE_LENGTH = 70;
+const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX";
+const PREFIXES = ["", ..."pqrstuvwxy"];
+/** Golly's tag for each state, under a rule of more than two. */
+const TAGS = [".", ...PREFIXES.flatMap((prefix) => [...LETTERS].map((letter) => prefix + letter))];
+const TWO_STATE_TAGS = ["b", "o"];
+const STATES = new Map([...TAGS.entries(), ...TWO_STATE_TAGS.entries()].map(([state, tag]) => [tag, state]));
 
-/** The live cells, relative to the corner of the RLE. @param {string} rle @returns {Cell[]} */
+/** The cells that are not empty, relative to the corner of the RLE. @param {string} rle @returns {Drawing} */
 export function decodeRle(rle) {
-  /** @type {Cell[]} */
-  const cells = [];
+  /** @type {Drawing} */
+  const { cells, states } = { cells: [], states: [] };
+  const [runs] = rle.replace(/^(#|x *=).*$/gm, "").split("!", 1);
   let [x, y] = [0, 0];
-  for (const [, digits, tag] of rle.replace(/^[#x].*$/gm, "").matchAll(/(\d*)([bo$])/g)) {
-    const run = Number(digits || 1);
+  for (const [, digits, tag] of runs.matchAll(/(\d*)([bo.$]|[p-y]?[A-X])/g)) {
+    const [run, state] = [Number(digits || 1), STATES.get(tag)];
     if (tag === "$") [x, y] = [0, y + run];
-    else if (tag === "b") x += run;
-    else for (const end = x + run; x < end; x++) cells.push([x, y]);
+    else if (!state) x += run;
+    else {
+      for (const end = x + run; x < end; x++) {
+        cells.push([x, y]);
+        states.push(state);
+      }
+    }
   }
-  return cells;
+  return { cells, states };
 }
 
-/** RLE of distinct cells, cropped to their bounding box. @param {Cell[]} cells @param {string} rule */
-export function encodeRle(cells, rule) {
+/** RLE of distinct cells, cropped to their bounding box.
+ * @param {Drawing} drawing @param {string} rule Its spelling @param {number} stateCount The rule's */
+export function encodeRle({ cells, states }, rule, stateCount) {
   const box = boxAround(cells) ?? { x: 0, y: 0, width: 0, height: 0 };
+  const tags = stateCount > 2 ? TAGS : TWO_STATE_TAGS;
   const lines = [`x = ${box.width}, y = ${box.height}, rule = ${rule}`];
   let line = "";
   /** @param {number} run @param {string} tag */
@@ -35,17 +49,18 @@ export function encodeRle(cells, rule) {
     line += token;
   };
 
-  let [column, row, run] = [box.x, box.y, 0];
-  for (const [x, y] of [...cells].sort((a, b) => a[1] - b[1] || a[0] - b[0])) {
-    if (x !== column || y !== row) {
-      write(run, "o");
+  let [column, row, run, state] = [box.x, box.y, 0, 0];
+  for (const index of [...cells.keys()].sort((a, b) => cells[a][1] - cells[b][1] || cells[a][0] - cells[b][0])) {
+    const [x, y] = cells[index];
+    if (x !== column || y !== row || states[index] !== state) {
+      write(run, tags[state]);
       write(y - row, "$");
-      write(x - (y === row ? column : box.x), "b");
+      write(x - (y === row ? column : box.x), tags[0]);
       run = 0;
     }
-    [column, row, run] = [x + 1, y, run + 1];
+    [column, row, run, state] = [x + 1, y, run + 1, states[index]];
   }
-  write(run, "o");
+  write(run, tags[state]);
   write(1, "!");
   return [...lines, line, ""].join("\n");
 }

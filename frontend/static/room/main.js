@@ -8,6 +8,8 @@ import "./actions/tools.js";
 import "./actions/board.js";
 import "./actions/view.js";
 import "./actions/selection.js";
+import "./actions/keyboard.js";
+import "./ui/back-button.js";
 import "./presence/index.js";
 import { render } from "preact";
 import { html } from "../shared/ui.js";

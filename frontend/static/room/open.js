@@ -1,16 +1,25 @@
 /** The page behind a self-contained link: has the API read the pattern in the fragment, and opens it in a new room. */
 
+/** @import { Rule } from "../life/engine/rules.js" */
+import { needsEdges } from "../life/engine/rules.js";
 import { api, ensurePerson } from "../shared/api.js";
 import { fileIn } from "./exchange/fragment.js";
-import { runnable } from "./exchange/reading.js";
+import { boardSizeFor, runnable } from "./exchange/reading.js";
 
 const LONGEST_ROOM_NAME = 80;
+
+/** The plane, or if its rule cannot run there, the middle of a torus. @param {{width: number, height: number, definition: Rule}} pattern */
+function boardFor(pattern) {
+  if (!needsEdges(pattern.definition)) return { x: 0, y: 0, topology: "infinite" };
+  const { width, height } = boardSizeFor(pattern);
+  return { x: (width - pattern.width) >> 1, y: (height - pattern.height) >> 1, width, height, topology: "torus" };
+}
 
 async function open() {
   const file = fileIn(location.hash);
   await ensurePerson();
   const found = await api("POST", "evolve/", { body: file, query: { generations: 0 } });
-  const { x, y, ...shape } = runnable(found.grid) ?? { x: 0, y: 0, topology: "infinite" };
+  const { x, y, ...shape } = runnable(found.grid) ?? boardFor(found);
   const name = found.name.slice(0, LONGEST_ROOM_NAME) || undefined;
   const { slug } = await api("POST", "rooms/", { body: { ...shape, name, rule: found.rule } });
   await api("POST", `rooms/${slug}/commands/`, { body: { type: "stamp", rle: found.rle, x, y } });

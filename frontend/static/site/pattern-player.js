@@ -1,5 +1,6 @@
 /** Brings gallery/player.html to life, on a pattern's page and in its embed. */
 import { render } from "preact";
+import { canRun } from "../life/engine/kernels/index.js";
 import { Player } from "../life/player.js";
 import { api, request } from "../shared/api.js";
 import { html } from "../shared/ui.js";
@@ -42,13 +43,14 @@ function standBack({ frame, stage }) {
 async function play() {
   const pattern = await api("GET", `patterns/${slug}/`);
   if (!fitsPlayer(pattern)) throw new Error("This pattern is too large to play here. Open it in a room to run it.");
-  const { table, grid, kind, period, width, height } = pattern;
+  if (!canRun(pattern.definition)) throw new Error("This player cannot run its rule. Open it in a room to run it.");
+  const { definition, grid, kind, period, width, height } = pattern;
   const canvas = find("canvas", HTMLCanvasElement, root);
   const loops = !grid && kind === "spaceship" && period <= LONGEST_LOOPED_PERIOD;
   const spreads = !grid && SPREADING_KINDS.includes(kind);
   const player = new Player(canvas, {
     rle: pattern.rle ?? (await fetchRle()),
-    table,
+    rule: definition,
     ...(grid && { [grid.topology]: grid, at: [grid.x, grid.y] }),
     ...(loops && loopFor(pattern, canvas.clientWidth / canvas.clientHeight || 1)),
     speed: Math.max(width, height) <= SMALL_SIDE && !spreads ? 5 : 15,

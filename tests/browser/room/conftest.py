@@ -1,6 +1,7 @@
 """Loading a page costs more than most of these tests, so they share two pages, which are put back as new each time."""
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
 from tests.browser.room_page import RoomPage
@@ -9,13 +10,16 @@ from tests.support.browsing import note_problems
 
 BOARD = {"width": 64, "height": 64}
 AS_NEW = """[
-    slots.dialog.value = slots.panel.value = editing.stamp.value = editing.selection.value = editing.draft.value = null,
+    slots.dialog.value = slots.panel.value = editing.stamp.value = editing.selection.value = null,
+    editing.drafted.value = null,
+    editing.chosenState.value = 1,
     editing.cursor.value = null,
     messages.question.value?.answer(null),
     toasts.toasts.value = [],
     Object.entries(argument).forEach(([name, value]) => personal.preferences[name].value = value),
     themes.setTheme("dark"),
     view.fitPattern(),
+    view.canvas.dispatchEvent(new KeyboardEvent("keydown", {key: "Tab"})),
     view.canvas.focus(),
 ].length"""
 PREFERENCES = {"glow": False, "grid": True, "age": False, "neighbours": False, "graph": False}
@@ -54,8 +58,8 @@ def lasting_host(lasting_page):
 
 
 @pytest.fixture(scope="session")
-def lasting_guest(lasting_page, lasting_host):
-    return RoomPage(lasting_page()).enter(lasting_host.url)
+def lasting_guest(lasting_page):
+    return RoomPage(lasting_page())
 
 
 @pytest.fixture(scope="session")
@@ -86,14 +90,21 @@ def emptied(room):
 
 
 @pytest.fixture
-def room(lasting_host):
+def room(request, lasting_host, lasting_guest):
     """The owner's page on an empty, paused 64 x 64 torus."""
+    if "guest" not in request.fixturenames and lasting_guest.url != "about:blank":
+        lasting_guest.page.goto("about:blank")  # since some keys ask first while anyone else is here
+        expect(lasting_host.button("people")).to_have_accessible_name("People: 1 here", timeout=20_000)
     yield from emptied(lasting_host)
 
 
 @pytest.fixture
 def guest(room, lasting_guest):
     """Another person's page in the same room."""
+    if lasting_guest.url == "about:blank":
+        lasting_guest.enter(room.url)
+    for page in (room, lasting_guest):
+        expect(page.button("people")).not_to_have_accessible_name("People: 1 here", timeout=20_000)
     return as_new(lasting_guest)
 
 

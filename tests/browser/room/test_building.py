@@ -50,10 +50,11 @@ def test_two_gliders_make_a_block_then_nudged_a_beehive_which_is_identified_save
     run_until_settled()
     guest.press("i")
     expect(guest.dialog.locator(".summary")).to_contain_text("block", timeout=20_000)
-    guest.press("Escape", "z")
+    guest.press("Escape")
+    guest.button("last-edit").click()
     guest.shows(cells_of("bo$2bo$3o$10bo$9bo$9b3o!", 20, 25))
     guest.select((28, 27), (33, 32))
-    guest.press("ArrowLeft", "Escape")
+    guest.press("ArrowLeft", "Enter", "Escape")
     room.shows(cells_of("bo$2bo$3o$9bo$8bo$8b3o!", 20, 25))
 
     run_until_settled()
@@ -91,6 +92,7 @@ def test_a_selection_is_moved_copied_cut_filled_deleted_and_isolated(board):
     board.select((19, 19), (23, 23))
     expect(board.page.get_by_role("group", name="Selection")).to_contain_text("5 alive")
     board.drag((21, 21), (31, 26))
+    board.press("Enter")
     glider = cells_of(GLIDER, 30, 25)
     board.shows(glider | {(45, 22)})
 
@@ -148,10 +150,10 @@ def test_a_stamp_is_nudged_advanced_and_placed_in_each_mode(board):
 
 def test_escape_drops_a_stamp_and_a_turned_selection_is_untouched_until_placed(room):
     room.command("stamp", rle=ELL, x=30, y=30)
-    for last_key, expected in (("Escape", cells_of(ELL, 30, 30)), ("Enter", cells_of("2o$bo$bo$bo!", 31, 29))):
+    for last_key, expected in (("Escape", cells_of(ELL, 30, 30)), ("Enter", cells_of("2o$bo$bo$bo!", 32, 29))):
         room.select((28, 28), (36, 34))
         room.press(">")
-        room.until("editing.stamp.value?.width === 2")
+        room.until("editing.stamp.value?.width === 7")
         room.press(last_key)
         expect(room.page.get_by_role("group", name="Stamp")).to_have_count(0)
         room.command("pause")

@@ -1,6 +1,7 @@
 """Patterns in and out of a room."""
 
 import gzip
+import re
 
 import numpy as np
 from PIL import Image
@@ -9,12 +10,16 @@ from playwright.sync_api import expect
 from engine import Grid, read_pattern, write_pattern
 from tests.browser.room_page import RoomPage, cells_of
 from tests.support.samples import GLIDER, GOSPER_GUN
+from tests.support.services import eventually
 
 REPLICATOR = "x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!"
 WITHOUT_SECURE_CONTEXT = """
     delete Navigator.prototype.clipboard;
     delete Crypto.prototype.randomUUID;
     delete PointerEvent.prototype.getCoalescedEvents;
+    // As in Safari before 2025.
+    const execute = document.execCommand.bind(document);
+    document.execCommand = (name) => String(getSelection()) !== "" && execute(name);
 """
 
 
@@ -70,20 +75,51 @@ def test_a_pattern_too_large_offers_to_grow_the_board(room):
     room.dialog.get_by_role("button", name="Grow to 164").click()
     room.until("replica.population.value === 36")
     assert (room.state["width"], room.state["height"]) == (164, 137)
+    room.looks_at(82, 68.5)
 
 
-def test_a_file_too_large_to_send_as_text_is_saved_and_stamped_by_slug(room):
+def test_a_file_too_large_to_send_as_text_is_stamped_and_turned_and_leaves_nothing_in_the_library(room):
     soup = Grid(1200, 1200)
     soup.randomize(0.5, np.random.default_rng(1))
     text = write_pattern(soup.extract())
     assert len(text) > 2**20
     room.command("configure", width=1200, height=1200)
+    saved = room.api("GET", "patterns/?mine=true")["results"]
     open_tab(room, "Import")
     room.dialog.get_by_label("Or a file").set_input_files({"name": "soup.rle", "mimeType": "", "buffer": text.encode()})
     room.until("replica.population.value === argument", soup.population, seconds=40)
 
-    room.press("Control+a", "u")
-    room.until("editing.stamp.value?.source.pattern", seconds=40)
+    top_row = "replica.bitmap.value.cells({x: 0, y: 0, width: 1200, height: 1}).map(([x]) => x)"
+    mirrored = sorted(1199 - x for x in room.evaluate(top_row))
+    room.press("Control+a", "x", "Enter")
+    room.until(f"String({top_row}) === String(argument)", mirrored, seconds=40)
+    assert room.api("GET", "patterns/?mine=true")["results"] == saved
+
+
+def test_a_gzipped_macrocell_with_too_many_cells_for_rle_is_stamped(plane):
+    levels = "".join(f"{level} {child} {child} {child} {child}\n" for child, level in enumerate(range(4, 20), 1))
+    drop(plane, "blocks.mc.gz", gzip.compress(f"[M2]\n**$**$\n{levels}".encode()))
+    plane.until("replica.population.value === 4 ** 17", seconds=40)
+
+
+def test_export_says_that_it_is_fetching_the_board(room):
+    held = []
+    room.page.route("**/board.rle*", lambda route: held.append(route), times=1)
+    open_tab(room, "Export")
+    expect(room.dialog.get_by_role("status")).to_contain_text("Fetching")
+    eventually(lambda: room.evaluate("true") and held)[0].continue_()
+    expect(room.dialog.get_by_role("button", name="PNG")).to_be_visible()
+
+
+def test_a_picture_of_the_board_frames_its_pattern(room):
+    room.command("configure", width=512, height=512)
+    room.command("stamp", rle=GLIDER, x=511, y=30)
+    open_tab(room, "Export")
+    for kind in ("PNG", "GIF"):
+        with Image.open(downloaded(room, kind)) as picture:
+            rows, columns = np.nonzero(np.asarray(picture.convert("L")) > 128)
+            assert len(rows) > picture.width * picture.height / 200
+            assert np.ptp(columns) < 2 * np.ptp(rows)
 
 
 def test_the_board_and_a_selection_are_exported_as_rle_png_and_gif(room):
@@ -92,6 +128,7 @@ def test_the_board_and_a_selection_are_exported_as_rle_png_and_gif(room):
     open_tab(room, "Export")
     whole = read_pattern(downloaded(room, "RLE").read_bytes())
     assert (whole.population, whole.grid.width) == (9, 64)
+    assert downloaded(room, "Macrocell").read_text().startswith("[M2]")
 
     room.press("Escape")
     room.select((28, 28), (35, 35))
@@ -130,3 +167,9 @@ def test_drawing_and_copying_work_without_the_apis_that_plain_http_lacks(new_pag
     room.dialog.get_by_role("tab", name="Import").click()
     room.dialog.get_by_label("Pattern text").press("Control+v")
     expect(room.dialog.get_by_label("Pattern text")).to_have_value(room.url)
+
+    room.dialog.get_by_role("tab", name="Export").click()
+    room.dialog.get_by_role("button", name="Copy").first.click()
+    room.dialog.get_by_role("tab", name="Import").click()
+    room.dialog.get_by_label("Pattern text").press("Control+v")
+    expect(room.dialog.get_by_label("Pattern text")).to_have_value(re.compile("3o!"))

@@ -164,3 +164,12 @@ def test_the_view_stops_at_the_edge_of_reach_and_says_so(plane):
     plane.press("f")
     plane.until("replica.scene.value.box.x > 2 ** 49")
     expect(plane.toasts).to_have_text("The pattern is more than 2^50 cells away, where the view cannot follow.")
+
+
+def test_going_back_to_a_finite_board_offers_a_size_that_fits(plane):
+    plane.command("stamp", rle="2o498b2o$2o498b2o!", x=-300, y=-7)
+    plane.press(",")
+    plane.page.get_by_label("Edges").select_option("torus")
+    plane.page.get_by_role("button", name="Apply to the board").click()
+    plane.until("state.board.value.width === 630 && state.board.value.height === 256")
+    assert len(plane.server_cells()) == 8

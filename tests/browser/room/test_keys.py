@@ -86,8 +86,8 @@ def test_keys_do_nothing_while_someone_types_and_leave_the_browsers_own_alone(ro
 
 def test_clear_and_randomize_show_who_did_it_and_can_be_undone(room, guest):
     room.command("stamp", rle=GLIDER, x=30, y=30)
-    for key, action, undoer in (("c", "cleared", room), ("r", "randomized", guest)):
-        guest.press(key)
+    for button, action, undoer in (("clear", "cleared", room), ("randomize", "randomized", guest)):
+        guest.button(button).click()
         expect(room.toasts).to_contain_text(f"{guest.evaluate('state.you.value.name')} {action} the board")
         expect(guest.toasts).to_contain_text(f"You {action} the board")
         undoer.until("replica.population.value !== 5")
@@ -97,7 +97,7 @@ def test_clear_and_randomize_show_who_did_it_and_can_be_undone(room, guest):
 
 
 def test_the_offer_to_undo_a_clear_goes_for_whoever_draws_again_and_warns_the_others(room, guest):
-    room.press("c")
+    room.button("clear").click()
     expect(room.toasts.get_by_role("button", name="Undo")).to_be_visible()
     room.command("stamp", rle=GLIDER, x=30, y=30)
     expect(room.toasts).to_be_empty(timeout=3000)
@@ -107,7 +107,7 @@ def test_the_offer_to_undo_a_clear_goes_for_whoever_draws_again_and_warns_the_ot
 
 
 def test_the_offer_to_undo_a_clear_goes_for_all_once_it_is_undone(room, guest):
-    room.press("c")
+    room.button("clear").click()
     expect(guest.toasts.get_by_role("button", name="Undo")).to_be_visible()
     room.press("Control+z")
     expect(guest.toasts).to_be_empty(timeout=3000)

@@ -77,7 +77,7 @@ def test_the_overlay_counts_neighbours_and_marks_births_and_deaths_across_the_se
     room.press("n")
     room.look_at(32, 30, scale=16)
     forecast = room.evaluate("(await import('/static/room/board/neighbours.js')).forecast(view.camera.value)")
-    fates = {tuple(entry["cell"]): (entry["count"], entry["lives"]) for entry in forecast}
+    fates = {tuple(entry["cell"]): (entry["count"], entry["next"]) for entry in forecast}
     assert {cell for cell, (_, lives) in fates.items() if lives} == {(63, 30), (0, 30), (1, 30)}
     assert [fates[cell][0] for cell in ((0, 29), (0, 30), (63, 30), (63, 28))] == [1, 2, 3, 1]
     assert room.colour_at((-0.3, 28.7)) == room.theme_colour("--dying")

@@ -113,10 +113,11 @@ def test_a_tab_that_drew_nothing_for_a_while_catches_up_without_a_key_frame(wire
     room.command("stamp", rle=GLIDER, x=30, y=30)
     room.command("play")
     room.page.evaluate("window.real = requestAnimationFrame, held = [], requestAnimationFrame = f => held.push(f), 0")
-    room.page.wait_for_timeout(2500)
     behind = room.generation
+    eventually(lambda: room.api("GET", f"rooms/{room.slug}/board/")["generation"] > behind + 70)
+    assert room.generation < behind + 30
     room.page.evaluate("requestAnimationFrame = real, held.forEach(f => requestAnimationFrame(f))")
-    assert room.command("pause")["generation"] > behind + 40
+    room.command("pause")
     room.shows(room.server_cells())
     assert {"type": "resync"} not in wire.sent
 
@@ -133,7 +134,7 @@ def test_a_phone_that_slept_comes_back_to_the_right_board(new_page):
         Date.now = () => now() + 600_000;
         document.dispatchEvent(new Event("visibilitychange"));
     }""")
-    room.shows(cells_of(GLIDER, 9, 9), seconds=5)
+    room.shows(cells_of(GLIDER, 9, 9))
     assert room.evaluate("state.you.value.id") == person
 
 

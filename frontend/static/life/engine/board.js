@@ -1,59 +1,46 @@
-/** @import { Box, Cell } from "../geometry.js" */
+/** @import { Drawing } from "../drawing.js" */
+/** @import { Box } from "../geometry.js" */
+/** @import { Step } from "./kernels/index.js" */
+/** @import { Rule } from "./rules.js" */
 import { boxAround, grown } from "../geometry.js";
 import { Ages } from "./ages.js";
-import { Bitmap } from "./bitmap.js";
-import { kernelFor, Row } from "./kernels.js";
+import { KERNELS } from "./kernels/index.js";
+import { Planes, planeCount } from "./planes.js";
 
 /** A finite universe, a torus or with dead edges. It is double-buffered, so a step allocates nothing. */
-export class Board extends Bitmap {
+export class Board {
   /** @type {Ages | null} */
   ages = null;
+  /** Made at the first step, since a board whose kernel we lack can still be shown. @type {Step | undefined} */
+  #step;
 
-  /** @param {Box} box @param {{table: Uint8Array, torus?: boolean, words?: Int32Array}} options */
-  constructor(box, { table, torus = false, words }) {
-    super(box, words);
-    this.table = table;
+  /** @param {Box} box @param {{rule: Rule, torus?: boolean, data?: Int32Array}} options */
+  constructor(box, { rule, torus = false, data }) {
+    this.rule = rule;
     this.torus = torus;
-    this.kernel = kernelFor(table);
-    /** @type {Int32Array} */
-    this.spare = new Int32Array(this.words.length);
-    this.rows = [new Row(this.stride), new Row(this.stride), new Row(this.stride)];
-    this.emptyRow = new Int32Array(this.stride);
+    this.planes = data ? new Planes(box, data) : Planes.empty(box, planeCount(rule.states));
+    this.spare = Planes.empty(box, 1 + this.planes.digits.length);
+    this.box = this.planes.box;
   }
 
   step() {
-    const { words, spare: next, stride, kernel } = this;
-    const { width, height } = this.box;
-    const lastWordMask = -1 >>> (31 - ((width - 1) & 31));
-    let above = this.#load(this.rows[0], -1);
-    let row = this.#load(this.rows[1], 0);
-    let free = this.rows[2];
-    for (let y = 0, start = 0; y < height; y++, start += stride) {
-      const below = this.#load(free, y + 1);
-      if (above.isEmpty && row.isEmpty && below.isEmpty && !this.table[0]) next.set(this.emptyRow, start);
-      else kernel(above, row, below, next, start);
-      next[start + stride - 1] &= lastWordMask;
-      free = above;
-      above = row;
-      row = below;
-    }
-    this.ages?.count(words, next);
-    this.words = next;
-    this.spare = words;
+    const { planes, spare: next } = this;
+    this.#step ??= KERNELS[this.rule.kernel](this.rule, { ...this.box, torus: this.torus });
+    this.#step(planes.data, next.data);
+    this.ages?.count(planes.words, next.words);
+    this.planes = next;
+    this.spare = planes;
   }
 
-  /** @param {Row} row @param {number} y */
-  #load(row, y) {
-    const { width, height } = this.box;
-    if (!this.torus && (y < 0 || y === height)) row.load(this.emptyRow, 0, width, false);
-    else row.load(this.words, ((y + height) % height) * this.stride, width, this.torus);
-    return row;
+  /** @param {number} x @param {number} y @param {number} state */
+  set(x, y, state) {
+    this.planes.setState(x, y, state);
+    this.ages?.reset(x, y, state > 0);
   }
 
-  /** @override @param {number} x @param {number} y @param {boolean} alive */
-  set(x, y, alive) {
-    super.set(x, y, alive);
-    this.ages?.reset(x, y, alive);
+  /** @param {Drawing} drawing */
+  draw({ cells, states }, dx = 0, dy = 0) {
+    for (const [index, [x, y]] of cells.entries()) this.set(x + dx, y + dy, states[index]);
   }
 
   /** Ages cost about as much as a step, so they are counted only while they are shown. @param {boolean} wanted */
@@ -62,12 +49,12 @@ export class Board extends Bitmap {
   }
 }
 
-/** One generation of a small pattern on its own, in empty space. @param {Cell[]} cells @param {Uint8Array} table */
-export function nextGeneration(cells, table) {
-  const box = boxAround(cells);
-  if (!box) return [];
-  const board = new Board(grown(box, 1), { table });
-  for (const [x, y] of cells) board.set(x, y, true);
+/** One generation of a small pattern on its own, in empty space. @param {Drawing} drawing @param {Rule} rule */
+export function nextGeneration(drawing, rule) {
+  const box = boxAround(drawing.cells);
+  if (!box) return drawing;
+  const board = new Board(grown(box, rule.range), { rule });
+  board.draw(drawing);
   board.step();
-  return board.cells();
+  return board.planes.drawing();
 }

@@ -1,21 +1,22 @@
 /** @import { Box, Cell } from "../geometry.js" */
+/** @import { Rule } from "./rules.js" */
 import { boxAround, encloses, grown, overlap, snapped } from "../geometry.js";
 import { decodeRle } from "../rle.js";
 import { Ages } from "./ages.js";
 import { Board } from "./board.js";
-import { decodeTable, LIFE } from "./rules.js";
+import { LIFE } from "./rules.js";
 
 /**
  * @typedef {object} Setup
  * @property {string} [rle] Its corner lies at 0,0; on a finite board it is centred unless `at` says otherwise
  * @property {Cell} [at]
  * @property {{width: number, height: number, density?: number}} [soup] Random cells, on a torus of that size
- * @property {string} [table] The rule as the API gives it. Life by default
+ * @property {Rule} [rule] Life by default
  * @property {{width: number, height: number}} [torus]
  * @property {{width: number, height: number}} [bounded] Dead edges. With neither, the board grows with the pattern
  */
 
-const CHECK_EVERY = 32; // generations, in which nothing travels further than as many cells
+const MARGIN = 32; // cells of empty space, renewed before anything can cross them
 const LARGEST_GROWTH = 1024; // cells beyond the starting pattern, on each side
 const LARGEST_SIDE = 8192;
 
@@ -26,10 +27,10 @@ export class Sandbox {
   clipped = false;
 
   /** @param {Setup} setup */
-  constructor({ rle = "", at, soup, table, torus = soup, bounded }) {
-    const cells = decodeRle(rle);
+  constructor({ rle = "", at, soup, rule = LIFE, torus = soup, bounded }) {
+    const drawing = decodeRle(rle);
     const size = torus ?? bounded;
-    const box = boxAround([[0, 0], ...cells]) ?? { x: 0, y: 0, width: 1, height: 1 };
+    const box = boxAround([[0, 0], ...drawing.cells]) ?? { x: 0, y: 0, width: 1, height: 1 };
     const largest = {
       x: 0,
       y: 0,
@@ -39,20 +40,21 @@ export class Sandbox {
     /** @type {Box | null} */
     this.edges = size ? { x: 0, y: 0, width: size.width, height: size.height } : null;
     this.limit = snapped(grown(largest, LARGEST_GROWTH), 32);
-    this.board = new Board(this.edges ?? snapped(grown(largest, 2 * CHECK_EVERY), 32), {
-      table: table ? decodeTable(table) : LIFE,
+    this.board = new Board(this.edges ?? snapped(grown(largest, 2 * MARGIN), 32), {
+      rule,
       torus: Boolean(torus),
     });
     this.clipped = !encloses(this.board.box, box);
     const [dx, dy] = at ?? (size ? [(size.width - box.width) >> 1, (size.height - box.height) >> 1] : [0, 0]);
-    for (const [x, y] of cells) this.board.set(x + dx, y + dy, true);
+    this.board.draw(drawing, dx, dy);
     for (let y = 0; soup && y < soup.height; y++) {
-      for (let x = 0; x < soup.width; x++) this.board.set(x, y, Math.random() < (soup.density ?? 0.35));
+      for (let x = 0; x < soup.width; x++) this.board.set(x, y, Number(Math.random() < (soup.density ?? 0.35)));
     }
   }
 
   step() {
-    if (this.generation % CHECK_EVERY === 0) this.#makeRoom(this.board.bounds());
+    const generationsToCross = Math.max(Math.floor(MARGIN / this.board.rule.range), 1);
+    if (this.generation % generationsToCross === 0) this.#makeRoom(this.board.planes.bounds());
     this.board.step();
     this.generation++;
   }
@@ -60,20 +62,20 @@ export class Sandbox {
   /** @param {Cell} cell */
   toggle([x, y]) {
     this.#makeRoom({ x, y, width: 1, height: 1 });
-    this.board.set(x, y, !this.board.get(x, y));
+    this.board.set(x, y, Number(!this.board.planes.get(x, y)));
   }
 
   /** @param {Box | null} used */
   #makeRoom(used) {
     const old = this.board;
-    if (this.edges || !used || encloses(old.box, grown(used, CHECK_EVERY))) return;
+    if (this.edges || !used || encloses(old.box, grown(used, MARGIN))) return;
     if (encloses(old.box, this.limit)) {
       this.clipped ||= !encloses(old.box, grown(used, 2));
       return;
     }
-    const box = overlap(grown(old.box, 4 * CHECK_EVERY), this.limit) ?? this.limit;
-    this.board = new Board(box, { table: old.table });
-    this.board.copyFrom(old);
+    const box = overlap(grown(old.box, 4 * MARGIN), this.limit) ?? this.limit;
+    this.board = new Board(box, { rule: old.rule });
+    this.board.planes.copyFrom(old.planes);
     if (old.ages) {
       this.board.ages = new Ages(box);
       this.board.ages.copyFrom(old.ages);

@@ -6,31 +6,37 @@
 /** @import { Box } from "../geometry.js" */
 /** @import { Board } from "./board.js" */
 import { Bitmap } from "./bitmap.js";
+import { Planes } from "./planes.js";
 
 /**
  * @typedef {object} Scene
  * @property {Box} box
  * @property {Box} exact The part of the box that can be trusted
- * @property {number} shift 0: the buffer is a bitmap, and then the digits of its ages, if any. Else a picture
+ * @property {number} shift 0: the buffer is planes, and then the digits of their ages, if any. Else a picture
+ * @property {number} planes How many
  * @property {ArrayBuffer} buffer
  */
 
 /** @param {Board} board @param {ArrayBuffer | null} spare @returns {Scene} */
 export function sceneOf(board, spare) {
-  const layers = [board, ...(board.ages?.digits ?? [])];
-  const size = layers.length * board.words.byteLength;
+  const { data, words, digits } = board.planes;
+  const ages = board.ages?.digits ?? [];
+  const size = data.byteLength + ages.length * words.byteLength;
   const buffer = spare?.byteLength === size ? spare : new ArrayBuffer(size);
-  const words = new Int32Array(buffer);
-  for (const [place, layer] of layers.entries()) words.set(layer.words, place * board.words.length);
-  return { box: board.box, exact: board.box, shift: 0, buffer };
+  const all = new Int32Array(buffer);
+  all.set(data);
+  for (const [place, digit] of ages.entries()) all.set(digit.words, data.length + place * words.length);
+  return { box: board.box, exact: board.box, shift: 0, planes: 1 + digits.length, buffer };
 }
 
-/** The cells of a scene, and then the digits of their ages. A picture has none. @param {Scene | null} scene */
-export function bitmapsOf(scene) {
-  if (!scene || scene.shift) return [];
-  const length = Math.ceil(scene.box.width / 32) * scene.box.height;
-  return Array.from(
-    { length: scene.buffer.byteLength / 4 / length },
-    (_, place) => new Bitmap(scene.box, new Int32Array(scene.buffer, place * length * 4, length)),
+/** The cells of a scene, and the digits of their ages. A picture has neither. @param {Scene | null} scene */
+export function contentsOf(scene) {
+  if (!scene || scene.shift) return null;
+  const { box, buffer, planes } = scene;
+  const [all, length] = [new Int32Array(buffer), Math.ceil(box.width / 32) * box.height];
+  const ages = Array.from(
+    { length: all.length / length - planes },
+    (_, place) => new Bitmap(box, all.subarray((planes + place) * length, (planes + place + 1) * length)),
   );
+  return { cells: new Planes(box, all.subarray(0, planes * length)), ages };
 }

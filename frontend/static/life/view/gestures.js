@@ -19,6 +19,7 @@
  */
 
 const TAP_PIXELS = 6;
+const WOBBLE_PIXELS = 8; // of a finger or pen that means to stay still
 const WHEEL_LINE_PIXELS = 30;
 
 /** @param {Stage} stage @param {Handlers} handlers @param {AbortSignal} [signal] */
@@ -29,6 +30,8 @@ export function watchGestures(stage, handlers, signal) {
   /** @type {Stroke | null} */
   let stroke = null;
   let travelled = 0;
+  /** Where a finger landed, until it has clearly left that point. @type {Point | null} */
+  let landed = null;
 
   /** @param {MouseEvent} event @returns {Point} */
   function pointOf(event) {
@@ -56,6 +59,7 @@ export function watchGestures(stage, handlers, signal) {
     stroke?.cancel();
     const isAlone = pointers.size === 1 && event.button === 0;
     stroke = isAlone ? (handlers.press?.(pointOf(event), event) ?? null) : null;
+    landed = event.pointerType === "mouse" ? null : pointOf(event);
     travelled = isAlone && !stroke ? 0 : Infinity;
   }
 
@@ -66,6 +70,8 @@ export function watchGestures(stage, handlers, signal) {
       const before = grip();
       pointers.set(event.pointerId, point);
       if (stroke) {
+        if (landed && Math.hypot(point[0] - landed[0], point[1] - landed[1]) < WOBBLE_PIXELS) return;
+        landed = null;
         // A fast drag is reported once a frame, with the points in between folded in. Plain http has no such list.
         for (const between of event.getCoalescedEvents?.() ?? []) stroke.move(pointOf(between), event);
         stroke.move(point, event);

@@ -1,4 +1,4 @@
-/** The board's colours, from the theme's CSS variables. */
+/** The board's colours, from the theme's CSS variables and the rule. */
 
 import { OLDEST } from "../engine/ages.js";
 
@@ -9,23 +9,31 @@ const FAINTEST_DENSITY = 0.5; // a lone glider in a far view must still show
 const BRIGHTEST_TRAIL = 0.45;
 const GRAY = Uint8ClampedArray.of(128, 128, 128, 255);
 
+const sampler = contextOf(document.createElement("canvas"), { willReadFrequently: true });
+
 export class Palette {
-  /** @param {Element} element */
-  constructor(element) {
+  /** @param {Element} element @param {(string | null)[]} colours The rule's, by state. Null is the theme's own */
+  constructor(element, colours) {
+    this.colours = colours;
     const style = getComputedStyle(element);
     /** Any of the theme's colours, such as "--accent". @param {string} name */
     this.colour = (name) => style.getPropertyValue(name).trim();
-    this.background = this.colour("--board-bg");
-    this.cell = this.colour("--cell");
+    this.background = colours[0] ?? this.colour("--board-bg");
+    this.cell = colours[1] ?? this.colour("--cell");
     this.grid = this.colour("--grid");
     this.accent = this.colour("--accent");
 
-    const [empty, young, old] = [this.background, this.cell, this.colour("--cell-old")].map(rgba);
+    const [empty, young, old] = [this.background, this.cell, colours[1] ?? this.colour("--cell-old")].map(rgba);
     this.isDark = empty[1] < young[1];
     this.outside = cssMix(empty, rgba(this.grid), 0.6);
     this.strongGrid = cssMix(rgba(this.grid), GRAY, 0.13);
     this.empty = pixel(empty, empty, 0);
     this.alive = pixel(young, young, 0);
+    /** The pixel of each state that has a colour of its own, and else 0. */
+    this.byState = Int32Array.from({ length: 256 }, (_, state) => {
+      const own = colours[state];
+      return own ? pixel(empty, rgba(own), 1) : 0;
+    });
     this.byAge = Int32Array.from({ length: OLDEST + 1 }, (_, age) => pixel(young, old, age / OLDEST));
     this.byDensity = Int32Array.from({ length: 256 }, (_, density) =>
       pixel(empty, young, density && FAINTEST_DENSITY + (1 - FAINTEST_DENSITY) * Math.cbrt(density / 255)),
@@ -35,6 +43,11 @@ export class Palette {
       Int32Array.from({ length: OLDEST + 1 }, (_, since) =>
         pixel(empty, young, strength * BRIGHTEST_TRAIL * (1 - since / OLDEST) ** 3),
       );
+  }
+
+  /** @param {number} state */
+  ofState(state) {
+    return state ? (this.colours[state] ?? this.cell) : this.background;
   }
 }
 
@@ -56,10 +69,10 @@ function pixel(from, to, part) {
 
 /** @param {string} colour In any notation that CSS knows */
 function rgba(colour) {
-  const context = contextOf(document.createElement("canvas"), { willReadFrequently: true });
-  context.fillStyle = colour;
-  context.fillRect(0, 0, 1, 1);
-  return context.getImageData(0, 0, 1, 1).data;
+  sampler.clearRect(0, 0, 1, 1);
+  sampler.fillStyle = colour;
+  sampler.fillRect(0, 0, 1, 1);
+  return sampler.getImageData(0, 0, 1, 1).data;
 }
 
 /** @param {HTMLCanvasElement} canvas @param {CanvasRenderingContext2DSettings} [settings] */

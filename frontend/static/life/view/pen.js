@@ -1,6 +1,8 @@
+/** @import { Drawing } from "../drawing.js" */
 /** @import { Box, Cell } from "../geometry.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Palette } from "./palette.js" */
+import { byState } from "../drawing.js";
 import { grown, overlap } from "../geometry.js";
 
 /** Draws on the board in cells' coordinates. `context` is there for anything else, and counts in CSS pixels. */
@@ -40,6 +42,11 @@ export class Pen {
       context.fillRect(this.snap(left), this.snap(top), width, Math.max(this.snap(top + scale) - this.snap(top), 1));
     }
     context.globalAlpha = 1;
+  }
+
+  /** @param {Drawing} drawing @param {(state: number) => string} [colourOf] @param {Parameters<Pen["fillCells"]>[2]} [options] */
+  fillDrawing(drawing, colourOf = (state) => this.palette.ofState(state), options = {}) {
+    for (const [state, cells] of byState(drawing)) this.fillCells(cells, colourOf(state), options);
   }
 
   /** @param {Box} box @param {string} colour */

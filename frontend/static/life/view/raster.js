@@ -1,11 +1,12 @@
 /** Turns the visible part of a scene into an image with at most one pixel for each pixel of the window. */
 
 /** @import { Bitmap } from "../engine/bitmap.js" */
+/** @import { Planes } from "../engine/planes.js" */
 /** @import { Scene } from "../engine/scene.js" */
 /** @import { Box } from "../geometry.js" */
 /** @import { Palette } from "./palette.js" */
 import { bitCount, lowestBit } from "../engine/bitmap.js";
-import { bitmapsOf } from "../engine/scene.js";
+import { contentsOf } from "../engine/scene.js";
 import { clamp, overlap, snapped } from "../geometry.js";
 import { contextOf } from "./palette.js";
 
@@ -38,11 +39,12 @@ export class Raster {
     this.box = { ...within, x: within.x + scene.box.x, y: within.y + scene.box.y };
     this.#resize(within.width / side, within.height / side, look.palette.empty);
 
-    const [cells, ...ages] = bitmapsOf(scene);
-    if (scene.shift) this.#picture(scene, within.x / side, within.y / side, look.palette);
+    const { cells, ages = [] } = contentsOf(scene) ?? {};
+    if (!cells) this.#picture(scene, within.x / side, within.y / side, look.palette);
     else if (shift) this.#squares(cells, within, shift, look.palette);
     else if (ages.length) this.#agedCells(cells, ages, within, look);
     else this.#cells(cells, within, look.palette.alive);
+    if (cells?.digits.length && !shift) this.#states(cells, within, look.palette);
     this.#context.putImageData(this.#image, 0, 0, 0, 0, this.width + 1, this.height + 1);
     return true;
   }
@@ -91,6 +93,26 @@ export class Raster {
             (((fours[index] >> bit) & 1) << 2) |
             (((eights[index] >> bit) & 1) << 3);
           pixels[row * pitch + start - within.x + bit] = (words[index] >> bit) & 1 ? living[since] : fading[since];
+        }
+      }
+    }
+  }
+
+  /** Colours the cells in states above 1, over what has been drawn. @param {Planes} cells @param {Box} within @param {Palette} palette */
+  #states({ data, words, stride }, within, { byState }) {
+    const [pixels, pitch, end, { length }] = [this.#pixels, this.#image.width, within.x + within.width, words];
+    for (let row = 0; row < within.height; row++) {
+      for (let start = within.x & ~31; start < end; start += 32) {
+        const first = length + (within.y + row) * stride + (start >> 5);
+        let bits = 0;
+        for (let digit = first; digit < data.length; digit += length) bits |= data[digit];
+        for (bits &= maskWithin(start, within.x, end); bits; bits &= bits - 1) {
+          const bit = lowestBit(bits);
+          let state = 1;
+          for (let digit = first, place = 0; digit < data.length; digit += length) {
+            state += ((data[digit] >> bit) & 1) << place++;
+          }
+          if (byState[state]) pixels[row * pitch + start - within.x + bit] = byState[state];
         }
       }
     }

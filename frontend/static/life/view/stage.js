@@ -38,16 +38,19 @@ export class Stage {
     this.canvas = canvas;
     this.events = events;
     this.context = contextOf(canvas, { alpha: false });
-    this.palette = new Palette(canvas);
+    this.palette = new Palette(canvas, []);
     const { width, height } = canvas.getBoundingClientRect();
     this.camera = this.camera.with({ width: width || 1, height: height || 1 });
     this.sizes = new ResizeObserver(([{ contentRect }]) => this.#resize(contentRect));
     this.sizes.observe(canvas);
-    this.themes = new MutationObserver(() => {
-      this.palette = new Palette(canvas);
-      this.invalidate();
-    });
+    this.themes = new MutationObserver(() => this.setColours(this.palette.colours));
     this.themes.observe(document.documentElement, { attributeFilter: ["data-theme"] });
+  }
+
+  /** @param {(string | null)[]} colours The rule's */
+  setColours(colours) {
+    this.palette = new Palette(this.canvas, colours);
+    this.invalidate();
   }
 
   /** @param {Camera} camera */

@@ -1,7 +1,8 @@
 import { overlap } from "../../life/geometry.js";
 import { camera, showBox } from "../board/view.js";
 import { revert, stepBack } from "../editing/history.js";
-import { changeSpeed, togglePlay } from "../editing/running.js";
+import { changeSpeed, step, togglePlay } from "../editing/running.js";
+import { stamp } from "../editing/state.js";
 import { preferences } from "../preferences.js";
 import { command } from "../session/connection.js";
 import { isInfinite } from "../session/state.js";
@@ -17,6 +18,12 @@ async function randomize() {
   if (ack && isInfinite.value && (camera.value.scale < 1 || !overlap(camera.value.box, SOUP))) showBox(SOUP);
 }
 
+/** The move or turn of a floating selection is the latest thing done, although the board does not have it yet. */
+function undo() {
+  if (!stamp.value?.lifted) return revert("undo");
+  stamp.value = null;
+}
+
 addActions("Running", [
   { id: "play", label: "Play or pause", icon: "play", keys: ["Space"], power: "run", run: togglePlay },
   {
@@ -26,7 +33,7 @@ addActions("Running", [
     keys: ["S"],
     power: "run",
     repeats: true,
-    run: () => command({ type: "step" }),
+    run: step,
   },
   { id: "slower", label: "Slower", keys: ["["], power: "run", run: () => changeSpeed(-1) },
   { id: "faster", label: "Faster", keys: ["]"], power: "run", run: () => changeSpeed(1) },
@@ -36,13 +43,22 @@ addActions("Running", [
     icon: "dices",
     keys: ["R"],
     power: "randomize",
+    replacesCells: true,
     run: randomize,
   },
-  { id: "clear", label: "Clear", icon: "trash-2", keys: ["C"], power: "clear", run: () => command({ type: "clear" }) },
+  {
+    id: "clear",
+    label: "Clear",
+    icon: "trash-2",
+    keys: ["C"],
+    power: "clear",
+    replacesCells: true,
+    run: () => command({ type: "clear" }),
+  },
 ]);
 
 addActions("History", [
-  { id: "undo", label: "Undo", icon: "undo-2", keys: ["$mod+Z"], power: "draw", run: () => revert("undo") },
+  { id: "undo", label: "Undo", icon: "undo-2", keys: ["$mod+Z"], power: "draw", run: undo },
   {
     id: "redo",
     label: "Redo",
@@ -58,6 +74,7 @@ addActions("History", [
     keys: ["Shift+S"],
     power: "rewind",
     repeats: true,
+    replacesCells: true,
     run: stepBack,
   },
   {
@@ -66,6 +83,7 @@ addActions("History", [
     icon: "rewind",
     keys: ["Z"],
     power: "rewind",
+    replacesCells: true,
     run: () => command({ type: "rewind", to: "last_edit" }),
   },
   {

@@ -1,46 +1,48 @@
 /** @import { Box } from "../../life/geometry.js" */
 /** @import { Stamp } from "../editing/stamp-shape.js" */
-/** @import { Command, StampMode } from "../session/protocol.js" */
-import { liftSelection, selectBox } from "../editing/selection.js";
-import { advanceStamp, canAdvanceStamp, changeStamp, placeStamp } from "../editing/stamp.js";
+/** @import { Command } from "../session/protocol.js" */
+import { deleteSelection, liftSelection, putDownSelection, selectAll } from "../editing/selection.js";
+import { advanceStamp, canAdvanceStamp, canChangeMode, changeStamp, nextMode, placeStamp } from "../editing/stamp.js";
 import { mirroredAcross, mirroredDown, turnedLeft, turnedRight } from "../editing/stamp-shape.js";
 import { chosenTool, selection, stamp } from "../editing/state.js";
 import { copySelection, hasCopied, pasteText } from "../exchange/clipboard.js";
 import { preferences } from "../preferences.js";
-import { patternBounds } from "../replica/client.js";
 import { command } from "../session/connection.js";
+import { wrapping } from "../session/state.js";
 import { select } from "../tools/select.js";
 import { identity } from "../ui/dialogs/identity.js";
 import { openDialog } from "../ui/slots.js";
 import { addActions } from "./registry.js";
 
-/** @type {StampMode[]} */
-const MODES = ["or", "copy", "xor"];
-
 const hasSelection = () => selection.value;
 const hasStamp = () => stamp.value;
 
-/** @param {(box: Box) => Command} order */
+/** A floating selection is put down first. @param {(place: {box: Box}) => Command} order */
 function onSelection(order) {
-  return { when: hasSelection, run: () => selection.value && command(order(selection.value)) };
+  const run = () => {
+    putDownSelection();
+    const box = selection.value;
+    return box && !stamp.value && command(order({ box, ...wrapping(box) }));
+  };
+  return { when: hasSelection, run };
 }
 
 /** A selection is picked up first. @param {(stamp: Stamp) => Stamp} change */
 function turning(change) {
-  const run = async () => {
-    if (!stamp.value) await liftSelection();
+  const run = () => {
+    liftSelection();
     changeStamp(change);
   };
   return { when: () => stamp.value ?? selection.value, run };
 }
 
-function selectAll() {
+function selectAllWithTool() {
   chosenTool.value = select;
-  selectBox(patternBounds());
+  selectAll();
 }
 
 addActions("Selection", [
-  { id: "select-all", label: "Select all", keys: ["$mod+A"], run: selectAll },
+  { id: "select-all", label: "Select all", keys: ["$mod+A"], run: selectAllWithTool },
   { id: "identify", label: "Identify", icon: "scan-search", keys: ["I"], run: () => openDialog(identity) },
   {
     id: "copy",
@@ -83,7 +85,8 @@ addActions("Selection", [
     icon: "trash-2",
     keys: ["Delete", "Backspace"],
     power: "draw",
-    ...onSelection((box) => ({ type: "erase", box })),
+    when: hasSelection,
+    run: () => selection.value && deleteSelection(selection.value),
   },
   {
     id: "isolate",
@@ -91,7 +94,7 @@ addActions("Selection", [
     icon: "crop",
     keys: ["Shift+Delete", "Shift+Backspace"],
     power: "draw",
-    ...onSelection((box) => ({ type: "erase", box, outside: true })),
+    ...onSelection((place) => ({ type: "erase", ...place, outside: true })),
   },
   {
     id: "fill",
@@ -99,11 +102,12 @@ addActions("Selection", [
     icon: "dices",
     keys: ["Shift+R"],
     power: "randomize",
-    ...onSelection((box) => ({ type: "randomize", box, density: preferences.density.value })),
+    replacesCells: true,
+    ...onSelection((place) => ({ type: "randomize", ...place, density: preferences.density.value })),
   },
 ]);
 
-addActions("Floating stamp", [
+addActions("Floating stamp or selection", [
   { id: "turn-right", label: "Turn right", icon: "rotate-cw", keys: [">"], power: "draw", ...turning(turnedRight) },
   { id: "turn-left", label: "Turn left", icon: "rotate-ccw", keys: ["<"], power: "draw", ...turning(turnedLeft) },
   {
@@ -111,16 +115,16 @@ addActions("Floating stamp", [
     label: "Mirror left and right",
     icon: "flip-vertical-2",
     keys: ["X"],
-    when: hasStamp,
-    run: () => changeStamp(mirroredAcross),
+    power: "draw",
+    ...turning(mirroredAcross),
   },
   {
     id: "mirror-down",
     label: "Mirror top and bottom",
     icon: "flip-horizontal-2",
     keys: ["Y"],
-    when: hasStamp,
-    run: () => changeStamp(mirroredDown),
+    power: "draw",
+    ...turning(mirroredDown),
   },
   {
     id: "advance",
@@ -135,8 +139,8 @@ addActions("Floating stamp", [
     id: "mode",
     label: "Mode: or, copy, xor",
     keys: ["M"],
-    when: hasStamp,
-    run: () => changeStamp((held) => ({ ...held, mode: MODES[(MODES.indexOf(held.mode) + 1) % MODES.length] })),
+    when: canChangeMode,
+    run: nextMode,
   },
-  { id: "place", label: "Place", icon: "check", hint: "Enter", when: hasStamp, run: placeStamp },
+  { id: "place", label: "Place", icon: "check", hint: "Enter", when: hasStamp, run: () => placeStamp() },
 ]);

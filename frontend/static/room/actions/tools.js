@@ -3,7 +3,7 @@ import { cancelDrag } from "../board/pointer.js";
 import { placeDraft, startDraft } from "../editing/paint.js";
 import { moveSelection } from "../editing/selection.js";
 import { nudgeStamp, placeStamp } from "../editing/stamp.js";
-import { chosenTool, draft, isKeyboardCursor, selection, stamp } from "../editing/state.js";
+import { chosenTool, draft, drafted, isKeyboardCursor, selection, stamp } from "../editing/state.js";
 import { can } from "../session/state.js";
 import { eraser } from "../tools/eraser.js";
 import { hand } from "../tools/hand.js";
@@ -28,13 +28,14 @@ export function nudge(dx, dy) {
 /** One thing at a time, the most fleeting first. */
 function cancel() {
   if (cancelDrag() || cancelOpenGesture()) return;
-  const held = [stamp, selection, panel, draft].find(({ value }) => value);
+  // A floating selection goes with its box.
+  const held = [selection, stamp, panel, drafted].find(({ value }) => value);
   if (held) held.value = null;
   else isKeyboardCursor.value = false;
 }
 
 function toggleDraft() {
-  if (draft.value) draft.value = null;
+  if (draft.value) drafted.value = null;
   else startDraft();
   if (draft.value && chosenTool.value.power !== "draw") chosenTool.value = pencil;
 }

@@ -2,8 +2,9 @@
 
 import { clamp, contains, grown } from "../../life/geometry.js";
 import { Gesture } from "../editing/gesture.js";
-import { isMarked } from "../editing/paint.js";
+import { stateUnderTool } from "../editing/paint.js";
 import { cursor, cursorCell, isKeyboardCursor, tool } from "../editing/state.js";
+import { rule } from "../replica/client.js";
 import { edges } from "../session/state.js";
 import { announcement } from "../ui/messages.js";
 import { camera, canvas, navigate } from "./view.js";
@@ -23,7 +24,7 @@ function currentCell() {
 function putCursor(x, y) {
   cursor.value = [x + 0.5, y + 0.5];
   isKeyboardCursor.value = true;
-  announcement.value = `${x}, ${y}: ${isMarked([x, y]) ? "alive" : "dead"}`;
+  announcement.value = `${x}, ${y}: ${rule.value.names[stateUnderTool([x, y])]}`;
 }
 
 /** @param {number} dx @param {number} dy */

@@ -4,24 +4,37 @@
 /** @import { Pen } from "../../life/view/pen.js" */
 import { overlap } from "../../life/geometry.js";
 import { onBoard } from "../editing/paint.js";
-import { landingCells, overhangs } from "../editing/stamp.js";
-import { cursorCell, draft, isKeyboardCursor, preview, selection, stamp, tool } from "../editing/state.js";
+import { landing, outlineOf, overhangs } from "../editing/stamp.js";
+import {
+  cursorCell,
+  drafted,
+  drawingState,
+  isKeyboardCursor,
+  preview,
+  selection,
+  stamp,
+  tool,
+} from "../editing/state.js";
 import { preferences } from "../preferences.js";
 import { cellsWithin } from "../replica/client.js";
 import { echoes } from "../replica/echo.js";
+import { partsOnBoard } from "../session/state.js";
 import { drawNeighbours } from "./neighbours.js";
 import { addLayer } from "./view.js";
 
-const LARGEST_AREA_TO_CARRY = 300 * 300;
+/** What is not on the board yet has a colour of its own, unless colours have to tell states apart. @param {Pen} pen */
+function pendingColours({ palette }) {
+  return (/** @type {number} */ state) =>
+    palette.colours.length > 2 ? palette.ofState(state) : palette.colour("--born");
+}
 
 addLayer((pen) => {
-  const { cell, background, colour } = pen.palette;
-  for (const { cells, alive } of echoes.value) pen.fillCells(cells, alive ? cell : background);
-  if (draft.value) pen.fillCells(draft.value, colour("--born"), { alpha: 0.8 });
+  for (const echo of echoes.value) pen.fillDrawing(echo);
+  if (drafted.value) pen.fillDrawing(drafted.value, pendingColours(pen), { alpha: 0.65 });
   const edit = preview.value;
-  if (edit?.kind === "paint") {
-    pen.fillCells(onBoard(edit.cells), edit.alive ? (draft.value ? colour("--born") : cell) : background);
-  }
+  if (edit?.kind !== "paint") return;
+  const state = edit.alive ? drawingState.value : 0;
+  pen.fillCells(onBoard(edit.cells), state && drafted.value ? pendingColours(pen)(state) : pen.palette.ofState(state));
 });
 
 addLayer((pen) => preferences.neighbours.value && drawNeighbours(pen));
@@ -30,22 +43,26 @@ addLayer((pen) => {
   const edit = preview.value;
   if (edit?.kind === "move") {
     const { box, dx, dy } = edit;
-    const carried = box.width * box.height <= LARGEST_AREA_TO_CARRY ? (cellsWithin(box) ?? []) : [];
-    pen.fillBox(box, pen.palette.background, 0.7);
-    pen.fillCells(carried, pen.palette.cell, { dx, dy });
-    drawSelection(pen, { ...box, x: box.x + dx, y: box.y + dy });
-  } else drawSelection(pen, edit?.kind === "select" ? edit.box : selection.value);
+    const [moved, carried] = [{ ...box, x: box.x + dx, y: box.y + dy }, cellsWithin(box)];
+    drawVacated(pen, box);
+    if (carried) pen.fillDrawing(carried, undefined, { dx: moved.x, dy: moved.y });
+    drawSelection(pen, moved);
+  } else if (!stamp.value) drawSelection(pen, edit?.kind === "select" ? edit.box : selection.value);
 });
 
 addLayer((pen) => {
   const held = stamp.value;
   if (!held) return;
-  const colour = pen.palette.colour(overhangs(held) ? "--dying" : "--born");
-  if (held.lifted) pen.fillBox(held.lifted, pen.palette.background, 0.75);
-  if (held.mode === "copy") pen.fillBox(held, pen.palette.background, 0.85);
-  pen.fillBox(held, colour, held.cells ? 0.07 : 0.25);
-  if (overlap(held, pen.camera.box)) pen.fillCells(landingCells(held), colour, { alpha: 0.85 });
-  pen.strokeBox(held, colour, { dashed: true, width: 1 });
+  const [isRefused, outline] = [overhangs(held), outlineOf(held)];
+  const colour = pen.palette.colour(isRefused ? "--dying" : "--born");
+  if (held.lifted) drawVacated(pen, held.lifted);
+  for (const part of outline) {
+    if (held.mode === "copy") pen.fillBox(part, pen.palette.background, 0.85);
+    pen.fillBox(part, colour, held.cells ? 0.07 : 0.25);
+    pen.strokeBox(part, colour, { dashed: true, width: 1 });
+  }
+  if (!outline.some((part) => overlap(part, pen.camera.box))) return;
+  pen.fillDrawing(landing(held), isRefused ? () => colour : pendingColours(pen), { alpha: 0.85 });
 });
 
 addLayer((pen) => {
@@ -60,6 +77,13 @@ addLayer((pen) => {
 /** @param {Pen} pen @param {Box | null} box */
 function drawSelection(pen, box) {
   if (!box) return;
-  pen.fillBox(box, pen.palette.accent, 0.1);
-  pen.strokeBox(box, pen.palette.accent, { dashed: true });
+  for (const part of partsOnBoard(box)) {
+    pen.fillBox(part, pen.palette.accent, 0.1);
+    pen.strokeBox(part, pen.palette.accent, { dashed: true });
+  }
+}
+
+/** Dims the place that a selection is leaving. @param {Pen} pen @param {Box} box */
+function drawVacated(pen, box) {
+  for (const part of partsOnBoard(box)) pen.fillBox(part, pen.palette.background, 0.8);
 }

@@ -8,6 +8,7 @@ import { grown, overlap } from "../../life/geometry.js";
 import { REACH } from "../../life/view/camera.js";
 import { Stage } from "../../life/view/stage.js";
 import { toast } from "../../shared/toasts.js";
+import { plannedEdges, plannedRule } from "../editing/state.js";
 import { preferences } from "../preferences.js";
 import { generation, onResize, patternBounds, scene } from "../replica/client.js";
 import { Emitter } from "../session/emitter.js";
@@ -85,6 +86,8 @@ export function addLayer(layer) {
   stage.invalidate();
 }
 
+effect(() => stage.setColours(plannedRule.value.colours));
+
 let drawnGeneration = Infinity;
 effect(() => {
   if (scene.value) stage.show(scene.value, generation.value > drawnGeneration);
@@ -92,7 +95,7 @@ effect(() => {
 });
 
 effect(() => {
-  stage.edges = edges.value;
+  stage.edges = plannedEdges.value;
   stage.look = { glow: preferences.glow.value, grid: preferences.grid.value, age: preferences.age.value };
   stage.moveTo(stage.camera);
 });

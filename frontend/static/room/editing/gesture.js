@@ -1,12 +1,13 @@
 /** One use of a tool, from press to release, by mouse, finger or keyboard. */
 
+import { contains } from "../../life/geometry.js";
 /** @import { Cell } from "../../life/geometry.js" */
 /** @import { Tool } from "../tools/types.js" */
 import { uniqueId } from "../session/outbox.js";
-import { can } from "../session/state.js";
-import { isMarked, paint } from "./paint.js";
+import { can, partsOnBoard } from "../session/state.js";
+import { paint, stateUnderTool } from "./paint.js";
 import { moveSelection, selectBox } from "./selection.js";
-import { preview, selection } from "./state.js";
+import { drawingState, preview, selection } from "./state.js";
 
 const SEND_MILLISECONDS = 50;
 const LONGEST_STROKE = 16_384; // zooming out in the middle of one could make it a billion cells
@@ -24,7 +25,10 @@ export class Gesture {
     this.tool = tool;
     this.held = held;
     this.first = this.last = cell;
-    this.start = { alive: isMarked(cell), selection: can("draw") ? selection.value : null };
+    const box = can("draw") ? selection.value : null;
+    const isInside = box && partsOnBoard(box).some((part) => contains(part, cell));
+    this.state = drawingState.value;
+    this.start = { isDrawn: stateUnderTool(cell) === this.state, selection: isInside ? box : null };
     this.#drag(cell, false);
   }
 
@@ -40,7 +44,7 @@ export class Gesture {
     if (this.#isOver) return;
     const edit = preview.value;
     this.cancel();
-    if (edit?.kind === "paint") paint(edit.cells, edit.alive, this.#id);
+    if (edit?.kind === "paint") this.#paint(edit);
     if (edit?.kind === "select") selectBox(edit.box);
     if (edit?.kind === "move") moveSelection(edit.dx, edit.dy);
   }
@@ -61,6 +65,11 @@ export class Gesture {
     if (tool.freehand && !this.held) this.#stream();
   }
 
+  /** @param {{cells: Cell[], alive: boolean}} edit */
+  #paint({ cells, alive }) {
+    return paint(cells, alive ? this.state : 0, this.#id);
+  }
+
   /** Others see a stroke as it grows. While one piece is on its way, the next gathers in the preview. */
   async #stream() {
     if (this.#isSending) return;
@@ -68,7 +77,7 @@ export class Gesture {
     for (let edit = preview.value; !this.#isOver && edit?.kind === "paint" && edit.cells.length; edit = preview.value) {
       preview.value = { ...edit, cells: [] };
       const pause = new Promise((resolve) => setTimeout(resolve, SEND_MILLISECONDS));
-      await Promise.all([paint(edit.cells, edit.alive, this.#id), pause]);
+      await Promise.all([this.#paint(edit), pause]);
     }
     this.#isSending = false;
   }

@@ -1,26 +1,28 @@
 /** Sends cells to the board, or while drafting, marks them. */
 
+/** @import { Drawing } from "../../life/drawing.js" */
 /** @import { Cell } from "../../life/geometry.js" */
+import { byState, filtered, inState, joined, stateIn } from "../../life/drawing.js";
 import { contains } from "../../life/geometry.js";
-import { echo, isAlive } from "../replica/echo.js";
+import { echo, stateAt } from "../replica/echo.js";
 import { command } from "../session/connection.js";
 import { uniqueId } from "../session/outbox.js";
 import { edges } from "../session/state.js";
-import { draft } from "./state.js";
+import { drafted } from "./state.js";
 
 const CELLS_IN_A_COMMAND = 8192;
 
-/** @type {{gesture: string, before: Cell[]}[]} */
+/** @type {{gesture: string, before: Drawing}[]} */
 let draftSteps = [];
 
 export function startDraft() {
-  [draft.value, draftSteps] = [[], []];
+  [drafted.value, draftSteps] = [joined([]), []];
 }
 
 /** @returns {boolean} Whether the draft had a gesture to undo */
 export function undoInDraft() {
-  const step = draft.value && draftSteps.pop();
-  if (step) draft.value = step.before;
+  const step = drafted.value && draftSteps.pop();
+  if (step) drafted.value = step.before;
   return Boolean(step);
 }
 
@@ -30,34 +32,38 @@ export function onBoard(cells) {
   return box ? cells.filter((cell) => contains(box, cell)) : cells;
 }
 
-/** Whether a stroke that starts here erases. @param {Cell} cell */
-export function isMarked([x, y]) {
-  return draft.value ? draft.value.some((cell) => cell[0] === x && cell[1] === y) : isAlive(x, y);
+/** A cell's state where the tools draw: in the draft, or else on the board. @param {Cell} cell */
+export function stateUnderTool(cell) {
+  return drafted.value ? (stateIn(drafted.value, cell) ?? 0) : stateAt(cell);
 }
 
-/** @param {Cell[]} cells @param {boolean} alive @param {string} gesture @returns {Promise<unknown>} */
-export async function paint(cells, alive, gesture) {
+/** @param {Cell[]} cells @param {number} state @param {string} gesture @returns {Promise<unknown>} */
+export async function paint(cells, state, gesture) {
   const touched = new Map(onBoard(cells).map((cell) => [String(cell), cell]));
-  if (!draft.value) return send([...touched.values()], alive, gesture);
-  if (draftSteps.at(-1)?.gesture !== gesture) draftSteps.push({ gesture, before: draft.value });
-  const untouched = draft.value.filter((cell) => !touched.has(String(cell)));
-  draft.value = alive ? [...untouched, ...touched.values()] : untouched;
+  const stroke = inState([...touched.values()], state);
+  if (!drafted.value) return send(stroke, gesture);
+  if (draftSteps.at(-1)?.gesture !== gesture) draftSteps.push({ gesture, before: drafted.value });
+  const untouched = filtered(drafted.value, (cell) => !touched.has(String(cell)));
+  drafted.value = state ? joined([untouched, stroke]) : untouched;
 }
 
-/** @param {Cell[]} cells @param {boolean} alive @param {string} gesture */
-function send(cells, alive, gesture) {
+/** @param {Drawing} drawing @param {string} gesture */
+function send(drawing, gesture) {
   const answers = [];
-  for (let start = 0; start < cells.length; start += CELLS_IN_A_COMMAND) {
-    const part = cells.slice(start, start + CELLS_IN_A_COMMAND);
-    answers.push(command({ type: "paint", cells: part, alive, gesture }));
-    echo(part, alive, answers[answers.length - 1]);
+  for (const [state, cells] of byState(drawing)) {
+    for (let start = 0; start < cells.length; start += CELLS_IN_A_COMMAND) {
+      const part = cells.slice(start, start + CELLS_IN_A_COMMAND);
+      answers.push(command({ type: "paint", cells: part, state, gesture }));
+      echo(inState(part, state), answers[answers.length - 1]);
+    }
   }
   return Promise.all(answers);
 }
 
 export async function placeDraft() {
-  const cells = draft.value ?? [];
+  const marked = drafted.value;
+  if (!marked) return;
   startDraft();
-  const answers = await send(cells, true, uniqueId());
-  if (answers.includes(null)) draft.value = [...cells, ...(draft.value ?? [])];
+  const answers = await send(marked, uniqueId());
+  if (answers.includes(null)) drafted.value = drafted.value ? joined([marked, drafted.value]) : marked;
 }

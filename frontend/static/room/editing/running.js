@@ -6,6 +6,7 @@ import { computed, signal } from "@preact/signals";
 import { clamp } from "../../life/geometry.js";
 import { command } from "../session/connection.js";
 import { board, isInfinite } from "../session/state.js";
+import { putDownSelection } from "./selection.js";
 import { speeds, stopOf } from "./speeds.js";
 
 const FRAME_GRACE_MILLISECONDS = 1000;
@@ -30,7 +31,13 @@ async function request(change, order) {
 }
 
 export function togglePlay() {
+  if (!running.value) putDownSelection();
   return request({ running: !running.value }, { type: running.value ? "pause" : "play" });
+}
+
+export function step() {
+  putDownSelection();
+  return command({ type: "step" });
 }
 
 /** @param {Speed} wanted */

@@ -1,58 +1,90 @@
-/** What can be done with a selected box. */
+/**
+ * The selected box. Once it is moved or turned it floats as a stamp, and the board does not change until it is put
+ * down, so it neither harms nor picks up what it passes over.
+ */
 
 /** @import { Box } from "../../life/geometry.js" */
-import { encloses, overlap } from "../../life/geometry.js";
+import { computed, effect, untracked } from "@preact/signals";
+import { boxAroundOnTorus, overlap } from "../../life/geometry.js";
 import { encodeRle } from "../../life/rle.js";
 import { api } from "../../shared/api.js";
+import { toast } from "../../shared/toasts.js";
 import { regionFile } from "../exchange/exporting.js";
-import { readPattern } from "../exchange/reading.js";
-import { cellsWithin, onResize } from "../replica/client.js";
+import { cellsWithin, generation, onResize, patternBounds, rule } from "../replica/client.js";
 import { command } from "../session/connection.js";
-import { uniqueId } from "../session/outbox.js";
-import { board, edges, slug } from "../session/state.js";
-import { float } from "./stamp.js";
-import { selection } from "./state.js";
-
-const LARGEST_LOCAL_AREA = 512 * 512; // listing more cells than this would hold up the page
-
-/** A run of nudges is undone as one. */
-let gesture = uniqueId();
+import { board, edges, isTorus, slug, wrapping } from "../session/state.js";
+import { changeStamp, float, letGo, nudgeStamp, placeStamp } from "./stamp.js";
+import { drawingOf, refilled } from "./stamp-shape.js";
+import { selection, stamp } from "./state.js";
 
 /** @param {Box | null} box */
 export function selectBox(box) {
   selection.value = box && edges.value ? overlap(box, edges.value) : box;
-  gesture = uniqueId();
+}
+
+export function selectAll() {
+  letGo();
+  const torus = isTorus.value ? edges.value : null;
+  const cells = torus && cellsWithin(torus)?.cells;
+  selection.value = torus && cells?.length ? boxAroundOnTorus(cells, torus) : patternBounds();
 }
 
 onResize(() => selectBox(null)); // its cells may have moved
 
-/** @param {number} dx @param {number} dy */
-export async function moveSelection(dx, dy) {
-  const box = selection.value;
-  if (!box || (!dx && !dy)) return;
-  const moved = { ...box, x: box.x + dx, y: box.y + dy };
-  // Cells that cross the edge of a torus come out on its far side, where no one box can follow them.
-  selection.value = !edges.value || encloses(edges.value, moved) ? moved : null;
-  if (!(await command({ type: "move", box, dx, dy, gesture }))) selection.value = box;
-}
-
-/** The cells that the person sees in a box, if we hold them all and they are few. @param {Box} box */
-export function visibleRle(box) {
-  const cells = box.width * box.height <= LARGEST_LOCAL_AREA ? cellsWithin(box) : null;
-  return cells && board.value && encodeRle(cells, board.value.rule);
-}
-
-/** A box as the server has it: RLE, or macrocell if it is too large for that. @param {Box} box
- * @returns {Promise<{x: number, y: number, text: string}>} */
-export async function fetchRegion(box) {
-  const { x, y, rle } = await api("GET", `rooms/${slug}/board/`, { query: { ...box } });
-  return { x, y, text: rle ?? (await regionFile(box, "mc")) };
-}
-
-/** Turn the selected cells into a floating stamp. They stay on the board until it is put down. */
-export async function liftSelection() {
+/** Have the selection float, unless something does already. */
+export function liftSelection() {
   const lifted = selection.value;
-  if (!lifted) return;
-  const { x, y, text } = await fetchRegion(lifted);
-  float({ ...(await readPattern(text)), name: "Selection" }, { x, y, lifted, follows: false });
+  if (!lifted || stamp.value) return;
+  float({ ...lifted, name: "Selection", source: null, cells: null, states: [] }, { ...lifted, lifted, follows: false });
+}
+
+/** @param {number} dx @param {number} dy */
+export function moveSelection(dx, dy) {
+  if (!dx && !dy) return;
+  liftSelection();
+  nudgeStamp(dx, dy);
+}
+
+/** Before generations run, which would carry the cells away from under it. */
+export function putDownSelection() {
+  if (stamp.value?.lifted) placeStamp();
+}
+
+/** Of a floating selection it is the cells in hand that go, and not those under them. @param {Box} box */
+export function deleteSelection(box) {
+  if (stamp.value?.lifted) stamp.value = null;
+  return command({ type: "erase", box, ...wrapping(box) });
+}
+
+effect(() => {
+  const lifted = stamp.value?.lifted;
+  if (lifted && lifted !== selection.value) stamp.value = null;
+});
+
+/** A floating selection that is still the board's own cells. */
+const moving = computed(() => (stamp.value?.source === null ? stamp.value.lifted : undefined));
+
+// What floats is what will be moved, also after the board has changed under it.
+effect(() => {
+  if (!moving.value) return;
+  const drawing = cellsWithin(moving.value);
+  untracked(() => changeStamp((held) => refilled(held, drawing)));
+});
+
+generation.subscribe(() => {
+  if (!stamp.value?.lifted || !stamp.value.source) return;
+  stamp.value = null;
+  toast("The board has run on, so the selection was put back.");
+});
+
+/** The cells that the person sees in a box, or has lifted from it, if we hold them all and they are few. @param {Box} box */
+export function visibleRle(box) {
+  const drawing = stamp.value?.lifted === box && stamp.value.cells ? drawingOf(stamp.value) : cellsWithin(box);
+  return drawing && board.value && encodeRle(drawing, board.value.rule, rule.value.states);
+}
+
+/** A box as the server has it: RLE, or macrocell if it is too large for that. @param {Box} box @returns {Promise<string>} */
+export async function fetchRegion(box) {
+  const { rle } = await api("GET", `rooms/${slug}/board/`, { query: { ...box, ...wrapping(box) } });
+  return rle ?? regionFile(box, "mc");
 }

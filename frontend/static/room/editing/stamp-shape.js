@@ -1,7 +1,9 @@
 /** A floating stamp as a value, and the ways to turn it. */
 
+/** @import { Drawing } from "../../life/drawing.js" */
+/** @import { Rule } from "../../life/engine/rules.js" */
 /** @import { Box, Cell } from "../../life/geometry.js" */
-/** @import { StampMode, StampSource } from "../session/protocol.js" */
+/** @import { Configuration, StampMode, StampSource } from "../session/protocol.js" */
 import { nextGeneration } from "../../life/engine/board.js";
 import { boxAround, shifted } from "../../life/geometry.js";
 import { encodeRle } from "../../life/rle.js";
@@ -9,10 +11,11 @@ import { encodeRle } from "../../life/rle.js";
 /**
  * @typedef {object} Shape
  * @property {string} name
- * @property {StampSource} source
+ * @property {StampSource | null} source Null for a floating selection, whose cells are still the board's own
  * @property {number} width
  * @property {number} height
  * @property {Cell[] | null} cells As they will land, from the box's corner; null if there are too many to show
+ * @property {number[]} states Of those cells
  */
 /**
  * @typedef {object} Placing
@@ -21,14 +24,34 @@ import { encodeRle } from "../../life/rle.js";
  * @property {number} advanced Generations that it has been run on its own
  * @property {boolean} follows Whether it goes with the mouse
  * @property {boolean} [repeats] Whether it stays in hand after a click
- * @property {Box} [lifted] Where it was picked up, to be erased when it lands
+ * @property {Box} [lifted] Where it was picked up, to be emptied when it lands
+ * @property {Configuration} [configuration] What changes in the room when it lands
+ * @property {Rule} [definition] Of the rule in that configuration
  */
 /** @typedef {Shape & Box & Placing} Stamp */
 
-/** @param {Cell[]} cells @param {string} rule @param {string} name @returns {(Shape & Box) | null} */
-export function shapeOf(cells, rule, name) {
-  const box = boxAround(cells);
-  return box && { ...box, name, source: { rle: encodeRle(cells, rule) }, cells: shifted(cells, -box.x, -box.y) };
+/** @param {Drawing} drawing @param {string} spelling @param {Rule} rule @returns {Omit<Shape, "name"> & Box | null} */
+export function shapeOf(drawing, spelling, rule) {
+  const box = boxAround(drawing.cells);
+  if (!box) return null;
+  const source = { rle: encodeRle(drawing, spelling, rule.states) };
+  return { ...box, source, cells: shifted(drawing.cells, -box.x, -box.y), states: drawing.states };
+}
+
+/** Its cells where it now floats. @param {Stamp} stamp @returns {Drawing} */
+export function drawingOf({ cells, states, x, y }) {
+  return { cells: shifted(cells ?? [], x, y), states };
+}
+
+/** The stamp with other cells, given as they are before it is turned. @param {Stamp} stamp @param {Drawing | null} drawing @returns {Stamp} */
+export function refilled(stamp, drawing) {
+  const { width, height, orientation } = stamp;
+  /** @param {Cell} cell @returns {Cell} */
+  const orient = (cell) => {
+    const [x, y] = orientation & 4 ? [cell[1], cell[0]] : cell;
+    return [orientation & 1 ? width - 1 - x : x, orientation & 2 ? height - 1 - y : y];
+  };
+  return { ...stamp, cells: drawing?.cells.map(orient) ?? null, states: drawing?.states ?? [] };
 }
 
 /** @template {{width: number, height: number}} T @param {T} shape @param {Cell} middle */
@@ -69,8 +92,8 @@ function transposed(stamp) {
 }
 
 /** One generation later, where it would then be; null if it dies.
- * @param {Stamp} stamp @param {Uint8Array} table @param {string} rule @returns {Stamp | null} */
-export function advanced(stamp, table, rule) {
-  const next = shapeOf(shifted(nextGeneration(stamp.cells ?? [], table), stamp.x, stamp.y), rule, stamp.name);
+ * @param {Stamp} stamp @param {string} spelling @param {Rule} rule @returns {Stamp | null} */
+export function advanced(stamp, spelling, rule) {
+  const next = shapeOf(nextGeneration(drawingOf(stamp), rule), spelling, rule);
   return next && { ...stamp, ...next, orientation: 0, advanced: stamp.advanced + 1 };
 }

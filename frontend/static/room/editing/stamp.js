@@ -1,33 +1,43 @@
 /** The floating stamp: taking one in hand, moving it, and putting it down. */
 
+/** @import { Drawing } from "../../life/drawing.js" */
 /** @import { Cell } from "../../life/geometry.js" */
+/** @import { Ack, StampMode } from "../session/protocol.js" */
 /** @import { Shape, Stamp } from "./stamp-shape.js" */
-import { contains, encloses, shifted, wrap } from "../../life/geometry.js";
+import { batch } from "@preact/signals";
+import { inState, joined } from "../../life/drawing.js";
+import { canRun } from "../../life/engine/kernels/index.js";
+import { boxAround, contains, encloses, partsOf, shifted, wrap } from "../../life/geometry.js";
 import { toastError } from "../../shared/toasts.js";
 import { camera, canvas, showBox, zoomFor } from "../board/view.js";
-import { table } from "../replica/client.js";
+import { cellsWithin } from "../replica/client.js";
 import { echo } from "../replica/echo.js";
-import { command } from "../session/connection.js";
+import { command, outbox } from "../session/connection.js";
 import { uniqueId } from "../session/outbox.js";
-import { board, edges } from "../session/state.js";
-import { advanced, centredOn } from "./stamp-shape.js";
-import { cursor, cursorCell, selection, stamp } from "./state.js";
+import { edgesOf, wrapping } from "../session/state.js";
+import { advanced, centredOn, drawingOf, shapeOf } from "./stamp-shape.js";
+import { cursor, cursorCell, plannedBoard, plannedEdges, plannedRule, selection, stamp } from "./state.js";
 
 const SPECK_PIXELS = 16;
 const LARGEST_TO_ADVANCE = 4096 * 4096;
+/** @type {StampMode[]} */
+const MODES = ["or", "copy", "xor"];
 
-/** The middle of the window, or of a finite board if the shape would hang over its edge there. @param {Shape} shape */
-function centred(shape) {
-  const inView = centredOn(shape, [Math.floor(camera.value.x), Math.floor(camera.value.y)]);
-  const box = edges.value;
-  return !box || encloses(box, inView) ? inView : centredOn(shape, [box.width >> 1, box.height >> 1]);
-}
+const landsOnTorus = () => plannedBoard.value?.topology === "torus";
 
 /** @param {Shape} shape @param {Partial<Stamp>} [placing] */
-export function float(shape, placing) {
-  const held = { ...centred(shape), orientation: 0, advanced: 0, follows: true, ...placing };
-  stamp.value = { mode: "or", ...held };
-  selection.value = null;
+export function float(shape, placing = {}) {
+  letGo();
+  // In the middle of the window, or of a finite board if that is new or it would hang over the edge there.
+  const box = edgesOf({ ...plannedBoard.value, ...placing.configuration });
+  const inView = centredOn(shape, [Math.floor(camera.value.x), Math.floor(camera.value.y)]);
+  const suitsView = box && encloses(box, inView) && !placing.configuration?.width;
+  const centred = !box || suitsView ? inView : centredOn(shape, [box.width >> 1, box.height >> 1]);
+  const held = { ...centred, orientation: 0, advanced: 0, follows: true, ...placing };
+  batch(() => {
+    stamp.value = { mode: "or", ...held };
+    selection.value = held.lifted ?? null;
+  });
   const isSpeck = Math.max(held.width, held.height) * camera.value.scale < SPECK_PIXELS;
   if (!held.lifted && (isSpeck || !encloses(camera.value.box, held))) {
     if (held.follows && cursor.value) zoomFor(held, cursor.value);
@@ -35,6 +45,12 @@ export function float(shape, placing) {
   }
   followCursor();
   canvas.focus();
+}
+
+/** Before the person turns to something else: a floating selection is put down, and any other stamp is dropped. */
+export function letGo() {
+  if (stamp.value?.lifted) placeStamp();
+  stamp.value = null;
 }
 
 /** @param {(stamp: Stamp) => Stamp} change */
@@ -53,51 +69,112 @@ export function nudgeStamp(dx, dy) {
 }
 
 export function canAdvanceStamp() {
-  return Boolean(stamp.value?.cells && stamp.value.width * stamp.value.height <= LARGEST_TO_ADVANCE);
+  const held = stamp.value;
+  return Boolean(held?.cells && held.width * held.height <= LARGEST_TO_ADVANCE && canRun(plannedRule.value));
 }
 
 export function advanceStamp() {
-  const next = stamp.value && board.value && advanced(stamp.value, table.value, board.value.rule);
+  const next = stamp.value && plannedBoard.value && advanced(stamp.value, plannedBoard.value.rule, plannedRule.value);
   if (next) stamp.value = next;
   else toastError("This pattern dies in its next generation.");
 }
 
-/** Where its cells will be on the board. @param {Stamp} held @returns {Cell[]} */
-export function landingCells(held) {
-  const cells = shifted(held.cells ?? [], held.x, held.y);
-  const box = edges.value;
-  if (!box || board.value?.topology !== "torus") return cells;
-  return cells.map(([x, y]) => [wrap(x, box.width), wrap(y, box.height)]);
+export function canChangeMode() {
+  return Boolean(stamp.value?.source ?? stamp.value?.cells?.length);
+}
+
+/** The server moves cells in one mode only, so for another a floating selection becomes a stamp of its cells. */
+export function nextMode() {
+  changeStamp((held) => {
+    const own = !held.source && shapeOf(drawingOf(held), plannedBoard.value?.rule ?? "", plannedRule.value);
+    return {
+      ...held,
+      ...(own && { ...own, orientation: 0 }),
+      mode: MODES[(MODES.indexOf(held.mode) + 1) % MODES.length],
+    };
+  });
+}
+
+/** @param {Cell[]} cells @returns {Cell[]} */
+function wrapped(cells) {
+  const box = plannedEdges.value;
+  return box && landsOnTorus() ? cells.map(([x, y]) => [wrap(x, box.width), wrap(y, box.height)]) : cells;
+}
+
+/** Where its cells will be on the board. @param {Stamp} held @returns {Drawing} */
+export function landing(held) {
+  const { cells, states } = drawingOf(held);
+  return { cells: wrapped(cells), states };
+}
+
+/** Its box, in parts if that wraps. @param {Stamp} held */
+export function outlineOf(held) {
+  return landsOnTorus() && !overhangs(held) ? partsOf(held, plannedEdges.value, true) : [{ ...held, dx: 0, dy: 0 }];
 }
 
 /** Whether the room would refuse it, as it never crops. @param {Stamp} held */
 export function overhangs(held) {
-  const box = edges.value;
-  if (!box || board.value?.topology === "bounded") return Boolean(box && !encloses(box, held));
-  return held.width > box.width || held.height > box.height;
+  const [box, used] = [plannedEdges.value, !held.source && held.cells ? boxAround(drawingOf(held).cells) : held];
+  if (!box || !used) return false;
+  return landsOnTorus() ? used.width > box.width || used.height > box.height : !encloses(box, used);
 }
 
-export async function placeStamp() {
+/** A floating selection stays selected where it lands. @param {{keeps?: boolean}} options `keeps` leaves a copy in hand */
+export async function placeStamp({ keeps = false } = {}) {
   const held = stamp.value;
   if (!held) return;
+  if (!held.source && !held.orientation && held.x === held.lifted?.x && held.y === held.lifted.y) {
+    stamp.value = null; // it is where it was, and would leave an undo that does nothing
+    return;
+  }
   if (overhangs(held)) return toastError("That hangs over the edge of the board. Move it, or make the board larger.");
-  const { source, x, y, mode, orientation, lifted } = held;
-  if (!held.repeats || !held.follows) stamp.value = null;
+  const answer = send(held);
+  showAtOnce(held, answer);
+  const [[x, y]] = wrapped([[held.x, held.y]]);
+  batch(() => {
+    if (!keeps || held.configuration) stamp.value = null;
+    if (held.lifted) selection.value = { x, y, width: held.width, height: held.height };
+  });
+  const ack = await answer;
+  if (stamp.value || (ack && !(keeps && held.configuration))) return;
+  batch(() => {
+    stamp.value = ack ? { ...held, configuration: undefined, definition: undefined } : held;
+    selection.value = held.lifted ?? null;
+  });
+}
+
+/** All that a stamp does is one gesture, and happens whole or not at all. @param {Stamp} held @returns {Promise<Ack | null>} */
+async function send({ source, x, y, mode, orientation, lifted, configuration }) {
   const gesture = uniqueId();
-  if (lifted) command({ type: "erase", box: lifted, gesture });
-  const answer = command({ type: "stamp", ...source, x, y, mode, orientation, gesture });
-  if (mode !== "xor") echo(landingCells(held), true, answer);
-  if (!(await answer)) stamp.value ??= { ...held, lifted: undefined };
+  const from = lifted && { box: lifted, ...wrapping(lifted), gesture };
+  if (!source)
+    return from ? command({ type: "move", ...from, dx: x - from.box.x, dy: y - from.box.y, orientation }) : null;
+  const erased = from && command({ type: "erase", ...from });
+  const configured = configuration && (await command({ type: "configure", ...configuration, gesture }));
+  if (configuration && !configured) return null;
+  const ack = await command({ type: "stamp", ...source, x, y, mode, orientation, gesture });
+  if (!ack && (configured || (await erased))) await outbox.post({ type: "undo" });
+  return ack;
+}
+
+/** @param {Stamp} held @param {Promise<Ack | null>} answer */
+function showAtOnce(held, answer) {
+  const { lifted, mode, configuration } = held;
+  const leaving = lifted ? wrapped(shifted(cellsWithin(lifted)?.cells ?? [], lifted.x, lifted.y)) : [];
+  const arriving = mode === "xor" ? joined([]) : landing(held);
+  echo(inState(leaving, 0), answer);
+  echo({ ...arriving, configuration }, answer);
 }
 
 /**
- * A click puts down a stamp that follows the mouse. One that stays put is dragged, or brought by a tap elsewhere,
- * and a tap on it puts it down.
+ * A click puts down a stamp that follows the mouse. One that stays put is dragged, and a tap on it puts it down.
+ * A tap elsewhere brings it there, or if it is a selection, puts that down and lets go of it.
  * @param {Stamp} held @param {Cell} first @param {boolean} isTouch
  */
 export function grabStamp(held, first, isTouch) {
   const follows = held.follows && !isTouch;
-  const isOnIt = contains(held, first);
+  const isOnIt = [held, ...outlineOf(held)].some((part) => contains(part, first));
+  if (held.lifted && !isOnIt) return { moveTo() {}, finish: putDownAndDeselect, cancel() {} };
   const start = { ...(isOnIt ? held : centredOn(held, first)), follows };
   let hasMoved = false;
   stamp.value = start;
@@ -107,7 +184,12 @@ export function grabStamp(held, first, isTouch) {
       hasMoved ||= x !== first[0] || y !== first[1];
       changeStamp((now) => ({ ...now, x: start.x + x - first[0], y: start.y + y - first[1] }));
     },
-    finish: () => void ((follows || (isOnIt && !hasMoved)) && placeStamp()),
+    finish: () => void ((follows || (isOnIt && !hasMoved)) && placeStamp({ keeps: follows && held.repeats })),
     cancel: () => changeStamp(() => held),
   };
+}
+
+function putDownAndDeselect() {
+  placeStamp();
+  if (!stamp.value) selection.value = null;
 }

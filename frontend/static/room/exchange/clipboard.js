@@ -4,23 +4,22 @@ import { signal } from "@preact/signals";
 import { decodeRle } from "../../life/rle.js";
 import { copyText } from "../../shared/clipboard.js";
 import { attempt, toast } from "../../shared/toasts.js";
-import { isTyping } from "../actions/registry.js";
-import { fetchRegion, visibleRle } from "../editing/selection.js";
+import { isTyping } from "../actions/focus.js";
+import { deleteSelection, fetchRegion, visibleRle } from "../editing/selection.js";
 import { float } from "../editing/stamp.js";
 import { shapeOf } from "../editing/stamp-shape.js";
 import { selection } from "../editing/state.js";
-import { command } from "../session/connection.js";
+import { rule } from "../replica/client.js";
 import { board, can } from "../session/state.js";
 import { dialog } from "../ui/slots.js";
+import { FORMATS } from "./exporting.js";
 import { importPattern } from "./importing.js";
+import { isMacrocell } from "./reading.js";
 
 const LONGEST_TO_DECODE = 50_000;
 
 /** What we last copied, for the Paste button: a page may not read the clipboard unasked. */
 const copied = signal("");
-
-/** @param {string} text */
-const isMacrocell = (text) => text.startsWith("[M2]");
 
 /** @param {{cuts: boolean, event?: ClipboardEvent}} options */
 export async function copySelection({ cuts, event }) {
@@ -28,12 +27,14 @@ export async function copySelection({ cuts, event }) {
   if (!box) return;
   const visible = visibleRle(box);
   if (visible && event) event.clipboardData?.setData("text/plain", visible);
-  copied.value = visible ?? (await fetchRegion(box)).text;
+  copied.value = visible ?? (await fetchRegion(box));
   const isOnClipboard = (visible && event) || (await copyText(copied.value));
-  if (cuts) await command({ type: "erase", box });
+  if (cuts) await deleteSelection(box);
   else
     toast(
-      isOnClipboard ? `Copied as ${isMacrocell(copied.value) ? "macrocell" : "RLE"}.` : "Copied for the Paste button.",
+      isOnClipboard
+        ? `Copied as ${FORMATS[isMacrocell(copied.value) ? "mc" : "rle"].label}.`
+        : "Copied for the Paste button.",
     );
 }
 
@@ -43,9 +44,10 @@ export function hasCopied() {
 
 /** @param {string} text */
 export function pasteText(text = copied.value) {
-  const isOurs = text === copied.value && text.length <= LONGEST_TO_DECODE && !isMacrocell(text) && can("draw");
-  const shape = isOurs && board.value && shapeOf(decodeRle(text), board.value.rule, "Copy");
-  return shape ? float(shape) : importPattern(text);
+  const isOurs = text === copied.value && text.length <= LONGEST_TO_DECODE && can("draw");
+  const isSameRule = isOurs && text.split("\n", 1)[0].endsWith(` ${board.value?.rule}`);
+  const shape = isSameRule && board.value && shapeOf(decodeRle(text), board.value.rule, rule.value);
+  return shape ? float({ ...shape, name: "Copy" }) : importPattern(text);
 }
 
 /** @param {ClipboardEvent} event */

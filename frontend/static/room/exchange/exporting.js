@@ -1,18 +1,38 @@
 /** Takes the board, or a box of it, out of the room. */
 
 /** @import { Box } from "../../life/geometry.js" */
+import { needsEdges } from "../../life/engine/rules.js";
 import { finished, request } from "../../shared/api.js";
-import { room, slug } from "../session/state.js";
+import { rule } from "../replica/client.js";
+import { room, slug, wrapping } from "../session/state.js";
+
+/** The server's, by extension. @type {Record<string, {label: string, holds_states: boolean}>} */
+export const FORMATS = JSON.parse(document.getElementById("formats")?.textContent ?? "{}");
 
 /** The server's file names the board's grid, so that it runs the same elsewhere.
- * @param {Box | null} box @param {"rle" | "mc"} format */
+ * @param {Box | null} box @param {string} format */
 export async function regionFile(box, format) {
-  return (await request("GET", `rooms/${slug}/board.${format}`, { query: { ...box } })).text();
+  return (await request("GET", `rooms/${slug}/board.${format}`, { query: { ...box, ...wrapping(box) } })).text();
+}
+
+/**
+ * A picture of a file that names a grid shows the whole grid, on which a small pattern is a speck. So such a pattern
+ * is drawn as if on the plane, unless it has to run and its rule cannot run there.
+ * @param {string} file @param {"png" | "gif"} kind
+ */
+function framed(file, kind) {
+  if (kind === "gif" && needsEdges(rule.value)) return file;
+  return file.replace(
+    /^(x = (\d+), y = (\d+), rule = [^:\n]+):[TP](\d+),(\d+)$/m,
+    (header, onPlane, width, height, gridWidth, gridHeight) => {
+      return 2 * width <= gridWidth && 2 * height <= gridHeight ? onPlane : header;
+    },
+  );
 }
 
 /** @param {string} file @param {"png" | "gif"} kind @returns {Promise<Blob>} */
 export async function picture(file, kind) {
-  const response = await request("POST", "render/", { body: file, query: { kind } });
+  const response = await request("POST", "render/", { body: framed(file, kind), query: { kind } });
   if (response.status !== 202) return response.blob();
   const { url } = await finished(await response.json());
   return (await request("GET", url)).blob();

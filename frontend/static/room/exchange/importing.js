@@ -1,19 +1,19 @@
-/** Brings a pattern into the room, changing the room to suit it if the person agrees. */
+/** Brings a pattern into the room, with the changes that the room needs for it, if the person agrees. They wait
+ * until it is placed. */
 
-import { dismiss, toast } from "../../shared/toasts.js";
+/** @import { Stamp } from "../editing/stamp-shape.js" */
 /** @import { Configuration } from "../session/protocol.js" */
 /** @import { Reading } from "./reading.js" */
+import { needsEdges } from "../../life/engine/rules.js";
+import { dismiss, toast } from "../../shared/toasts.js";
 import { showBox } from "../board/view.js";
 import { float, placeStamp } from "../editing/stamp.js";
 import { stamp } from "../editing/state.js";
-import { population } from "../replica/client.js";
-import { command } from "../session/connection.js";
+import { population, rule } from "../replica/client.js";
 import { board, can, edges } from "../session/state.js";
 import { ask } from "../ui/messages.js";
 import { dialog } from "../ui/slots.js";
-import { LARGEST_SIDE, readPattern } from "./reading.js";
-
-const ROOM_TO_SPARE = 64;
+import { boardSizeFor, LARGEST_SIDE, readPattern } from "./reading.js";
 
 /** @param {string | Blob} file */
 export async function importPattern(file) {
@@ -28,32 +28,32 @@ export async function importPattern(file) {
     if (waiting) dismiss(waiting);
   });
   dialog.value = null;
-  if (!(await makeRoomFor(reading))) return;
+  const changes = await chooseChanges(reading);
+  if (!changes) return;
   for (const notice of reading.notices ?? []) toast(notice);
   // On an empty board there is nothing to aim at, so it lands in the middle, ready to run.
   const lands = population.value === 0;
   const { grid } = reading;
-  const isHome = lands && grid && isShown({ width: grid.width, height: grid.height });
-  float(reading, { follows: !lands, ...(isHome && { x: grid.x, y: grid.y }) });
+  const { width, height } = { ...board.value, ...changes.configuration };
+  const isHome = lands && grid && grid.width === width && grid.height === height;
+  float(reading.shape, { ...changes, follows: !lands, ...(isHome && { x: grid.x, y: grid.y }) });
   if (!lands || !stamp.value) return;
   showBox(stamp.value);
   await placeStamp();
 }
 
-/** @param {Reading} reading @returns {Promise<boolean>} Whether to go on */
-export async function makeRoomFor(reading) {
+/** @param {Reading} reading @returns {Promise<Pick<Stamp, "configuration" | "definition"> | null>} Null if cancelled */
+export async function chooseChanges(reading) {
   const size = await chooseSize(reading);
-  const rule = size && (await chooseRule(reading));
-  if (!size || !rule) return false;
-  const changes = { ...size, ...rule };
-  if (!Object.keys(changes).length) return true;
-  if (!(await command({ type: "configure", ...changes }))) return false;
-  await boardShows(changes);
-  return true;
+  const switched = size && (await chooseRule(reading, size));
+  if (!size || !switched) return null;
+  const configuration = { ...size, ...switched };
+  if (!Object.keys(configuration).length) return {};
+  return { configuration, definition: switched.rule ? reading.definition : undefined };
 }
 
 /** @param {Reading} reading @returns {Promise<Configuration | null>} */
-async function chooseSize({ width, height, grid }) {
+async function chooseSize({ shape: { width, height }, grid }) {
   const box = edges.value;
   const fits = !box || (width <= box.width && height <= box.height);
   const needs = `This pattern is ${sizeOf({ width, height })} cells, and this board is ${box && sizeOf(box)}.`;
@@ -73,22 +73,30 @@ async function chooseSize({ width, height, grid }) {
   }
   if (fits) return {};
 
-  /** @param {number} needed @param {number} present */
-  const side = (needed, present) => Math.min(Math.max(needed + 2 * ROOM_TO_SPARE, present), LARGEST_SIDE);
-  const larger = { width: side(width, box.width), height: side(height, box.height) };
+  const larger = boardSizeFor({ width, height }, box);
   const grow = `Grow to ${sizeOf(larger)}`;
   const choices = [...(Math.max(width, height) <= LARGEST_SIDE ? [grow] : []), "Make it infinite"];
   const choice = await ask("The pattern is too large", needs, choices);
   return choice ? (choice === grow ? larger : { topology: "infinite" }) : null;
 }
 
-/** @param {Reading} reading @returns {Promise<Configuration | null>} */
-async function chooseRule({ rule }) {
+/** @param {Reading} reading @param {Configuration} size What has been chosen so far @returns {Promise<Configuration | null>} */
+async function chooseRule({ shape, rule: wanted, definition }, size) {
   const present = board.value?.rule;
-  if (rule === present || !can("settings")) return {};
-  const why = `This pattern is made for the rule ${rule}, and this room runs ${present}.`;
-  const choice = await ask("Switch the rule?", why, [`Switch to ${rule}`, `Keep ${present}`]);
-  return choice ? (choice.startsWith("Switch") ? { rule } : {}) : null;
+  if (wanted === present) return {};
+  const { states } = rule.value;
+  const suits = shape.cells ? shape.states.every((state) => state < states) : definition.states <= states;
+  const why = `This pattern is made for the rule ${wanted}, and this room runs ${present}${suits ? "" : ", which lacks some of its states"}.`;
+  if (!can("settings")) {
+    if (suits) return {};
+    throw new Error(`${why} Only the room's owner can change that.`);
+  }
+  const isPlane = (size.topology ?? board.value?.topology) === "infinite";
+  const torus = isPlane && needsEdges(definition) ? boardSizeFor(shape) : null;
+  const text = torus ? `${why} That rule needs edges, so the board becomes a torus of ${sizeOf(torus)}.` : why;
+  const choice = await ask("Switch the rule?", text, [`Switch to ${wanted}`, ...(suits ? [`Keep ${present}`] : [])]);
+  if (!choice?.startsWith("Switch")) return choice ? {} : null;
+  return { rule: wanted, ...(torus && { ...torus, topology: "torus" }) };
 }
 
 /** @param {{width: number, height: number}} size */
@@ -99,11 +107,4 @@ function sizeOf({ width, height }) {
 /** @param {Configuration} changes */
 function isShown(changes) {
   return Object.entries(changes).every(([field, value]) => Reflect.get(board.value ?? {}, field) === value);
-}
-
-/** The answer to a command can overtake the key frame that it causes. @param {Configuration} changes */
-async function boardShows(changes) {
-  for (let waited = 0; !isShown(changes) && waited < 5000; waited += 20) {
-    await new Promise((resolve) => setTimeout(resolve, 20));
-  }
 }

@@ -1,22 +1,25 @@
 /** The page's side of the replica: passes frames to the worker, confirms them, and holds what is on show. */
 
 /** @import { Signal } from "@preact/signals" */
+/** @import { Drawing } from "../../life/drawing.js" */
 /** @import { Scene } from "../../life/engine/scene.js" */
 /** @import { Box } from "../../life/geometry.js" */
 /** @import { FrameName, Patch, StepFrame } from "../session/protocol.js" */
 /** @import { Report } from "./worker.js" */
 import { batch, computed, effect, signal } from "@preact/signals";
-import { decodeTable, LIFE } from "../../life/engine/rules.js";
-import { bitmapsOf } from "../../life/engine/scene.js";
-import { boxAround, corners, encloses, overlap } from "../../life/geometry.js";
+import { joined } from "../../life/drawing.js";
+import { LIFE } from "../../life/engine/rules.js";
+import { contentsOf } from "../../life/engine/scene.js";
+import { boxAround, corners, encloses, shifted } from "../../life/geometry.js";
 import { reducedMotion } from "../../shared/theme.js";
 import { preferences } from "../preferences.js";
 import { on, send } from "../session/connection.js";
 import { Emitter } from "../session/emitter.js";
-import { board, closeReason, edges, isRunning, status } from "../session/state.js";
+import { board, closeReason, edges, isRunning, partsOnBoard, status } from "../session/state.js";
 import { Confirmations } from "./confirmations.js";
 import { KeyFrameReader } from "./key-frames.js";
 
+export const MOST_CELLS_LISTED = 90_000;
 const CALM_MILLISECONDS = 1000 / 3; // with reduced motion, nothing flashes more than three times a second
 
 /** Valid only until the next one comes, when its buffer goes back to the worker. @type {Signal<Scene | null>} */
@@ -25,9 +28,10 @@ export const scene = signal(null);
 export const shown = signal({ epoch: 0, frame: 0 });
 export const generation = signal(0);
 export const population = signal(0);
-export const table = signal(LIFE);
+/** The definition of the room's rule. */
+export const rule = signal(LIFE);
 /** The cells on show, or undefined while a picture is. */
-export const bitmap = computed(() => bitmapsOf(scene.value).at(0));
+export const bitmap = computed(() => contentsOf(scene.value)?.cells);
 
 const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
 const reader = new KeyFrameReader();
@@ -55,11 +59,18 @@ export function onResize(listener) {
   return events.on("resize", listener);
 }
 
-/** The live cells of a box, or null if we hold only part of it. @param {Box} box */
+/** The cells of a box, from its corner. Null if we hold only part of it, or listing them might hold up the page.
+ * @param {Box} box @returns {Drawing | null} */
 export function cellsWithin(box) {
-  const wanted = edges.value ? overlap(box, edges.value) : box;
-  if (!wanted) return [];
-  return scene.value && bitmap.value && encloses(scene.value.exact, wanted) ? bitmap.value.cells(wanted) : null;
+  const [cells, exact, parts] = [bitmap.value, scene.value?.exact, partsOnBoard(box)];
+  if (!cells || !exact || !parts.every((part) => encloses(exact, part))) return null;
+  if (Math.min(box.width * box.height, population.value) > MOST_CELLS_LISTED) return null;
+  return joined(
+    parts.map((part) => {
+      const found = cells.drawing(part);
+      return { ...found, cells: shifted(found.cells, part.dx - box.x, part.dy - box.y) };
+    }),
+  );
 }
 
 /** The box of all live cells. On the plane it may be a moment old. */
@@ -79,7 +90,8 @@ on("binary", (message) => {
   [isTickCurrent, toldBounds] = [false, key.bounds];
   const isResized = board.value && (board.value.width !== key.state.width || board.value.height !== key.state.height);
   batch(() => {
-    if (key.state.rule !== board.value?.rule) table.value = decodeTable(key.table);
+    const isAbridged = !key.definition.kernel && key.state.rule === board.value?.rule;
+    if (!isAbridged && JSON.stringify(key.definition) !== JSON.stringify(rule.value)) rule.value = key.definition;
     if (JSON.stringify(key.state) !== JSON.stringify(board.value)) board.value = key.state;
     status.value = "live";
   });

@@ -1,28 +1,29 @@
 /** Our own edits, shown at once and until the replica has them too. */
 
 /** @import { Signal } from "@preact/signals" */
+/** @import { Drawing } from "../../life/drawing.js" */
 /** @import { Cell } from "../../life/geometry.js" */
-/** @import { Ack, FrameName } from "../session/protocol.js" */
+/** @import { Ack, Configuration, FrameName } from "../session/protocol.js" */
 import { effect, signal } from "@preact/signals";
+import { stateIn } from "../../life/drawing.js";
 import { bitmap, shown } from "./client.js";
 
-/** @typedef {{cells: Cell[], alive: boolean, until?: FrameName}} Echo */
+/** @typedef {Drawing & {configuration?: Configuration, until?: FrameName}} Echo */
 
 /** Oldest first. @type {Signal<Echo[]>} */
 export const echoes = signal([]);
 
-/** @param {Cell[]} cells @param {boolean} alive @param {Promise<Ack | null>} answer */
-export async function echo(cells, alive, answer) {
-  const entry = { cells, alive };
+/** @param {Echo} entry @param {Promise<Ack | null>} answer */
+export async function echo(entry, answer) {
   echoes.value = [...echoes.value, entry];
   const until = await answer;
   echoes.value = echoes.value.flatMap((other) => (other !== entry ? [other] : until ? [{ ...entry, until }] : []));
 }
 
-/** As the person sees it. @param {number} x @param {number} y */
-export function isAlive(x, y) {
-  const newest = echoes.value.findLast(({ cells }) => cells.some((cell) => cell[0] === x && cell[1] === y));
-  return newest?.alive ?? bitmap.value?.get(x, y) ?? false;
+/** A cell's state as the person sees it. @param {Cell} cell */
+export function stateAt(cell) {
+  const echoed = echoes.value.map((drawing) => stateIn(drawing, cell));
+  return echoed.findLast((state) => state !== undefined) ?? bitmap.value?.stateAt(...cell) ?? 0;
 }
 
 effect(() => {

@@ -3,7 +3,6 @@
 import { Ages } from "../../life/engine/ages.js";
 import { Board } from "../../life/engine/board.js";
 import { crc32 } from "../../life/engine/crc32.js";
-import { decodeTable } from "../../life/engine/rules.js";
 import { sceneOf } from "../../life/engine/scene.js";
 import { grown } from "../../life/geometry.js";
 
@@ -72,15 +71,16 @@ export class Replica {
 
   /** A window is only a part of the plane, so there the server's count holds. */
   get population() {
-    return this.board && this.key.margin === null ? this.board.population() : this.last.population;
+    return this.board && this.key.margin === null ? this.board.planes.population() : this.last.population;
   }
 
   /** @param {ArrayBuffer | null} spare @returns {Scene} */
   scene(spare) {
     const { x, y, width, height, shift, payload, margin, generation } = this.key;
     const box = { x, y, width, height };
-    if (!this.board) return { box, exact: box, shift, buffer: payload.slice(0) };
-    return { ...sceneOf(this.board, spare), exact: margin === null ? box : grown(box, generation - this.generation) };
+    if (!this.board) return { box, exact: box, shift, planes: 0, buffer: payload.slice(0) };
+    const wrong = (this.generation - generation) * this.board.rule.range; // cells in from the edge
+    return { ...sceneOf(this.board, spare), exact: margin === null ? box : grown(box, -wrong) };
   }
 
   /** The next window of a running plane waits its turn, or the motion would jump with each one. @param {Key} key */
@@ -101,7 +101,7 @@ export class Replica {
   #finish(frame) {
     this.last = frame;
     if (frame.type === "key") this.#load(frame);
-    else if (this.board && typeof frame.checksum === "number" && frame.checksum !== crc32(this.board.words)) {
+    else if (this.board && typeof frame.checksum === "number" && frame.checksum !== crc32(this.board.planes.data)) {
       this.isWrong = true;
       this.queue = [];
     }
@@ -110,8 +110,8 @@ export class Replica {
   /** @param {Key} key */
   #load(key) {
     const old = key.generation >= this.generation && key.population ? this.board : null;
-    const options = { table: decodeTable(key.table), torus: key.state.topology === "torus" };
-    this.board = key.shift ? null : new Board(key, { ...options, words: new Int32Array(key.payload) });
+    const options = { rule: key.definition, torus: key.state.topology === "torus" };
+    this.board = key.shift ? null : new Board(key, { ...options, data: new Int32Array(key.payload) });
     if (this.board && this.keepsAges) {
       this.board.ages = new Ages(this.board.box);
       if (old?.ages) this.board.ages.copyFrom(old.ages);
@@ -123,9 +123,10 @@ export class Replica {
 
   /** @param {Patch} patch */
   #patch(patch) {
-    const { on, off } = patch;
-    for (let index = 0; index < off.length; index += 2) this.board?.set(off[index], off[index + 1], false);
-    for (let index = 0; index < on.length; index += 2) this.board?.set(on[index], on[index + 1], true);
+    const { on, off, states } = patch;
+    for (let index = 0; index < off.length; index += 2) this.board?.set(off[index], off[index + 1], 0);
+    for (let index = 0; index < on.length; index += 2)
+      this.board?.set(on[index], on[index + 1], states?.[index / 2] ?? 1);
     this.replayed.push(patch);
   }
 }

@@ -2,10 +2,11 @@
 
 /** @import { Ack, Command } from "./protocol.js" */
 import ReconnectingWebSocket from "partysocket/ws";
-import { ensurePerson } from "../../shared/api.js";
+import { KERNELS } from "../../life/engine/kernels/index.js";
+import { api, ensurePerson } from "../../shared/api.js";
 import { toast, toastError } from "../../shared/toasts.js";
 import { Emitter } from "./emitter.js";
-import { Outbox } from "./outbox.js";
+import { BATCH_CHARACTERS, Outbox } from "./outbox.js";
 import { closeReason, room, slug, status, you } from "./state.js";
 
 const FOR_GOOD = [4401, 4403, 4404];
@@ -37,7 +38,24 @@ export function send(message) {
   return socket.send(JSON.stringify(message));
 }
 
-export const outbox = new Outbox(send);
+export const outbox = new Outbox((batch) => {
+  if (batch.length === 1 && JSON.stringify(batch).length > BATCH_CHARACTERS) upload(batch[0]);
+  else send(batch);
+});
+
+let isUploading = false;
+
+/** A long command goes over HTTP, which takes more than a socket message does. @param {Command & {id: string}} order */
+async function upload(order) {
+  if (isUploading) return;
+  isUploading = true;
+  const answer = await api("POST", `rooms/${slug}/commands/`, { body: order }).catch(({ status, body }) =>
+    // Without a clear refusal it may or may not have applied, so the outbox sends it again.
+    status >= 400 && status < 500 ? { ...body, type: "refused", id: order.id } : null,
+  );
+  isUploading = false;
+  if (answer) outbox.receive(answer);
+}
 
 /** Have a command carried out, and show its notices or why it was refused.
  * @param {Command} order @returns {Promise<Ack | null>} */
@@ -64,7 +82,7 @@ async function address() {
   const pause = (lastCloseCode === TOO_FAST ? 5000 : 0) + (lastCloseCode ? Math.random() * 500 : 0);
   await new Promise((resolve) => setTimeout(resolve, pause));
   if (!you.value) await ensurePerson();
-  return `${location.origin.replace(/^http/, "ws")}/ws/rooms/${slug}/`;
+  return `${location.origin.replace(/^http/, "ws")}/ws/rooms/${slug}/?replays=${Object.keys(KERNELS)}`;
 }
 
 /** A phone that slept may hold a socket that is long dead. Unlike `performance`, Date counts time asleep.

@@ -3,7 +3,8 @@
 /** @typedef {{command: Command & {id: string}, resolve: (answer: Answer) => void}} PendingCommand */
 
 const BATCH_COMMANDS = 16;
-const BATCH_CHARACTERS = 200_000;
+/** A longer command travels alone. */
+export const BATCH_CHARACTERS = 200_000;
 const RESEND_MILLISECONDS = 5000;
 
 /** A name that nobody else will make up. crypto.randomUUID is missing on plain http. */
@@ -19,7 +20,7 @@ export class Outbox {
   #inFlight = [];
   #timer = 0;
 
-  /** @param {(batch: Command[]) => void} send May lose the batch */
+  /** @param {(batch: (Command & {id: string})[]) => void} send May lose the batch */
   constructor(send) {
     this.send = send;
   }

@@ -1,5 +1,6 @@
 /** The messages of docs/protocol.md that the board and its tools depend on. */
 
+import type { Rule } from "../../life/engine/rules.js";
 import type { Box, Cell } from "../../life/geometry.js";
 
 export type Power = "chat" | "draw" | "run" | "clear" | "randomize" | "rewind" | "settings" | "manage";
@@ -44,7 +45,7 @@ export interface KeyFrame extends Box, FrameName {
   shift: number;
   margin: number | null;
   bounds: Box | null;
-  table: string;
+  definition: Rule;
   state: BoardState;
 }
 
@@ -53,6 +54,8 @@ export interface Patch {
   by: number;
   on: number[];
   off: number[];
+  /** Of each cell of `on`, under a rule of more than two states. */
+  states?: number[];
 }
 
 export interface StepFrame extends FrameName {
@@ -69,11 +72,11 @@ export type StampSource = { rle: string } | { pattern: string };
 export type Configuration = { rule?: string; topology?: Topology; width?: number; height?: number };
 
 export type Command = { gesture?: string } & (
-  | { type: "paint"; cells: Cell[]; alive: boolean }
+  | { type: "paint"; cells: Cell[]; state: number }
   | ({ type: "stamp"; x: number; y: number; mode?: StampMode; orientation?: number } & StampSource)
-  | { type: "erase"; box: Box; outside?: boolean }
-  | { type: "move"; box: Box; dx: number; dy: number }
-  | { type: "randomize"; density: number; box?: Box }
+  | { type: "erase"; box: Box; outside?: boolean; wrap?: boolean }
+  | { type: "move"; box: Box; dx: number; dy: number; orientation?: number; wrap?: boolean }
+  | { type: "randomize"; density: number; box?: Box; wrap?: boolean }
   | { type: "clear" | "play" | "pause" }
   | { type: "step"; generations?: number }
   | { type: "speed"; generations_per_second: Speed }

@@ -1,8 +1,10 @@
 /** What the server has said about this room and about us. */
 
 /** @import { Signal } from "@preact/signals" */
+/** @import { Box } from "../../life/geometry.js" */
 /** @import { BoardState, Power, Room, You } from "./protocol.js" */
 import { computed, signal } from "@preact/signals";
+import { encloses, partsOf } from "../../life/geometry.js";
 
 const page = /** @type {{slug: string, address: string}} */ (document.getElementById("room")?.dataset ?? {});
 
@@ -23,12 +25,25 @@ export const closeReason = signal(null);
 
 export const isRunning = computed(() => board.value?.running ?? false);
 export const isInfinite = computed(() => board.value?.topology === "infinite");
+export const isTorus = computed(() => board.value?.topology === "torus");
 
-/** A finite board's box. */
-export const edges = computed(() => {
-  const { width, height } = board.value ?? {};
-  return width && height ? { x: 0, y: 0, width, height } : null;
-});
+/** A finite board's box. @param {Partial<BoardState> | null} state */
+export function edgesOf(state) {
+  const { topology, width, height } = state ?? {};
+  return topology !== "infinite" && width && height ? { x: 0, y: 0, width, height } : null;
+}
+
+export const edges = computed(() => edgesOf(board.value));
+
+/** @param {Box} box */
+export function partsOnBoard(box) {
+  return partsOf(box, edges.value, isTorus.value);
+}
+
+/** What a command or a query needs beside a box, so that it goes on across the edge of a torus. @param {Box | null} box */
+export function wrapping(box) {
+  return box && edges.value && isTorus.value && !encloses(edges.value, box) ? { wrap: true } : {};
+}
 
 /** @param {Power} power */
 export function can(power) {

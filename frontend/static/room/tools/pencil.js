@@ -1,7 +1,7 @@
 /** @import { Tool } from "./types.js" */
 import { lineBetween } from "../../life/geometry.js";
 
-/** A stroke that starts on a live cell erases. @type {Tool} */
+/** A stroke that starts on a cell of its own state erases. @type {Tool} */
 export const pencil = {
   id: "pencil",
   label: "Pencil",
@@ -9,5 +9,5 @@ export const pencil = {
   key: "D",
   power: "draw",
   freehand: true,
-  drag: (from, to, { alive }) => ({ kind: "paint", cells: lineBetween(from, to), alive: !alive }),
+  drag: (from, to, { isDrawn }) => ({ kind: "paint", cells: lineBetween(from, to), alive: !isDrawn }),
 };

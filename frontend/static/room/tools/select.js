@@ -1,5 +1,5 @@
 /** @import { Tool } from "./types.js" */
-import { boxBetween, contains } from "../../life/geometry.js";
+import { boxBetween } from "../../life/geometry.js";
 
 /** Dragging selects a box, or from inside one, moves its cells. A click outside it lets go. @type {Tool} */
 export const select = {
@@ -9,7 +9,7 @@ export const select = {
   key: "B",
   drag(from, to, { selection }) {
     const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
-    if (selection && contains(selection, from)) return { kind: "move", box: selection, dx, dy };
+    if (selection) return { kind: "move", box: selection, dx, dy };
     return { kind: "select", box: dx || dy ? boxBetween(from, to) : null };
   },
 };

@@ -1,6 +1,7 @@
 import type { Box, Cell } from "../../life/geometry.js";
 import type { Power } from "../session/protocol.js";
 
+/** A `paint` draws in the chosen state if it is `alive`, and otherwise erases. */
 export type Edit =
   | { kind: "paint"; cells: Cell[]; alive: boolean }
   | { kind: "select"; box: Box | null }
@@ -8,7 +9,9 @@ export type Edit =
 
 /** How things stood when the gesture began, so that nobody else's edit can change its meaning. */
 export interface Start {
-  alive: boolean;
+  /** Whether the first cell was already in the state that is being drawn. */
+  isDrawn: boolean;
+  /** The selection, if the first cell lies in it. */
   selection: Box | null;
 }
 

@@ -15,12 +15,11 @@ const DIRECTIONS = [
   ["down", 0, 1],
   ["right", 1, 0],
 ];
-const LARGEST_AREA_TO_COUNT = 256 * 256;
 
 const isBlank = computed(() => Boolean(bitmap.value) && !population.value && !generation.value && !isRunning.value);
 const selectedText = computed(() => {
   const box = selection.value;
-  const count = box && box.width * box.height <= LARGEST_AREA_TO_COUNT ? cellsWithin(box)?.length : undefined;
+  const count = box ? cellsWithin(box)?.cells.length : undefined;
   return (
     box && `${grouped(box.width)} × ${grouped(box.height)}${count === undefined ? "" : `, ${grouped(count)} alive`}`
   );
@@ -63,7 +62,8 @@ function SelectionBar() {
   return html`
     <span class="what">${selectedText}</span>
     <div class="group"><${ActionButton} id="identify" text="Identify" /><${ActionButton} id="share" icon="download" label="Export" /></div>
-    <${ActionGroup} ids=${["copy", "cut", "paste", "lift", "delete", "isolate", "fill", "cancel"]} />`;
+    <${ActionGroup} ids=${["lift", "turn-left", "turn-right", "mirror-across", "mirror-down"]} />
+    <${ActionGroup} ids=${["copy", "cut", "paste", "delete", "isolate", "fill", "cancel"]} />`;
 }
 
 function DraftBar() {

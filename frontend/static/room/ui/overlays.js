@@ -79,10 +79,10 @@ export function Dialogs() {
         <div class="row choices">
           ${asked.choices.map(
             (choice, index) => html`
-            <button type="button" class="button ${index ? "" : "primary"}" autofocus=${!index}
+            <button type="button" class="button ${index ? "" : "primary"}" autofocus=${!index && !asked.suggestsCancel}
               onClick=${() => asked.answer(choice)}>${choice}</button>`,
           )}
-          <button type="button" class="button quiet" onClick=${() => asked.answer(null)}>Cancel</button>
+          <button type="button" class="button quiet" autofocus=${asked.suggestsCancel} onClick=${() => asked.answer(null)}>Cancel</button>
         </div>
       <//>`
     }`;

@@ -7,6 +7,7 @@ import { Graph } from "./graph.js";
 import { announcement } from "./messages.js";
 import { Dialogs, SidePanel } from "./overlays.js";
 import { Slot } from "./slots.js";
+import { StatePicker } from "./state-picker.js";
 import { ToolBar } from "./tool-bar.js";
 import { Banners, TopBar } from "./top-bar.js";
 import { Figures, Transport, ViewBar } from "./transport.js";
@@ -26,6 +27,7 @@ export function Page() {
         <div class="toasts" role="status"><${Toasts} /></div>
         <p class="visually-hidden" role="status">${announcement}</p>
         <${ContextBar} />
+        <${StatePicker} />
         <div class="dock-bars">${compact && html`<${ToolBar} />`}<${Transport} /></div>
       </div>
       <${Dialogs} />

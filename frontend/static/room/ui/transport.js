@@ -39,7 +39,7 @@ function coordinate(number) {
 }
 
 // Signals in a template change their own text, so that nothing is rendered anew sixty times a second.
-const generationText = computed(() => figure(generation.value));
+const generationText = computed(() => grouped(generation.value)); // in full, or it would seem to stand still
 const populationText = computed(() => figure(population.value));
 const placeText = computed(() =>
   (cursorCell() ?? [camera.value.x, camera.value.y].map(Math.floor)).map(coordinate).join(", "),

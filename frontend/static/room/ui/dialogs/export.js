@@ -1,12 +1,14 @@
 /** The board or the selection as a file, a picture, a saved pattern or a link. */
 
+/** @import { Box } from "../../../life/geometry.js" */
 import { useSignal } from "@preact/signals";
 import { ApiError, api } from "../../../shared/api.js";
 import { copyText } from "../../../shared/clipboard.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { selection } from "../../editing/state.js";
-import { download, picture, regionFile } from "../../exchange/exporting.js";
+import { download, FORMATS, picture, regionFile } from "../../exchange/exporting.js";
 import { linkCarrying } from "../../exchange/fragment.js";
+import { rule } from "../../replica/client.js";
 import { address } from "../../session/state.js";
 import { CopyField, submitting, useLoaded, useWork, WorkError } from "../controls.js";
 
@@ -14,8 +16,8 @@ const LONGEST_SHOWN = 20_000;
 const LONGEST_TO_CARRY = 400_000;
 const LONGEST_LINK = 32_000; // what chat programs and browsers can be relied on to pass along
 
-/** One moment of the board, so that all exports agree although it runs on.
- * @param {import("../../../life/geometry.js").Box | null} box */
+/** One moment of the board, so that its text, pictures and link agree although it runs on.
+ * @param {Box | null} box */
 export async function capture(box) {
   try {
     const text = await regionFile(box, "rle");
@@ -30,7 +32,8 @@ export async function capture(box) {
 export function ExportTab() {
   const wantsSelection = useSignal(true);
   const box = wantsSelection.value ? selection.value : null;
-  const { result, work } = useLoaded(() => capture(box), [box]);
+  const { result, work } = useLoaded(async () => ({ ...(await capture(box)), box }), [box]);
+  const isReady = result.value?.box === box;
   const scope = (/** @type {string} */ label, /** @type {boolean} */ value) => {
     const choose = () => {
       wantsSelection.value = value;
@@ -41,15 +44,16 @@ export function ExportTab() {
     <div class="stack">
       ${selection.value && html`<div class="row scope" role="radiogroup" aria-label="What to export">${scope("The selection", true)}${scope("The whole board", false)}</div>`}
       <${WorkError} work=${work} />
-      ${result.value && html`<${Exports} key=${result.value} ...${result.value} />`}
+      ${!isReady && !work.error.value && html`<p class="muted preparing" role="status">Fetching the cells. A large board takes a few seconds…</p>`}
+      ${isReady && html`<${Exports} key=${result.value} ...${result.value} />`}
     </div>`;
 }
 
-/** @param {Awaited<ReturnType<typeof capture>>} props */
-function Exports({ format, text, link }) {
+/** @param {Awaited<ReturnType<typeof capture>> & {box: Box | null}} props */
+function Exports({ format, text, link, box }) {
   const work = useWork();
   const isCopied = useSignal(false);
-  const name = format === "rle" ? "RLE" : "Macrocell";
+  const name = FORMATS[format].label;
   const copy = async () => {
     isCopied.value = await copyText(text);
   };
@@ -57,6 +61,11 @@ function Exports({ format, text, link }) {
     <button type="button" class="button" disabled=${work.busy} onClick=${() => work.run(async () => download(await picture(text, kind), kind))}>
       <${Icon} name=${icon} />${kind.toUpperCase()}
     </button>`;
+  const others = Object.keys(FORMATS).filter(
+    (other) => other !== format && (FORMATS[other].holds_states || rule.value.states === 2),
+  );
+  const fileButton = (/** @type {string} */ other) => html`
+    <button type="button" class="button quiet" disabled=${work.busy} onClick=${() => work.run(async () => download(await regionFile(box, other), other))}>${FORMATS[other].label}</button>`;
   return html`
     <textarea class="mono" rows="4" readonly aria-label=${name} value=${text.length > LONGEST_SHOWN ? `${text.slice(0, 2000)}…` : text} />
     <div class="row">
@@ -64,6 +73,7 @@ function Exports({ format, text, link }) {
       <button type="button" class="button" onClick=${() => download(text, format)}><${Icon} name="download" />${name}</button>
       ${pictureButton("png", "image")}${pictureButton("gif", "film")}
     </div>
+    <div class="row"><span class="hint">Or as</span>${others.map(fileButton)}</div>
     <${WorkError} work=${work} />
     ${
       link

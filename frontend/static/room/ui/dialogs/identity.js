@@ -3,7 +3,6 @@
 import { api } from "../../../shared/api.js";
 import { html } from "../../../shared/ui.js";
 import { selection } from "../../editing/state.js";
-import { edges } from "../../session/state.js";
 import { grouped, useLoaded, WorkError } from "../controls.js";
 import { capture, SaveForm } from "./export.js";
 
@@ -11,7 +10,7 @@ import { capture, SaveForm } from "./export.js";
 
 /** @param {AbortSignal} signal */
 async function identify(signal) {
-  const { text } = await capture(selection.value ?? edges.value);
+  const { text } = await capture(selection.value);
   return { text, ...(await api("POST", "identify/", { body: text, signal })) };
 }
 

@@ -5,7 +5,7 @@ import { api } from "../../../shared/api.js";
 import { attempt } from "../../../shared/toasts.js";
 import { html } from "../../../shared/ui.js";
 import { float } from "../../editing/stamp.js";
-import { makeRoomFor } from "../../exchange/importing.js";
+import { chooseChanges } from "../../exchange/importing.js";
 import { readSaved } from "../../exchange/reading.js";
 import { grouped, submitting, useLoaded, WorkError } from "../controls.js";
 import { dialog } from "../slots.js";
@@ -39,8 +39,9 @@ async function find(words, signal) {
 function pick(listed) {
   dialog.value = null;
   attempt(async () => {
-    const reading = await readSaved(listed);
-    if (await makeRoomFor(reading)) float(reading, { repeats: true });
+    const reading = await readSaved(listed.slug);
+    const changes = await chooseChanges(reading);
+    if (changes) float(reading.shape, { ...changes, repeats: true });
   });
 }
 

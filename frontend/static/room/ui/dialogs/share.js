@@ -4,11 +4,16 @@ import { useSignal } from "@preact/signals";
 import { html, Icon } from "../../../shared/ui.js";
 import { positionLink } from "../../board/position.js";
 import { selection } from "../../editing/state.js";
+import { FORMATS } from "../../exchange/exporting.js";
 import { importPattern } from "../../exchange/importing.js";
 import { address, can } from "../../session/state.js";
 import { CopyField, submitting, Tabs, useWork, WorkError } from "../controls.js";
 import { Slot } from "../slots.js";
 import { ExportTab } from "./export.js";
+
+const LABELS = new Intl.ListFormat("en", { type: "disjunction" }).format(
+  Object.values(FORMATS).map(({ label }) => label),
+);
 
 function ShareTab() {
   return html`
@@ -36,7 +41,7 @@ function ImportTab() {
         <textarea class="mono" rows="7" required spellcheck="false" placeholder="bo$2bo$3o!" onInput=${type} />
       </label>
       <label class="field">Or a file <input type="file" onChange=${choose} /></label>
-      <p class="hint">RLE, plaintext, Life 1.05 and 1.06, or macrocell, gzipped or not. You can also paste, or drop a file, straight on the board.</p>
+      <p class="hint">${LABELS}, gzipped or not. You can also paste, or drop a file, straight on the board.</p>
       <${WorkError} work=${work} />
       <div class="row end"><button class="button primary" disabled=${work.busy}><${Icon} name="upload" />Import</button></div>
     </form>`;

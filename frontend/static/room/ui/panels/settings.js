@@ -1,11 +1,13 @@
 /** @import { Signal } from "@preact/signals" */
 /** @import { BoardState, Configuration, Topology } from "../../session/protocol.js" */
-import { useSignal } from "@preact/signals";
+import { untracked, useSignal } from "@preact/signals";
 import { api } from "../../../shared/api.js";
 import { setTheme, THEMES, theme } from "../../../shared/theme.js";
+import { toast } from "../../../shared/toasts.js";
 import { html } from "../../../shared/ui.js";
-import { LARGEST_SIDE } from "../../exchange/reading.js";
+import { boardSizeFor, LARGEST_SIDE } from "../../exchange/reading.js";
 import { preferences } from "../../preferences.js";
+import { patternBounds } from "../../replica/client.js";
 import { outbox } from "../../session/connection.js";
 import { board, can, room, slug } from "../../session/state.js";
 import { submitting, useWork, WorkError } from "../controls.js";
@@ -24,6 +26,8 @@ const RULES = {
   "Life without Death": "B3/S012345678",
   "Just Friends": "B2-a/S12",
   tlife: "B3/S2-i34q",
+  "Brian's Brain": "/2/3",
+  "Star Wars": "345/2/4",
 };
 const EDGES = { torus: "Wrap around (a torus)", bounded: "Dead edges", infinite: "None (an infinite plane)" };
 
@@ -79,19 +83,26 @@ function BoardForm({ state }) {
       const size = width ? { width: Number(width), height: Number(height) } : {};
       const answer = await outbox.post({ type: "configure", rule: rule.value, topology: topology.value, ...size });
       if (answer.type === "refused") throw new Error(answer.detail);
+      for (const notice of answer.notices ?? []) toast(notice);
     });
+  const isChanged = useSignal(false);
+  const noteChange = (/** @type {{target: Element}} */ { target }) => {
+    isChanged.value = true;
+    target.scrollIntoView({ block: "nearest" });
+  };
   const setRule = (/** @type {Change} */ { currentTarget }) => {
     rule.value = currentTarget.value;
   };
   const setTopology = (/** @type {Change} */ { currentTarget }) => {
     topology.value = /** @type {Topology} */ (currentTarget.value);
   };
+  const fitting = boardSizeFor(untracked(patternBounds) ?? { width: 0, height: 0 });
   const side = (/** @type {string} */ label, /** @type {"width" | "height"} */ name) => html`
     <label class="field">${label}
-      <input type="number" name=${name} required min="3" max=${LARGEST_SIDE} defaultValue=${state[name] ?? 256} />
+      <input type="number" name=${name} required min="3" max=${LARGEST_SIDE} defaultValue=${state[name] ?? fitting[name]} />
     </label>`;
   return html`
-    <form onSubmit=${submitting(apply)}>
+    <form class=${isChanged.value ? "changed" : ""} onInput=${noteChange} onSubmit=${submitting(apply)}>
       <fieldset class="stack" disabled=${!can("settings")}>
         <div class="fields">
           <label class="field">Named rule
@@ -108,8 +119,10 @@ function BoardForm({ state }) {
           </select>
         </label>
         ${topology.value !== "infinite" && html`<div class="fields">${side("Width", "width")}${side("Height", "height")}</div>`}
-        <${WorkError} work=${work} />
-        ${can("settings") && html`<button class="button">Apply to the board</button>`}
+        <div class="stack apply">
+          <${WorkError} work=${work} />
+          ${can("settings") && html`<button class="button primary">Apply to the board</button>`}
+        </div>
       </fieldset>
     </form>`;
 }

@@ -1,7 +1,7 @@
-/** Kernels work out one row of the next generation, 32 cells at a time. */
+/** Works out one row of the next generation under a 3 × 3 table, 32 cells at a time. */
 
-import { bitCount } from "./bitmap.js";
-import { CENTRE, LIFE } from "./rules.js";
+import { bitCount } from "../bitmap.js";
+import { CENTRE, LIFE_TABLE } from "../rules.js";
 
 /** One row of cells, with each cell's neighbours lined up beside it, and the two-bit sum of the three. */
 export class Row {
@@ -39,11 +39,11 @@ export class Row {
   }
 }
 
-/** @typedef {(above: Row, row: Row, below: Row, next: Int32Array, start: number) => void} Kernel */
+/** @typedef {(above: Row, row: Row, below: Row, next: Int32Array, start: number) => void} RowStep */
 
-/** The fastest kernel that runs this rule. @param {Uint8Array} table @returns {Kernel} */
-export function kernelFor(table) {
-  if (table.every((next, neighbourhood) => next === LIFE[neighbourhood])) return conway;
+/** The fastest way to run this table. @param {Uint8Array} table @returns {RowStep} */
+export function rowStepFor(table) {
+  if (table.every((next, neighbourhood) => next === LIFE_TABLE[neighbourhood])) return conway;
   /** @param {number} neighbourhood */
   const kindOf = (neighbourhood) => bitCount(neighbourhood) * 2 + Number((neighbourhood & CENTRE) !== 0);
   const outcomes = new Int32Array(20);
@@ -52,7 +52,7 @@ export function kernelFor(table) {
   return onlyCounts ? totalistic(outcomes) : lookup(table);
 }
 
-/** A cell lives if the nine cells sum to 3, or to 4 with itself among them. @type {Kernel} */
+/** A cell lives if the nine cells sum to 3, or to 4 with itself among them. @type {RowStep} */
 function conway(above, row, below, next, start) {
   const { ones: ones0, twos: twos0 } = above;
   const { ones: ones1, twos: twos1, centre } = row;
@@ -75,7 +75,7 @@ function pick(bits, whenClear, whenSet) {
   return whenClear ^ (bits & (whenClear ^ whenSet));
 }
 
-/** @param {Int32Array} outcomes All ones or all zeros, at twice the sum of nine, plus 1 for a live cell @returns {Kernel} */
+/** @param {Int32Array} outcomes All ones or all zeros, at twice the sum of nine, plus 1 for a live cell @returns {RowStep} */
 function totalistic(outcomes) {
   /** The outcome for one of two consecutive sums. @param {number} sum @param {number} odd @param {number} alive */
   const either = (sum, odd, alive) =>
@@ -101,7 +101,7 @@ function totalistic(outcomes) {
   };
 }
 
-/** Any rule at all, by sliding a 3 × 3 window along each word. @param {Uint8Array} table @returns {Kernel} */
+/** Any rule at all, by sliding a 3 × 3 window along each word. @param {Uint8Array} table @returns {RowStep} */
 function lookup(table) {
   /** @param {number} top @param {number} middle @param {number} bottom */
   const column = (top, middle, bottom) => ((top & 1) << 6) | ((middle & 1) << 3) | (bottom & 1);
