@@ -25,15 +25,16 @@ from engine.universe import Blend, Universe, check_generations
 
 KIND = b"G"
 
-_BYTES_TO_LIST = 128  # for each cell of a halo, while its source is worked out
+# For each cell of a halo: enough for the rows of sums that a large range keeps, or for working out a list of sources.
+_PLAIN_HALO_BYTES, _LISTED_HALO_BYTES = 8, 128
 
 
 def bytes_needed(space: Space, rule: Rule) -> int:
-    """What a finite board is taken to need: two bytes a cell, and a list of those across any seam but a plain one."""
+    """What a finite board is taken to need, whatever its stepper: two bytes a cell, and more for its halo."""
     _, _, width, height = space.box
-    is_listed = space.topology != "bounded" and not space.wraps
     halo = 2 * rule.range * (width + height + 2 * rule.range)
-    return 2 * ((width + 64) * height + halo) + _BYTES_TO_LIST * halo * is_listed
+    is_plain = space.topology == "bounded" or space.wraps
+    return 2 * (width + 64) * height + halo * (_PLAIN_HALO_BYTES if is_plain else _LISTED_HALO_BYTES)
 
 
 class Grid(Universe):
