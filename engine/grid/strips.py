@@ -1,11 +1,12 @@
 """One bit plane of a Grid, to and from other forms. Bit i of [strip, y] is for the cell at 64 * strip + i, y."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from engine.geometry import Box, Cells
 from engine.grid.kernel import Words
 
+Counts = NDArray[np.unsignedinteger]
 Flags = NDArray[np.bool_]
 Places = tuple[NDArray[np.int64], NDArray[np.int64]]
 
@@ -58,16 +59,18 @@ def totals(plane: Words, box: Box, frame: Box, side: int) -> NDArray[np.float64]
     left = box.x - (box.x - frame.x) % unit
     words, columns = window(plane, box._replace(x=left, width=box.right - left)), _ceiling(box.right - left, unit)
     counts = (np.bitwise_count(_bytes(words)) if unit == 8 else unpack(words).view(np.uint8))[:, :columns]
-    bands = _sums(counts, (frame.y - box.y) % side, side)
-    return _sums(bands.T, (frame.x - left) % side // unit, side // unit).T.astype(np.float64)
+    bands = _sums(counts, (frame.y - box.y) % side, side, np.min_scalar_type(min(side, box.height) * unit))
+    most = np.min_scalar_type(min(side * side, box.area))
+    return _sums(bands.T, (frame.x - left) % side // unit, side // unit, most).T.astype(np.float64)
 
 
-def _sums(rows: NDArray[np.unsignedinteger], first: int, each: int) -> NDArray[np.unsignedinteger]:
+def _sums(rows: Counts, first: int, each: int, dtype: DTypeLike) -> Counts:
     """The sum of the `first` rows, if there are any, and then of `each` so many, and of what is left."""
     first, each = min(first, len(rows)), min(each, len(rows))
-    end, dtype = len(rows) - (len(rows) - first) % each, np.uint16 if each < 256 and rows.itemsize == 1 else np.uint32
+    end = len(rows) - (len(rows) - first) % each
     groups = (rows[None, :first], rows[first:end].reshape(-1, each, rows.shape[1]), rows[None, end:])
-    return np.concatenate([group.sum(axis=1, dtype=dtype) for group in groups if group.size])
+    # Unlike sum, einsum is quick along a short axis that is the innermost in memory.
+    return np.concatenate([np.einsum("gri->gi", part, dtype=dtype, casting="unsafe") for part in groups if part.size])
 
 
 def _ceiling(dividend: int, divisor: int) -> int:

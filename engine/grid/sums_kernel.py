@@ -103,7 +103,7 @@ def _decide_row(
 ) -> None:
     """Set those bits of each word of the row. The last column of `taps` is scratch."""
     width, height, reach = board[:3]
-    _, directions, _, _, birth, survival = rule
+    _, directions, _, _, birth, survival, _ = rule
     stages, strips = len(directions), (width + 63) // 64
     for tap in range(len(taps)):
         taps[tap, 3] = _start(sums, stages, stages, y + taps[tap, 1]) + border(reach) + taps[tap, 0]
@@ -124,9 +124,27 @@ def _decide_row(
 
 
 @subroutine
-def _find_alive(planes: Words, alive: Words) -> None:
+def _rows_in_reach(planes: Words, board: Any) -> tuple[int, int]:
+    """The first and the last row that has a cell within its reach, or all of them if a seam may bring one in."""
+    _, height, reach, _, wraps_y, _, halo = board
+    first, last = height - 1, 0
+    for top in range(0, planes.shape[1], height):
+        upper, lower = 0, height - 1
+        while upper < first and not planes[0, top + upper]:
+            upper += 1
+        while lower > last and not planes[0, top + lower]:
+            lower -= 1
+        first, last = upper, lower
+    first, last = min(first, last) - reach, last + reach
+    if len(halo) or (wraps_y and (first < 0 or last >= height)):
+        return 0, height - 1
+    return max(first, 0), min(last, height - 1)
+
+
+@subroutine
+def _begin(planes: Words, alive: Words, lives: Words) -> None:
     for word in range(len(alive)):
-        alive[word] = planes[0, word]
+        alive[word], lives[word] = planes[0, word], 0
     for plane in range(1, len(planes)):
         for word in range(len(alive)):
             alive[word] &= ~planes[plane, word]
@@ -153,32 +171,36 @@ def run(
     board: Any,
     rule: Any,
     sums: Sums,
-    rows_done: int,
+    progress: Numbers,
     generations: int,
     rows: int,
-) -> tuple[int, int, bool]:
+) -> tuple[int, bool]:
     """Advance until `generations` are done or `rows` are spent. The planes change only at the end of a generation.
 
-    Return the generations done, the rows done of the next one, and whether the board is at rest.
+    `progress` holds the next row to sum, the first to decide and the rows still to sum: none between generations.
+    Return the generations done, and whether the board is at rest.
     """
     height, reach = board[1], board[2]
-    values, directions, taps, odd_taps, _, _ = rule
-    done = 0
+    values, directions, taps, odd_taps, _, _, has_b0 = rule
+    y, first, left = progress[0], progress[1], progress[2]
+    done, is_at_rest = 0, False
     for _ in range(rows):
-        if not rows_done:
-            _find_alive(planes, alive)
-        y = rows_done - reach - MARGIN
+        if not left:
+            _begin(planes, alive, lives)
+            first, last = (0, height - 1) if has_b0 else _rows_in_reach(planes, board)
+            y = first - reach - MARGIN
+            left = last + reach + 1 - y
         _spread_row(planes, alive, board, values, sums, _start(sums, len(directions), 0, y), y)
         _sum_row(sums, directions, y)
-        if y >= reach:
+        if y - reach >= first:
             _decide_row(alive, lives, board, rule, taps, sums, y - reach, _FULL)
             if len(odd_taps):
                 odd = _EVEN_BITS if (y - reach) % 2 else ~_EVEN_BITS
                 _decide_row(alive, lives, board, rule, odd_taps, sums, y - reach, odd)
-        rows_done += 1
-        if y - reach == height - 1:
-            done, rows_done = done + 1, 0
-            is_at_rest = _finish(planes, alive, lives, states) == 0
+        y, left = y + 1, left - 1
+        if not left:
+            done, is_at_rest = done + 1, _finish(planes, alive, lives, states) == 0
             if is_at_rest or done == generations:
-                return done, 0, is_at_rest
-    return done, rows_done, False
+                break
+    progress[0], progress[1], progress[2] = y, first, left
+    return done, is_at_rest

@@ -27,18 +27,13 @@ class SumsStepper:
         strips = -(-width // 64)
         self.planes: Words = np.zeros((plane_count(rule.states), strips, height), np.uint64)
         self._alive, self._lives = np.zeros((2, strips * height), np.uint64)
-        self._states, self._rows_done = rule.states, 0
+        self._states, self._progress = rule.states, np.zeros(3, np.int64)
         self._board = (width, height, reach, *space.plain_seams, *_halo_by_rows(space, reach))
         only_state_1_counts = program.values[1] == 1 and not any(program.values[2:])
         values = np.array(() if only_state_1_counts else program.values, np.int64)
         taps = [np.pad(_table(taps, 3), ((0, 0), (0, 1))) for taps in (program.taps, program.odd_taps)]
-        self._rule = (
-            values,
-            _table(program.directions, 2),
-            *taps,
-            _table(program.birth, 2),
-            _table(program.survival, 2),
-        )
+        spans = _table(program.birth, 2), _table(program.survival, 2)
+        self._rule = (values, _table(program.directions, 2), *taps, *spans, program.has_b0)
         rows = SHORT_RING * len(program.directions) + (1 << (2 * reach + MARGIN).bit_length()) + 2
         words = strips + 2 * -(-(reach + MARGIN) // 64)
         self._sums = np.zeros((rows, 64 * words), np.min_scalar_type(program.spread))
@@ -46,12 +41,12 @@ class SumsStepper:
         self._rows_per_run = 1 + _EFFORT // (reads * words * self._sums.itemsize)
 
     def touch(self) -> None:
-        self._rows_done = 0
+        self._progress.fill(0)
 
     def run(self, generations: int) -> int:
         cells = (self.planes.reshape(len(self.planes), -1), self._alive, self._lives, self._states)
-        work = (self._rows_done, min(generations, self._rows_per_run), self._rows_per_run)
-        done, self._rows_done, is_at_rest = sums_kernel.run(*cells, self._board, self._rule, self._sums, *work)
+        work = (self._progress, min(generations, self._rows_per_run), self._rows_per_run)
+        done, is_at_rest = sums_kernel.run(*cells, self._board, self._rule, self._sums, *work)
         return generations if is_at_rest else done
 
 

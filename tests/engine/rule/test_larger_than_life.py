@@ -187,6 +187,16 @@ def test_random_rules_evolve_as_in_golly(seed):
         assert evolve(soup, generations).body == golly_evolve(soup, generations, "Larger than Life").body
 
 
+@pytest.mark.parametrize("y", [0, 4, 20, 37])
+def test_rows_out_of_reach_are_skipped_but_not_those_across_a_seam(y):
+    grid = Grid(70, 40, "R4,C3,S3-9,B2-5,NN")
+    grid.randomize(0.5, np.random.default_rng(y), Box(60, y, 9, 3))
+    for _ in range(4):
+        expected = step_as_documented(grid.states(grid.space.extent), grid.space, grid.definition())
+        grid.advance(1)
+        assert np.array_equal(grid.states(grid.space.extent), expected)
+
+
 def test_a_generation_that_is_cut_short_shows_nothing_and_an_edit_starts_it_again():
     grid = Grid(2000, 900, "R60,C3,S4000-6000,B4400-4700,NC")
     grid.randomize(0.4, np.random.default_rng(1))
