@@ -25,7 +25,7 @@ def new_universe(rule: Rule, space: Space, *, any_size: bool = False) -> Univers
     return GrowingBoard(rule, space) if space.has_edges else InfinitePlane(rule)
 
 
-def universe_for(pattern: Pattern, *, any_size: bool = False) -> Universe:
+def universe_for(pattern: Pattern, *, any_size: bool = True) -> Universe:
     """The grid that the pattern names, with it placed as Golly would, or else the plane with it at its x, y."""
     space = pattern.grid or Space()
     universe = new_universe(pattern.rule, space, any_size=any_size)
@@ -46,7 +46,7 @@ def evolve(
     if not generations:
         return pattern
     deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
-    universe, done = universe_for(pattern, any_size=True), 0
+    universe, done = universe_for(pattern), 0
     while done < generations:
         left = deadline - time.monotonic()
         if left <= 0:

@@ -8,7 +8,7 @@ from engine.space import Space
 
 
 def warm_up() -> None:
-    """Compile the kernels of two-state rules, or load them from Numba's cache on disk, so that no later call has to."""
+    """Compile the kernels of rules like Life, or load them from Numba's cache on disk, so that no later call has to."""
     Grid(8, 8).advance(1)
     load_kernels()
     load_plane_kernels()

@@ -1,7 +1,9 @@
 """One bit plane of a Grid, to and from other forms. Bit i of [strip, y] is for the cell at 64 * strip + i, y."""
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from engine.geometry import Box, Cells
 from engine.grid.kernel import Words
@@ -64,7 +66,7 @@ def totals(plane: Words, box: Box, frame: Box, side: int) -> NDArray[np.float64]
     return _sums(bands.T, (frame.x - left) % side // unit, side // unit, most).T.astype(np.float64)
 
 
-def _sums(rows: Counts, first: int, each: int, dtype: DTypeLike) -> Counts:
+def _sums(rows: Counts, first: int, each: int, dtype: np.dtype[Any]) -> Counts:
     """The sum of the `first` rows, if there are any, and then of `each` so many, and of what is left."""
     first, each = min(first, len(rows)), min(each, len(rows))
     end = len(rows) - (len(rows) - first) % each

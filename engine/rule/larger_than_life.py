@@ -45,7 +45,7 @@ class LargerThanLife(Fading):
             "R4,C0,M1,S41..81,B41..81,NM",
             "Each cell sides with most of those near it, so noise melts into blobs.",
         ),
-        "Majorly": ("R7,C0,M1,S113..225,B113..225,NM", "A wider vote than Majority, which leaves larger blobs."),
+        "Majorly": ("R7,C0,M1,S113..225,B113..225,NM", "A wider vote than Majority, which small blobs soon lose."),
         "Modern Art": ("R10,C255,M1,S2..3,B3..3,NM", "A few cells paint blocks of colour that take long to fade."),
         "Waffle": ("R7,C0,M1,S100..200,B75..170,NM", "A round patch grows outward into a lattice of holes."),
     }

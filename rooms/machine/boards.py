@@ -33,7 +33,7 @@ def opening_board(
 ) -> Universe:
     """The board of a new room. What is not given follows from the pattern."""
     if pattern and pattern.grid and not (rule or topology or width or height):
-        return universe_for(replace(pattern, generation=0))
+        return universe_for(replace(pattern, generation=0), any_size=False)
     new_rule, named = rule_and_space(rule or (pattern.rule if pattern else LIFE))
     is_finite = not pattern or width or height or InfinitePlane.why_not(new_rule)
     space = changed(named or Space("torus" if is_finite else "infinite"), topology, width, height)

@@ -103,6 +103,6 @@ def test_evolve_runs_any_grid_that_fits_in_memory():
     glider = read_pattern("x = 3, y = 3, rule = B3/S23:T5000,8\nbo$2bo$3o!")
     assert live_cells(evolve(glider, 32)) == {(x + 8, y) for x, y in live_cells(glider)}
     with pytest.raises(LifeError, match="3 to 4096"):
-        universe_for(glider)
+        universe_for(glider, any_size=False)
     with pytest.raises(LifeError, match="512 MiB"):
         evolve(read_pattern("x = 1, y = 1, rule = B3/S23:T900000,900000\no!"), 1)
