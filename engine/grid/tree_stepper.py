@@ -16,7 +16,8 @@ from engine.space import Space
 
 _EFFORT = 1024  # stages of a tile between looks at the clock: about a millisecond
 _MOST_GENERATIONS = 2**62  # in one call of the kernel
-_LARGEST_STAGE = 2**16  # entries, so that its sums fit in 16 bits and its table stays in the processor's cache
+_MOST_CHOICES = 2**16  # in a stage, so that its sums fit in 16 bits
+_LARGEST_STAGE = 2**19  # entries: 2 MB, of which most patterns use little
 
 
 class TreeStepper:
@@ -88,7 +89,7 @@ def _stages_of(tree: TreeProgram) -> _Stages:
     weights: list[np.ndarray] = []
     for level, (dx, dy) in zip([*levels, cells[tree.nodes[rows]]], tree.offsets, strict=True):
         choices = level.shape[1]
-        if tables and (choices == 1 or tables[-1].size * choices <= _LARGEST_STAGE):
+        if tables and _has_room(tables[-1], choices):
             tables[-1] = level[tables[-1]].reshape(len(tables[-1]), -1)
             weights[-1] *= choices
         else:
@@ -99,6 +100,11 @@ def _stages_of(tree: TreeProgram) -> _Stages:
     linked = [end + table * following.shape[1] for table, following, end in zip(tables, tables[1:], ends, strict=False)]
     table = np.concatenate([*linked, tables[-1]], axis=None).astype(np.uint32)
     return _Stages(cells.astype(np.uint16), np.stack(weights).reshape(-1, 9), table)
+
+
+def _has_room(table: np.ndarray, choices: int) -> bool:
+    """Whether a stage can take one more question."""
+    return choices == 1 or (table.shape[1] * choices <= _MOST_CHOICES and table.size * choices <= _LARGEST_STAGE)
 
 
 @lru_cache(maxsize=16)
