@@ -7,6 +7,8 @@ from urllib.parse import unquote
 from daphne.http_protocol import HTTPFactory, WebRequest
 from twisted.web.http import HTTPChannel
 
+from common.errors import Refusal
+from common.storage import disk_fault
 from lifeserver.serving import bodies, traffic
 
 LINGER_SECONDS = 30
@@ -19,8 +21,14 @@ class Request(WebRequest):  # type: ignore[misc]
     def handleContentChunk(self, data: bytes) -> None:
         if self.content.tell() + len(data) > self.channel.limit:
             self.channel.refuse_body()
-        else:
+            return
+        try:
             self.content.write(data)
+            self.content.flush()
+        except OSError as error:  # Twisted keeps a large body in a temporary file, and would hang up without a word
+            if not (fault := disk_fault(error)):
+                raise
+            self.channel.refuse(HTTPStatus.SERVICE_UNAVAILABLE, fault, self.channel.method, self.channel.route)
 
     def process(self) -> Any:
         self.requestHeaders.removeHeader(b"daphne-root-path")  # it would let a client move the whole site
@@ -71,12 +79,12 @@ class Channel(HTTPChannel):
     def refuse_body(self) -> None:
         self.refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, bodies.too_large(self.limit), self.method, self.route)
 
-    def refuse(self, status: HTTPStatus, detail: str, method: str = "-", path: str = "-") -> None:
+    def refuse(self, status: HTTPStatus, detail: str | Refusal, method: str = "-", path: str = "-") -> None:
         if self.is_refused:
             return
         self.is_refused = True
         traffic.record(self.transport.getPeer().host, method, path, status.value, 0)
-        headers, body = bodies.refusal(detail)
+        headers, body = bodies.answer_to(detail) if isinstance(detail, Refusal) else bodies.refusal(detail)
         headers.append((b"connection", b"close"))
         self.writeHeaders(b"HTTP/1.1", b"%d" % status, status.phrase.encode(), headers)  # type: ignore[no-untyped-call]
         self.transport.write(body)

@@ -62,6 +62,7 @@ def test_a_server_that_cannot_write_is_not_ready_and_blames_its_disk(limited, fi
     for answer in (
         httpx.get(f"{limited.url}/readyz"),
         api.post("patterns/", content=GLIDER),
+        api.post("patterns/", content=GLIDER + " " * 2**22),
         api.post("identify/", content=GLIDER),
         api.post(commands, json={"type": "paint", "cells": [[0, 0]]}),
     ):
