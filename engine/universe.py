@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from engine.bodies import body_of
 from engine.errors import LifeError
 from engine.geometry import Box
 from engine.pattern import Pattern
@@ -119,6 +120,22 @@ class Universe(ABC):
     @abstractmethod
     def erase(self, box: Box, *, outside: bool = False) -> None:
         """Kill the cells in the box, or else all the others."""
+
+    def randomize(self, density: float, rng: np.random.Generator, box: Box | None = None) -> None:
+        """Replace a finite board, or the part of any in the box, by cells that are in state 1 with that probability."""
+        if not 0 <= density <= 1:
+            raise LifeError(f"A density is from 0 to 1, not {density}.", code="invalid_density")
+        if not (box := box or self.space.extent):
+            raise LifeError("A board without an end needs a box to fill.")
+        if clipped := self.space.clipped(box):
+            soup = rng.integers(2**16, size=(clipped.height, clipped.width), dtype=np.uint16) < round(density * 2**16)
+            with self.transaction():
+                self.erase(clipped)
+                self._paste_rows(soup.view(np.uint8), clipped)
+
+    def _paste_rows(self, rows: States, box: Box) -> None:
+        body, place = body_of(rows)
+        self.paste(Pattern(body), box.x + place.x, box.y + place.y)
 
     @abstractmethod
     def blend(self, other: Self, keep: Blend) -> None:

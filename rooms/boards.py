@@ -9,6 +9,8 @@ from common.errors import Refusal
 from engine import LifeError
 from engine.formats import LIGHT_BYTES, LIGHT_CELLS, read_if_light
 from engine.limits import MAX_CELLS
+from engine.rule import LIFE
+from engine.space import rule_and_space
 from jobs import queue
 from jobs.work import unwatched
 from rooms import limits, work
@@ -21,12 +23,15 @@ from rooms.messages import BoardCopy, GetBoard, GetPattern, PatternCopy
 from rooms.models import Room, Snapshot, Thumbnail
 
 
-def new_board(source: bytes | None, *, asker: str, **shape: Any) -> BoardCopy:
+def new_board(source: bytes | None, all_states: bool = False, *, asker: str, **shape: Any) -> BoardCopy:
     """For a new room: empty, or with the pattern of that file."""
-    pattern = None if source is None else read_if_light(source)
-    if source is None or pattern:
-        return reports.board_copy(opening_board(pattern, **shape))
-    return msgspec.json.decode(queue.run(work.open_board, source, shape, asker=asker), type=BoardCopy)
+    pattern = source and read_if_light(source, all_states=all_states)
+    rule = rule_and_space(shape.get("rule") or (pattern.rule if pattern else LIFE))[0]
+    # Placing cells of more than two states may take kernels that have yet to be compiled.
+    if not rule.needs_compiling and (not source or (pattern and rule.states == 2)):
+        return reports.board_copy(opening_board(pattern or None, **shape))
+    copy = queue.run(work.open_board, source or b"", {"all_states": all_states, **shape}, asker=asker)
+    return msgspec.json.decode(copy, type=BoardCopy)
 
 
 def copy_board(room: Room) -> BoardCopy:

@@ -138,7 +138,7 @@ class Speed(BaseCommand, frozen=True):
 class Configure(BaseCommand, frozen=True):
     needs = Power.SETTINGS
 
-    rule: Annotated[str, Meta(max_length=400)] | None = None
+    rule: Annotated[str, Meta(max_length=limits.MAX_RULE_LENGTH)] | None = None
     topology: Topology | None = None
     width: Side | None = None
     height: Side | None = None

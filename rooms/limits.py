@@ -18,6 +18,7 @@ MAX_MARKS = 500
 MAX_SNAPSHOTS = 50
 MAX_ROOMS_PER_PERSON = 200
 MAX_NAME_LENGTH = 80
+MAX_RULE_LENGTH = 4 * 2**20  # a rule may be the text of a .rule file
 
 MAX_MESSAGE_BYTES = 2**20
 MAX_SOCKET_RLE_BYTES = 900_000  # leaves room for JSON's escapes within one message

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from engine import Box
+from engine.space import Space, Topology
 from rooms.commands import Order
 
 
@@ -38,10 +39,15 @@ class Summary(Struct, frozen=True):
     population: int
     running: bool
     rule: str
-    topology: str
+    topology: Topology
     width: int | None
     height: int | None
     viewers: int = 0
+
+    @property
+    def space(self) -> Space:
+        """Without any twist or shift."""
+        return Space(self.topology, self.width, self.height)
 
 
 class Message(Struct, tag=True, frozen=True):
@@ -75,7 +81,11 @@ class GetHistory(Message, frozen=True):
     pass
 
 
-Read = GetKeyFrame | GetPattern | GetBoard | GetHistory
+class GetRule(Message, frozen=True):
+    pass
+
+
+Read = GetKeyFrame | GetPattern | GetBoard | GetHistory | GetRule
 Question = ApplyCommands | Read
 
 

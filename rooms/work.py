@@ -5,9 +5,12 @@ from typing import Any
 
 import msgspec
 
-from engine import Pattern, read_pattern, write_pattern
+from engine import Pattern, Rule, read_pattern, write_pattern
 from engine.bodies import Tree
 from engine.errors import PatternTooLarge
+from engine.formats import read_with
+from engine.formats.options import Options
+from engine.space import rule_and_space
 from engine.storage import pack_pattern, unpack_pattern
 from jobs.memory import within_memory
 from jobs.work import Progress
@@ -24,14 +27,26 @@ def packed_stamp(pattern: Pattern) -> bytes:
     return limits.transferable(pack_pattern(replace(pattern, body=body, comments=())))
 
 
-def read_stamp(source: bytes, progress: Progress) -> bytes:
+def options_for(room_rule: str | None) -> dict[str, Any]:
+    """How to read a stamp for a room of more than two states."""
+    rule = Rule.parse(room_rule) if room_rule else None
+    return {"board_rule": rule, "all_states": bool(rule and rule.unmarked(2) != 2)}
+
+
+def read_stamp(source: bytes, progress: Progress, room_rule: str | None) -> bytes:
     with within_memory(limits.COMMAND_BYTES):
-        return packed_stamp(read_pattern(source))
+        return packed_stamp(read_with(source, Options(**options_for(room_rule))))
 
 
-def open_board(source: bytes, progress: Progress, **shape: Any) -> bytes:
+def check_rule(source: bytes, progress: Progress) -> dict[str, Any]:
+    """Compile a table, so that one that cannot be is refused before any host tries."""
+    return {"kernel": rule_and_space(source.decode())[0].program.kernel}
+
+
+def open_board(source: bytes, progress: Progress, all_states: bool, **shape: Any) -> bytes:
     """A BoardCopy for a new room, as JSON."""
-    return msgspec.json.encode(reports.board_copy(opening_board(read_pattern(source), **shape)))
+    pattern = read_pattern(source, all_states=all_states) if source else None
+    return msgspec.json.encode(reports.board_copy(opening_board(pattern, **shape)))
 
 
 def write_file(source: bytes, progress: Progress, format: str, at_origin: bool = False) -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.errors import LifeError, PatternTooLarge, UnreadablePattern, UnsupportedGrid, UnsupportedRule, quoted
 from engine.formats import mangling
@@ -49,13 +49,13 @@ def read_pattern(data: bytes | str, *, all_states: bool = False, rules: str | Pa
 
     LifeHistory is read as Life unless `all_states` is set. `rules` is a folder in which to look for rule tables.
     """
-    return _read(data, Options(all_states=all_states, rules=None if rules is None else Path(rules)))
+    return read_with(data, Options(all_states=all_states, rules=None if rules is None else Path(rules)))
 
 
-def read_if_light(data: bytes | str, *, all_states: bool = False) -> Pattern | None:
+def read_if_light(data: bytes | str, **options: Any) -> Pattern | None:
     """The pattern, if reading it and listing its cells take only milliseconds. A short text can hold many cells."""
     try:
-        return _read(data, Options(max_bytes=LIGHT_BYTES, max_cells=LIGHT_CELLS, all_states=all_states))
+        return read_with(data, Options(max_bytes=LIGHT_BYTES, max_cells=LIGHT_CELLS, **options))
     except PatternTooLarge:
         return None
 
@@ -70,7 +70,7 @@ def write_pattern(pattern: Pattern, format: str = "rle") -> str:
     return FORMATS[format].write(pattern)
 
 
-def _read(data: bytes | str, options: Options) -> Pattern:
+def read_with(data: bytes | str, options: Options) -> Pattern:
     text = decode(data, options.max_bytes)
     try:
         pattern = _read_text(text, options)

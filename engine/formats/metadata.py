@@ -44,6 +44,9 @@ class Metadata:
     grid: Space | None = None
     is_history: bool = False  # whether it is LifeHistory that is being read as Life
 
+    def __post_init__(self) -> None:
+        self.rule = self.options.board_rule
+
     @property
     def states(self) -> int:
         """How many states the file may use."""
@@ -102,6 +105,8 @@ class Metadata:
                 self.rule = LIFE
             elif (table := self.options.table) and table.is_named(name):
                 self.rule = table.rule()
+            elif (board_rule := self.options.board_rule) and name == str(board_rule):
+                self.rule = board_rule
             else:
                 self.rule = rule_named(name, self.options.rules)
         self.set_grid(suffix, position)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engine.errors import PatternTooLarge
 from engine.formats.rule_files import RuleFile
 from engine.limits import MAX_BYTES
+from engine.rule import Rule
 
 
 class Options(NamedTuple):
@@ -15,6 +16,7 @@ class Options(NamedTuple):
     all_states: bool = False  # whether LifeHistory keeps its marks
     rules: Path | None = None  # a folder of .rule files
     table: RuleFile | None = None  # that came with the pattern
+    board_rule: Rule | None = None  # for a file that names no rule, or names this one
 
     def check_population(self, population: int) -> None:
         if population > self.max_cells:

@@ -140,14 +140,13 @@ class Grid(Universe):
         if body.is_dense:
             rows = body.array()
             for on_board, in_box in self.space.pieces(box):
-                self._lay_over(self._packed(rows[in_box.slices], on_board.x), on_board)
+                self._paste_rows(rows[in_box.slices], on_board)
         else:
             self.set_states(self.space.onto(body.cells() + np.array((x % self.width, y % self.height))), body.states())
 
-    def _packed(self, rows: States, x: int) -> Words:
-        """Rows of states that start in column x, as planes."""
+    def _paste_rows(self, rows: States, box: Box) -> None:
         count, across, _ = self._planes.shape
-        return np.stack([strips.pack(plane, x, across) for plane in to_planes(rows, count)])
+        self._lay_over(np.stack([strips.pack(plane, box.x, across) for plane in to_planes(rows, count)]), box)
 
     def _lay_over(self, planes: Words, box: Box) -> None:
         rows = self._changing()[..., box.y : box.bottom]
@@ -175,16 +174,7 @@ class Grid(Universe):
 
     def invert(self) -> None:
         """Under a rule of two states, give each cell the other one."""
-        self._changing()[:] ^= self._packed(np.ones((1, self.width), np.uint8), 0)
-
-    def randomize(self, density: float, rng: np.random.Generator, box: Box | None = None) -> None:
-        """Replace the board, or the part of it in the box, by cells that are in state 1 with that probability."""
-        if not 0 <= density <= 1:
-            raise LifeError(f"A density is from 0 to 1, not {density}.", code="invalid_density")
-        if clipped := self.space.clipped(box or self._box):
-            soup = rng.integers(2**16, size=(clipped.height, clipped.width), dtype=np.uint16) < round(density * 2**16)
-            self.erase(clipped)
-            self._lay_over(self._packed(soup.view(np.uint8), clipped.x), clipped)
+        self._changing()[:] ^= strips.pack(np.ones((1, self.width), bool), 0, self._planes.shape[1])
 
     def bitmap(self, box: Box) -> bytes:
         return strips.bitmap(self._planes[0], box)

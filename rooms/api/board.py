@@ -25,10 +25,17 @@ from rooms import boards
 from rooms.answers import Answer, refused
 from rooms.api.base import OneRoomView, unreachable
 from rooms.api.schema import COMMAND
-from rooms.api.serializers import AckSerializer, BoardSerializer, BoxSerializer, HistorySerializer, SnapshotSerializer
+from rooms.api.serializers import (
+    AckSerializer,
+    BoardSerializer,
+    BoxSerializer,
+    HistorySerializer,
+    RuleSerializer,
+    SnapshotSerializer,
+)
 from rooms.ask import Unreachable, ask_and_wait
 from rooms.commands import Power, id_of, parse_command
-from rooms.messages import ApplyCommands, GetHistory, GetPattern
+from rooms.messages import ApplyCommands, GetHistory, GetPattern, GetRule
 from rooms.models import Snapshot
 from rooms.orders import order_for
 
@@ -57,15 +64,15 @@ class CommandView(OneRoomView):
     def post(self, request: Request, slug: str) -> Response:
         """Carry out a command. After a 503 it may or may not have applied: send it again with the same `id`."""
         access = self.access
+        command_id = id_of(request.data)
         try:
-            order = order_for(access, parse_command(request.data))
+            command = parse_command(request.data)
+            command_id = command.id
+            [answer] = ask_and_wait(access.room.pk, ApplyCommands([order_for(access, command)]), list[Answer])
         except LifeError as refusal:
-            answer = refused(refusal, id_of(request.data))
-        else:
-            try:
-                [answer] = ask_and_wait(access.room.pk, ApplyCommands([order]), list[Answer])
-            except Unreachable:
-                raise unreachable(id=order.command.id) from None
+            answer = refused(refusal, command_id)
+        except Unreachable:
+            raise unreachable(id=command_id) from None
         return Response(answer, 200 if answer["type"] == "ack" else status_of(answer["code"]))
 
 
@@ -89,6 +96,13 @@ class BoardFileView(OneRoomView):
         text = boards.board_as_file(self.room, question, extension, asker=asker_of(request))
         disposition = content_disposition_header(True, f"{slugify(self.room.name) or 'board'}.{extension}")
         return HttpResponse(text, "text/plain; charset=utf-8", headers={"Content-Disposition": disposition})
+
+
+class RuleView(OneRoomView):
+    @extend_schema(responses=RuleSerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        """Get the room's rule, with its table if it has one of its own."""
+        return Response(ask_and_wait(self.room.pk, GetRule(), dict[str, str]))
 
 
 class HistoryView(OneRoomView):

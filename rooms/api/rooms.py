@@ -23,6 +23,7 @@ from rooms.api.serializers import (
     ListQuerySerializer,
     NewRoomSerializer,
     RoomSerializer,
+    StatesSerializer,
 )
 from rooms.commands import Power
 from rooms.models import Member, Room, Visibility
@@ -62,6 +63,7 @@ class RoomListView(RoomsView):
 
     @extend_schema(
         request=NewRoomSerializer,
+        parameters=[StatesSerializer],
         responses={201: RoomSerializer},
         examples=[OpenApiExample("A torus", {"name": "Period 3", "width": 128, "height": 96}, request_only=True)],
     )
@@ -70,7 +72,8 @@ class RoomListView(RoomsView):
         fields = validated(NewRoomSerializer, request.data)
         shape: dict[str, Any] = {name: fields.pop(name, None) for name in ("rule", "topology", "width", "height")}
         saved = saved_pattern(fields.pop("pattern"), request.user) if "pattern" in fields else None
-        board = boards.new_board(saved.source if saved else None, asker=asker_of(request), **shape)
+        all_states = "states" in validated_query(StatesSerializer, request)
+        board = boards.new_board(saved.source if saved else None, all_states, asker=asker_of(request), **shape)
         name = fields.pop("name", "") or (saved.name if saved else "")
         return created(request, boards.create_room(request.user, board, name=name, **fields))
 

@@ -100,10 +100,14 @@ class NewRoomSerializer(serializers.Serializer[Any]):
     width = serializers.IntegerField(required=False, allow_null=True, min_value=MIN_GRID_SIDE, max_value=MAX_GRID_SIDE)
     height = serializers.IntegerField(required=False, allow_null=True, min_value=MIN_GRID_SIDE, max_value=MAX_GRID_SIDE)
     topology = serializers.ChoiceField(TOPOLOGIES, required=False)
-    rule = serializers.CharField(required=False, max_length=400)
+    rule = serializers.CharField(required=False, max_length=limits.MAX_RULE_LENGTH, help_text="Or a .rule file's text.")
     pattern = serializers.CharField(required=False, max_length=128, help_text="The slug of a saved pattern.")
     default_role = serializers.ChoiceField(GRANTABLE_ROLES, required=False)
     visibility = serializers.ChoiceField(Visibility.choices, required=False)
+
+
+class StatesSerializer(serializers.Serializer[Any]):
+    states = serializers.ChoiceField(["all"], required=False, help_text="Keep the marks of a LifeHistory pattern.")
 
 
 class ForkSerializer(serializers.Serializer[Any]):
@@ -148,6 +152,11 @@ class BoardSerializer(serializers.Serializer[Any]):
     x = serializers.IntegerField(help_text="Where the RLE's corner lies.")
     y = serializers.IntegerField()
     rle = serializers.CharField(allow_null=True, help_text="Null if it is too large: ask for a box, or for board.mc.")
+
+
+class RuleSerializer(serializers.Serializer[Any]):
+    rule = serializers.CharField()
+    text = serializers.CharField(help_text="The same or, for a table that is not built in, its whole .rule file.")
 
 
 class AckSerializer(serializers.Serializer[Any]):

@@ -9,6 +9,7 @@ one_room = [
     path("commands/", board.CommandView.as_view()),
     path("board/", board.BoardView.as_view()),
     re_path(rf"^board\.(?P<extension>{'|'.join(FORMATS)})$", board.BoardFileView.as_view()),
+    path("rule/", board.RuleView.as_view()),
     path("history/", board.HistoryView.as_view()),
     path("snapshots/", board.SnapshotListView.as_view()),
     path("snapshots/<int:id>/", board.SnapshotView.as_view()),

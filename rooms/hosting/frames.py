@@ -78,13 +78,14 @@ def _patch(entry: Entry, *, has_states: bool) -> dict[str, Any]:
 
 def key_frame(room: RoomMachine, position: Position, spec: FrameSpec) -> Callable[[], KeyFrame]:
     """Take what the frame shows from the board, and give the function that encodes it."""
-    board, definition = room.board, room.board.rule.definition()
+    board, definition = room.board, room.board.definition()
     frame = KeyFrame(position, board.generation, is_finite=bool(board.space.extent), needs=_needs(board, definition))
     if spec.as_rle:
         copy = board.copy() if board.population <= limits.MAX_SOCKET_RLE_CELLS else None
         heading = {"type": "board", "frame": position.frame, **figures(room)}
         return lambda: msgspec.structs.replace(frame, texts=[text({**heading, **_as_rle(copy)})])
 
+    table = definition.get("table") or base64.b64encode(board.rule.table).decode()
     has_planes = spec.is_equipped or not frame.needs
     view, shift = spec.window if spec.window and not frame.is_finite else Window(default_view(board.space), 0)
     is_replayable = has_planes and not shift and len(text(definition)) <= MAX_DEFINITION_BYTES
@@ -99,7 +100,7 @@ def key_frame(room: RoomMachine, position: Position, spec: FrameSpec) -> Callabl
         "shift": shift,
         "margin": None if frame.is_finite or shift else margin,
         "bounds": _bounds(board),
-        "table": base64.b64encode(board.rule.table).decode(),
+        "table": table,
         "definition": definition,
         "space": board.space.as_json(),
         "planes": plane_names(board.rule.states if has_planes and not shift else 2),
@@ -113,7 +114,7 @@ def key_frame(room: RoomMachine, position: Position, spec: FrameSpec) -> Callabl
 
 def replay_weight(board: Universe) -> int:
     """How many times longer than a two-state cell each of this board's takes a browser to step."""
-    return {"table": 1, "generations": 2}.get(board.rule.program.kernel, 12)
+    return {"table": 1, "generations": 2, "history": 2}.get(board.rule.program.kernel, 12)
 
 
 def _needs(board: Universe, definition: dict[str, Any]) -> frozenset[str]:

@@ -6,11 +6,15 @@ Between turns nothing is uncommitted or unannounced, so whatever is read then ma
 import asyncio
 import math
 import time
+from contextlib import suppress
 
 import numpy as np
 from django.conf import settings
 
+from engine import LifeError
+from engine.space import rule_and_space
 from rooms import bus
+from rooms.commands import Order
 from rooms.hosting import journal, reports
 from rooms.hosting.broadcast import Broadcast
 from rooms.hosting.command_queue import CommandQueue
@@ -42,6 +46,7 @@ class Host:
         self.askers: dict[str, str] = {}  # where each open request's reply goes
         self.wanted_at = time.monotonic()
         self.is_stopping = False
+        self.compiling: asyncio.Future[None] | None = None  # the kernels of the room's rule, if they are not ready
         self.computed = 0.0  # seconds, since the last stored board
         self.least_cache_bytes = 0  # what was left when the cache was last dropped
         self.pictured = (0.0, "")  # when the thumbnail was drawn, and of which version
@@ -76,11 +81,23 @@ class Host:
             bus.spawn(bus.publish(message.reply_to, Working(message.id)))
         else:
             self.askers[message.id] = message.reply_to
-            if isinstance(message.question, ApplyCommands):
-                self.commands.batches[message.id] = message.question.orders
+            if not isinstance(question := message.question, ApplyCommands):
+                self.reads.add(message.id, question)
+            elif rules := [rule for order in question.orders if (rule := getattr(order.command, "rule", None))]:
+                bus.spawn(self._queue_once_compiled(message.id, question.orders, rules))
             else:
-                self.reads.add(message.id, message.question)
+                self.commands.batches[message.id] = question.orders
             self.woken.set()
+
+    async def _queue_once_compiled(self, request_id: str, orders: list[Order], rules: list[str]) -> None:
+        """Meanwhile the room goes on under its old rule."""
+        for text in rules:
+            with suppress(LifeError):  # the command itself will be refused
+                rule, space = await self.resources.compute(rule_and_space, text)
+                if compiling := self.resources.compiler.pending(rule, space or self.lease.summary.space):
+                    await compiling
+        self.commands.batches[request_id] = orders
+        self.woken.set()
 
     async def _reply(self, reply: Reply) -> None:
         await bus.publish(self.askers[reply.id], reply)
@@ -90,6 +107,8 @@ class Host:
         history, receipts = await self.resources.database.run(journal.load, self.room_id)
         self.room = room = await self.resources.compute(RoomMachine, history, receipts, np.random.default_rng())
         self.crash_watch = CrashWatch(self.lease.attempts, receipts, follows_crash=self.lease.follows_crash)
+        if compiling := self.resources.compiler.pending(room.board.rule, room.board.space):
+            await compiling
         reached = self.lease.summary
         if reached.seq == history.last.seq and reached.generation > room.board.generation:
             await self.resources.compute(room.advance, reached.generation - room.board.generation, CATCH_UP_SECONDS)
@@ -106,6 +125,8 @@ class Host:
 
     def _next_change(self) -> float:
         """When commands or generations are next due."""
+        if self.compiling and not self.compiling.done():
+            return math.inf
         viewers, framed_at = self.broadcast.viewers, self.broadcast.framed_at
         times = [math.inf]
         if self.commands.batches:
@@ -176,6 +197,9 @@ class Host:
         """Bring the pace, the worker's accounts and the summary into line with the room."""
         room, viewers = self.room, self.broadcast.viewers
         self.ticker.follow(room)
+        self.compiling = self.resources.compiler.pending(room.board.rule, room.board.space)
+        if self.compiling:
+            self.compiling.add_done_callback(lambda _: self.woken.set())
         self.resources.note(self.room_id, running=room.running, cache_bytes=room.board.cache_bytes)
         self.lease.summary = reports.summary(room.board, seq=room.now.seq, running=room.running, viewers=viewers)
 

@@ -80,5 +80,7 @@ def _take_snapshot(room: RoomMachine, position: Position, question: Read) -> Fin
             return partial(reports.board_copy, room.board.copy())
         case messages.GetHistory():
             return timeline(room.history, room.now).copy
+        case messages.GetRule():
+            return {"rule": str(room.board.rule), "text": room.board.rule.text}.copy
         case _:
             assert_never(question)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from django.conf import settings
 
 from common.database import DatabaseThreads
+from rooms.hosting.compiler import Compiler
 
 T = TypeVar("T")
 
@@ -15,6 +16,7 @@ T = TypeVar("T")
 class Resources:
     def __init__(self) -> None:
         self.database = DatabaseThreads("journal", 3)
+        self.compiler = Compiler()
         self.running: set[int] = set()
         self.saturated: set[int] = set()  # rooms that could use more time than they get
         self.cache_bytes: dict[int, int] = {}  # of the rooms whose memory grows as they run

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from common.errors import Refusal
-from engine import Box, Grid, Pattern, Universe
+from engine import Box, Pattern, Universe
 from engine.geometry import as_cells
-from engine.limits import MAX_GRID_SIDE, MIN_GRID_SIDE
+from engine.limits import MAX_GRID_SIDE
 from engine.universe import Blend
 from rooms import limits
 from rooms.commands import Erase, Move, Paint, Randomize, Stamp
@@ -23,12 +23,12 @@ def stamp(board: Universe, command: Stamp, pattern: Pattern) -> Patch:
     pattern = replace(pattern.oriented(command.orientation), x=command.x, y=command.y)
     board.space.check_fit(pattern.box)
     if command.mode == "copy":
-        return patch_between(_part(board, _pieces(board, pattern.box, wrap=True)), _layer(board, [pattern]))
+        return patch_between(_part(board, _pieces(board, pattern.box, wrap=True)), _layer(board, pattern))
     if pattern.population <= limits.MAX_PATCH_CELLS and max(pattern.width, pattern.height) <= limits.MAX_COORDINATE:
         cells, states = board.space.onto(pattern.cells() + as_cells((pattern.x, pattern.y))), pattern.states()
         board.rule.check_state(pattern.body.top_state)
         return CellPatch.setting(board, cells, states * ~board.get_cells(cells) if command.mode == "xor" else states)
-    new = _layer(board, [pattern])
+    new = _layer(board, pattern)
     old = under(board, new)
     if command.mode == "xor":
         new.blend(old, Blend.OUTSIDE)
@@ -50,8 +50,10 @@ def move(board: Universe, command: Move) -> Patch:
     carried = region(board, box, wrap=command.wrap)
     place = carried.box.moved(-box.x, -box.y).oriented_within(box.width, box.height, command.orientation)
     x, y = box.x + command.dx + place.x, box.y + command.dy + place.y
-    new = _layer(board, [replace(carried.oriented(command.orientation), x=x, y=y)])
-    return _replacing(board, _pieces(board, box, wrap=command.wrap), new)
+    new = _layer(board, replace(carried.oriented(command.orientation), x=x, y=y))
+    old = _part(board, _pieces(board, box, wrap=command.wrap))
+    old.blend(under(board, new), Blend.UNDER)
+    return patch_between(old, new)
 
 
 def randomize(board: Universe, command: Randomize, rng: np.random.Generator) -> Patch:
@@ -61,13 +63,16 @@ def randomize(board: Universe, command: Randomize, rng: np.random.Generator) -> 
         raise Refusal("invalid", "That box lies outside the board.")
     if any(max(piece.width, piece.height) > MAX_GRID_SIDE for piece, _ in pieces):
         raise Refusal("pattern_too_large", f"A random fill may be up to {MAX_GRID_SIDE:,} cells on a side.")
-    soups = [_soup(piece, command.density, rng) for piece, _ in pieces]
-    return patch_between(_part(board, pieces), _layer(board, soups))
+    new = board.blank()
+    for piece, _ in pieces:
+        new.randomize(command.density, rng, piece)
+    return patch_between(_part(board, pieces), new)
 
 
 def random_board(board: Universe, density: float, rng: np.random.Generator) -> Universe:
     """A new board for a `randomize` with no box."""
-    result = _layer(board, [_soup(default_view(board.space), density, rng)])
+    result = board.blank()
+    result.randomize(density, rng, default_view(board.space))
     result.generation = board.generation
     return result
 
@@ -100,23 +105,8 @@ def _part(board: Universe, pieces: list[tuple[Box, Box]]) -> Universe:
     return part
 
 
-def _layer(board: Universe, patterns: list[Pattern]) -> Universe:
-    """A board with only these patterns, each at its own place."""
+def _layer(board: Universe, pattern: Pattern) -> Universe:
+    """A board with only this pattern, at its own place."""
     layer = board.blank()
-    for pattern in patterns:
-        layer.paste(pattern, pattern.x, pattern.y, max_nodes=limits.MAX_EDIT_NODES)
+    layer.paste(pattern, pattern.x, pattern.y, max_nodes=limits.MAX_EDIT_NODES)
     return layer
-
-
-def _replacing(board: Universe, pieces: list[tuple[Box, Box]], new: Universe) -> Patch:
-    """Empty the pieces, and then add cells that may lie anywhere."""
-    old = _part(board, pieces)
-    old.blend(under(board, new), Blend.UNDER)
-    return patch_between(old, new)
-
-
-def _soup(box: Box, density: float, rng: np.random.Generator) -> Pattern:
-    scratch = Grid(max(box.width, MIN_GRID_SIDE), max(box.height, MIN_GRID_SIDE))
-    scratch.randomize(density, rng, box._replace(x=0, y=0))
-    soup = scratch.extract()
-    return replace(soup, x=box.x + soup.x, y=box.y + soup.y)

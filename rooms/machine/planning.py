@@ -85,5 +85,7 @@ def _configure(board: Universe, command: commands.Configure) -> Plan:
         return Plan()
     new_board = reshaped(board, rule, space)
     lost = board.population - new_board.population
+    if lost and command.careful:
+        raise Refusal("would_lose_cells", f"{rule} has no state for {lost:,} of the cells.", cells=lost)
     notice = f"{rule} has no state for {lost:,} of the cells, so they were emptied. Undo brings them back."
     return Plan(board=new_board, notices=[notice] if lost else [])

@@ -72,7 +72,9 @@ class CommandRelay:
                 return order_for(self.viewer.access, command)
             if not may_attach:
                 raise Refusal("throttled", "Send large patterns one at a time.", retry_after=1)
-            return await _readers.run(order_for, self.viewer.access, command)
+            while True:
+                with suppress(Unreachable):
+                    return await _readers.run(order_for, self.viewer.access, command)
         except LifeError as refusal:
             return refused(refusal, id_of(data))
 

@@ -119,7 +119,8 @@ def test_work_is_killed_at_the_callers_time_limit(runner):
     eventually(lambda: not runner.running, 5)
 
 
-def test_work_that_never_got_a_turn_is_not_blamed(transactional_db):
+def test_work_that_never_got_a_turn_is_not_blamed(transactional_db, monkeypatch):
+    monkeypatch.setattr(queue, "PATIENCE_SECONDS", 0.05)
     with pytest.raises(Refusal) as refusal:
         queue.run(work.identify, b"3o!", asker="someone", seconds=0.05)
     assert refusal.value.code == "busy"

@@ -1,0 +1,121 @@
+"""What a host does about commands that kill it, slow reads and memory. The worker runs in the test's process."""
+
+import asyncio
+import gc
+import threading
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from channels.layers import InMemoryChannelLayer
+
+from lifeserver.accounts.guests import create_guest
+from rooms import boards, bus, limits, tasks
+from rooms.answers import Answer
+from rooms.ask import Unreachable, ask
+from rooms.commands import Order, parse_command
+from rooms.hosting import leases, reports
+from rooms.hosting.worker import Worker
+from rooms.machine.room import RoomMachine
+from rooms.messages import ApplyCommands, BoardCopy, GetBoard
+from rooms.models import Room
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def worker(monkeypatch):
+    layer, worker = InMemoryChannelLayer(), Worker()
+    monkeypatch.setattr(bus, "get_channel_layer", lambda: layer)
+    monkeypatch.setattr(tasks, "worker", worker)
+    return worker
+
+
+def new_room(**shape):
+    return boards.create_room(create_guest(), boards.new_board(None, asker="", **shape)).pk
+
+
+def run(worker, scenario):
+    async def hosted():
+        async with asyncio.timeout(120), worker.open():
+            await scenario()
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright may have a loop running in this one
+        thread.submit(asyncio.run, hosted()).result()
+
+
+async def send(room, *commands):
+    orders = [Order(1, "Ada", parse_command(command)) for command in commands]
+    while True:
+        try:
+            return await ask(room, ApplyCommands(orders), list[Answer])
+        except Unreachable:
+            continue
+
+
+async def until(condition):
+    while not condition():
+        await asyncio.sleep(0.02)
+
+
+def test_a_command_that_kills_its_hosts_is_refused_and_those_beside_it_are_not(worker, monkeypatch):
+    room, apply, crashes = new_room(), RoomMachine.apply, []
+
+    def fatal(self, order, *frame):
+        if order.command.id == "poison" and order.key not in self.receipts:
+            crashes.append(order)
+            Room.objects.update(leased_until=leases.Now())  # only to spare the wait for the lease
+            raise SystemError  # from outside the machine's own guard, so the host dies with its lease unreturned
+        return apply(self, order, *frame)
+
+    async def scenario():
+        paints = ({"type": "paint", "cells": [[x, 0]], "id": id} for x, id in enumerate(["before", "poison", "after"]))
+        answers = await send(room, *paints)
+        assert [answer.get("code", answer.get("population")) for answer in answers] == [1, "failed", 2]
+
+    monkeypatch.setattr(RoomMachine, "apply", fatal)
+    run(worker, scenario)
+    assert len(crashes) == limits.MAX_CRASHES
+
+
+def test_commands_are_answered_while_a_copy_is_being_encoded(worker, monkeypatch):
+    room, encode, has_begun, may_end = new_room(), reports.board_copy, threading.Event(), threading.Event()
+
+    def slow(board):
+        has_begun.set()
+        may_end.wait(60)
+        return encode(board)
+
+    async def scenario():
+        copying = asyncio.create_task(ask(room, GetBoard(), BoardCopy))
+        await until(has_begun.is_set)
+        assert (await send(room, {"type": "paint", "cells": [[0, 0]]}))[0]["population"] == 1
+        assert not copying.done()
+        may_end.set()
+        assert (await copying).summary.population == 0
+
+    monkeypatch.setattr(reports, "board_copy", slow)
+    run(worker, scenario)
+
+
+def test_a_paused_room_keeps_to_the_workers_memory_and_a_sleeping_one_holds_none(worker, settings, monkeypatch):
+    monkeypatch.setattr(limits, "COMMAND_SECONDS", 100)
+    room = new_room(rule="B2/S", topology="infinite")
+
+    async def scenario():
+        *_, stepped = await send(room, {"type": "randomize"}, {"type": "step", "generations": 64})
+        await until(lambda: worker.resources.cache_bytes.get(room, 0) > 2**18)
+        settings.PLANE_BYTES_PER_WORKER = 2**18
+        await until(lambda: worker.resources.cache_bytes[room] <= 2**18)
+        assert (await send(room, {"type": "pause"}))[0]["population"] == stepped["population"]
+
+        board = weakref.ref(worker.hosts[room].room.board)
+        settings.ROOM_IDLE_SECONDS = 0
+        await until(lambda: not worker.claimed)
+        assert board() is None
+
+    gc.disable()  # a worker collects cycles only rarely
+    try:
+        run(worker, scenario)
+    finally:
+        gc.enable()
