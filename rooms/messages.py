@@ -170,13 +170,20 @@ class AccessChanged(Message, frozen=True):
     pass
 
 
+class Summons(NamedTuple):
+    """The owner's request that everyone follow them. Its `id` tells a new one from one made again after a break."""
+
+    by: int
+    id: str | None
+
+
 class Roster(Message, frozen=True):
     """Who is at one hub."""
 
     hub: str
     count: int
     people: list[dict[str, Any]]
-    summoner: int | None  # the owner, while they ask everyone to follow them
+    summons: Summons | None
 
 
 class Relay(Message, frozen=True):

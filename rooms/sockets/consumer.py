@@ -17,7 +17,7 @@ from rooms import limits
 from rooms.answers import refused
 from rooms.commands import Power, id_of
 from rooms.hosting.frames import text
-from rooms.messages import Relay
+from rooms.messages import Relay, Summons
 from rooms.sockets import admission, hub, inbound, queries
 from rooms.sockets.relay import CommandRelay
 from rooms.sockets.viewer import Packet, Viewer, closing_packets, packet
@@ -161,7 +161,7 @@ class Connection:
                 self.hub.publish(Relay(text(ping), fleeting=True))
             case inbound.Summon():
                 viewer.access.require(Power.MANAGE)
-                self.hub.presence.summon(viewer.person_id if remark.follow else None)
+                self.hub.presence.summon(Summons(viewer.person_id, remark.summons) if remark.follow else None)
             case _:
                 assert_never(remark)
 

@@ -44,7 +44,7 @@ def join(viewer: Viewer) -> "Hub":
 def welcome(access: Access) -> Packet:
     room, person = access.room, access.person
     you = {"id": person.pk, "name": str(person), "role": access.role, "muted": access.muted}
-    fields = ("slug", "name", "visibility", "default_role", "reserved", "locked")
+    fields = ("slug", "name", "visibility", "default_role", "drawing", "reserved", "locked")
     about = {field: getattr(room, field) for field in fields}
     return packet({"type": "welcome", "you": {**you, "can": sorted(access.powers)}, "room": about})
 

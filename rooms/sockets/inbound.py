@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from engine import Box
 from rooms import limits
-from rooms.commands import Coordinate, Length, parser_of
+from rooms.commands import Coordinate, Label, Length, parser_of
 from rooms.messages import Window
 
 TILE = 128  # pixels
@@ -63,6 +63,7 @@ class PresenceUpdate(Inbound, tag="presence"):
     selection: Area | UnsetType | None = UNSET
     draft: FlatCells | UnsetType | None = UNSET
     stamp: Area | UnsetType | None = UNSET
+    following: Annotated[int, Meta(ge=1, le=2**53)] | UnsetType | None = UNSET
 
     @property
     def changes(self) -> dict[str, Any]:
@@ -85,6 +86,7 @@ class Ping(Inbound):
 
 class Summon(Inbound):
     follow: bool = True
+    summons: Label | None = None
 
 
 Remark = Seen | Resync | View | PresenceUpdate | Chat | Ping | Summon

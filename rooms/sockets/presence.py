@@ -12,7 +12,7 @@ import msgspec
 
 from rooms.commands import Power
 from rooms.hosting.frames import text
-from rooms.messages import Relay, Roster, ToHubs
+from rooms.messages import Relay, Roster, Summons, ToHubs
 from rooms.models import Role
 from rooms.sockets.debouncer import Debouncer
 from rooms.sockets.inbound import PresenceUpdate
@@ -29,14 +29,19 @@ def first_listed(people: Collection[dict[str, Any]]) -> list[dict[str, Any]]:
     return sorted(people, key=lambda person: (RANKS[person["role"]], person["id"]))[:LISTED_PEOPLE]
 
 
+def announcement(summons: Summons, *, follow: bool) -> Packet:
+    named = {"summons": summons.id} if summons.id else {}
+    return packet({"type": "summon", "by": summons.by, "follow": follow, **named})
+
+
 class Presence:
     def __init__(self, hub: str, viewers: Collection[Viewer], publish: Callable[[ToHubs], None]) -> None:
         self.hub, self.viewers, self.publish = hub, viewers, publish
         self.rosters: dict[str, tuple[Roster, float]] = {}
         self.count = 0
         self.people: Packet | None = None
-        self.summoner: int | None = None  # at this hub
-        self.followed: int | None = None  # at any
+        self.summons: Summons | None = None  # at this hub
+        self.followed: Summons | None = None  # at any
         self.positions: dict[int, dict[str, Any]] = {}
         self.unsent: dict[int, dict[str, Any]] = {}
         self.next_roster, self.next_batch = Debouncer(self._publish_roster), Debouncer(self._publish_batch)
@@ -52,7 +57,7 @@ class Presence:
             if self.people:
                 viewer.send(self.people)
             if self.followed is not None:
-                viewer.send(packet({"type": "summon", "by": self.followed, "follow": True}))
+                viewer.send(announcement(self.followed, follow=True))
         self.changed()
         self._repeat_positions()
 
@@ -60,8 +65,12 @@ class Presence:
         """Someone here came, left, or has another name or role."""
         self.next_roster.request(at_most_every=0.1 + max(self.count, len(self.viewers)) / 250)
 
-    def summon(self, person: int | None) -> None:
-        self.summoner = person
+    @property
+    def summoner(self) -> int | None:
+        return self.summons.by if self.summons else None
+
+    def summon(self, summons: Summons | None) -> None:
+        self.summons = summons
         self.changed()
 
     def move(self, person: int, changes: dict[str, Any]) -> None:
@@ -87,9 +96,9 @@ class Presence:
             self.tell(people)
         if self.count > count:
             self._repeat_positions()
-        followed = next((roster.summoner for roster in rosters if roster.summoner is not None), None)
-        if followed != self.followed:
-            self.tell(packet({"type": "summon", "by": followed or self.followed, "follow": followed is not None}))
+        followed = next((roster.summons for roster in rosters if roster.summons), None)
+        if followed != self.followed and (latest := followed or self.followed):
+            self.tell(announcement(latest, follow=followed is not None))
             self.followed = followed
 
     def _publish_roster(self) -> None:
@@ -104,8 +113,8 @@ class Presence:
             del self.positions[absent]
             self._queue(absent, REMOVED)
         if self.summoner not in present:
-            self.summoner = None
-        self.publish(Roster(self.hub, len(people), first_listed(people.values()), self.summoner))
+            self.summons = None
+        self.publish(Roster(self.hub, len(people), first_listed(people.values()), self.summons))
 
     def _repeat_positions(self) -> None:
         """For a newcomer, who has missed what does not move: selections, drafts and views."""

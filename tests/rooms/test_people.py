@@ -280,4 +280,6 @@ def test_only_the_owner_can_summon_and_latecomers_follow_too(deployment, ada, be
             assert pupil.until("summon") == {"type": "summon", "by": ada.id, "follow": True}
             with Person(deployment.url).connect(room) as latecomer:
                 assert latecomer.until("summon")["follow"] is True
+            teacher.send("summon", follow=True, summons="second")
+            assert pupil.until("summon")["summons"] == "second"
         assert pupil.until("summon")["follow"] is False

@@ -3,27 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.presence_page import PresencePage
 from tests.browser.room_page import cells_of
 from tests.support.clients import Person
 from tests.support.samples import GLIDER
 from tests.support.services import eventually
 
 MARKUP = "<img src=x onerror=alert(1)> & <b>"
-
-
-@pytest.fixture
-def ada(new_page):
-    page = PresencePage.create(new_page(), width=64, height=64).named("Ada")
-    page.look_at(32, 32, scale=20)
-    return page
-
-
-@pytest.fixture
-def ben(new_page, ada):
-    page = PresencePage(new_page()).enter(ada.url).named("Ben")
-    page.look_at(30, 30, scale=16)
-    return page
 
 
 @pytest.fixture
@@ -161,6 +146,7 @@ def test_following_lasts_until_one_looks_elsewhere_and_waits_for_a_stroke_to_end
 
     ben.press("-")
     expect(ben.following).to_contain_text("Ada is presenting")
+    ben.control("Follow").click()
     with ada.asleep():
         ben.counts(1)
         expect(ben.following).to_be_hidden()

@@ -3,8 +3,9 @@
 /** @import { Signal } from "@preact/signals" */
 /** @import { ChatMessage } from "./types.js" */
 import { effect, signal } from "@preact/signals";
-import { toast, toastError } from "../../shared/toasts.js";
+import { toast } from "../../shared/toasts.js";
 import { on, send } from "../session/connection.js";
+import { can } from "../session/state.js";
 import { isMe } from "./people.js";
 
 export const LONGEST_MESSAGE = 500;
@@ -18,22 +19,27 @@ export const isReading = signal(false);
 /** What is typed and not yet sent. It outlives the panel. */
 export const unsent = signal("");
 
-let hasHistory = false;
-/** Sent, and not yet heard back. @type {string[]} */
-let underWay = [];
+/** Our messages that have not come back yet. They go one at a time, so that each keeps its place when the server asks
+ * us to slow down. @type {Signal<string[]>} */
+export const outgoing = signal([]);
+/** Those that the server would not take. They are shown until we say something else. @type {Signal<string[]>} */
+export const failed = signal([]);
 
-export function sendMessage() {
-  const text = unsent.value.trim();
-  if (!text) return;
-  if (!send({ type: "chat", text })) return toastError("There is no connection. Send it again when the room is back.");
-  underWay.push(text);
-  unsent.value = "";
+let hasHistory = false;
+let isUnderWay = false;
+let isReconnecting = false;
+let retry = 0;
+
+function sendNext() {
+  clearTimeout(retry);
+  isUnderWay = outgoing.value.length > 0 && send({ type: "chat", text: outgoing.value[0] });
 }
 
-/** What did not get through goes back into the field. */
-function giveBack() {
-  unsent.value = [...underWay, unsent.value].join(" ").trim();
-  underWay = [];
+export function sendMessage() {
+  const text = unsent.value.replaceAll("\0", "").trim();
+  if (!text || !can("chat")) return;
+  [outgoing.value, failed.value, unsent.value] = [[...outgoing.value, text], [], ""];
+  if (outgoing.value.length === 1) sendNext();
 }
 
 /** @param {ChatMessage} message */
@@ -49,7 +55,11 @@ on("chat", (/** @type {{messages: ChatMessage[]}} */ { messages: heard }) => {
   const fresh = heard.filter(({ id }) => !known.has(id));
   messages.value = [...messages.value, ...fresh].sort((a, b) => a.id - b.id).slice(-MOST_MESSAGES);
   const fromOthers = fresh.filter(({ by }) => !isMe(by));
-  underWay = underWay.slice(fresh.length - fromOthers.length);
+  // Whether a message got through before the connection dropped, the history tells.
+  const hasArrived = fresh.some(({ by, text }) => isMe(by) && text === outgoing.value[0]);
+  if (hasArrived) outgoing.value = outgoing.value.slice(1);
+  if (hasArrived || isReconnecting) sendNext();
+  isReconnecting = false;
   if (hasHistory && !isReading.value && fromOthers.length) {
     unread.value += fromOthers.length;
     preview(fromOthers[fromOthers.length - 1]);
@@ -57,8 +67,17 @@ on("chat", (/** @type {{messages: ChatMessage[]}} */ { messages: heard }) => {
   hasHistory = true;
 });
 
-on("refused", ({ id }) => id === null && underWay.length && giveBack());
-on("close", () => underWay.length && giveBack());
+on("refused", ({ id, code, retry_after }) => {
+  if (id !== null || !isUnderWay) return;
+  isUnderWay = false;
+  if (code === "throttled") retry = setTimeout(sendNext, 1000 * retry_after);
+  else [failed.value, outgoing.value] = [outgoing.value, []];
+});
+
+on("close", () => {
+  clearTimeout(retry);
+  isReconnecting = true;
+});
 
 effect(() => {
   if (isReading.value) unread.value = 0;

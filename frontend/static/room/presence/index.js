@@ -5,14 +5,18 @@ import "./own.js";
 import { toast } from "../../shared/toasts.js";
 import { addActions, addTool } from "../actions/registry.js";
 import { addToSlot, openDialog, panel, togglePanel } from "../ui/slots.js";
+import { takeNotices } from "./arrival.js";
 import { isLeading, toggleSummons } from "./follow.js";
 import { lastPing, lookAt, pingAtCursor, pingTool } from "./pings.js";
-import { CopyBanner, CopyWithinReach, FollowBanner, NamePrompt } from "./ui/banners.js";
+import { CopyBanner, CopyWithinReach, FollowBanner } from "./ui/banners.js";
 import { PresenceButtons } from "./ui/buttons.js";
 import { chatPanel } from "./ui/chat.js";
 import { InviteSection, projector } from "./ui/invitation.js";
+import { NamePrompt } from "./ui/name.js";
 import { peoplePanel } from "./ui/people.js";
 import { Pointers } from "./ui/pointers.js";
+
+for (const notice of takeNotices()) toast(notice, { topic: "role" });
 
 addTool(pingTool);
 

@@ -16,6 +16,7 @@ export const others = {
   selection: signal(new Map()),
   draft: signal(new Map()),
   stamp: signal(new Map()),
+  following: signal(new Map()),
 };
 
 /** @type {[string, Signal<Map<number, unknown>>][]} */

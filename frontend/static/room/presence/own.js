@@ -26,6 +26,7 @@ const mine = {
   cursor: computed(() => cursor.value?.map(rounded) ?? null),
   // A follower has no view of its own. If it echoed one, two who follow each other would zoom out for ever.
   view: computed(() => (leader.value === null ? plainBox(camera.value.box) : null)),
+  following: leader,
   selection: computed(() => {
     const edit = preview.value;
     if (edit?.kind === "move") return { ...edit.box, x: edit.box.x + edit.dx, y: edit.box.y + edit.dy };

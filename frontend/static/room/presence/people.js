@@ -16,6 +16,8 @@ const [FIRST_HUE, HUES] = [200, 280]; // all but the greens, which belong to the
 export const people = signal(new Map());
 export const headcount = signal(0);
 
+/** Of everyone whom this page has seen. @type {Map<number, string>} */
+const names = new Map();
 const events = new Emitter();
 
 /** @param {"joined" | "left"} change @param {(person: Person) => void} listener */
@@ -29,8 +31,13 @@ export function isMe(id) {
 }
 
 /** @param {number} id @param {string} [lastKnown] */
-export function nameOf(id, lastKnown = "Someone") {
-  return people.value.get(id)?.name ?? lastKnown;
+export function nameOf(id, lastKnown) {
+  return people.value.get(id)?.name ?? names.get(id) ?? lastKnown ?? "Someone";
+}
+
+/** @param {number} id */
+export function isAway(id) {
+  return !people.value.has(id) && headcount.value === people.value.size;
 }
 
 /** The same on every screen, and far apart for people who signed up one after another. @param {number} id */
@@ -46,6 +53,7 @@ export function colourOf(id, palette) {
 on("people", (/** @type {{count: number, people: Person[]}} */ { count, people: listed }) => {
   const [before, now] = [people.value, new Map(listed.map((person) => [person.id, person]))];
   const areBothWhole = before.size > 0 && before.size === headcount.value && now.size === count;
+  for (const { id, name } of listed) names.set(id, name);
   batch(() => {
     people.value = now;
     headcount.value = count;

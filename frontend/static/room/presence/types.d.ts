@@ -12,6 +12,8 @@ export interface Person {
   bot?: boolean;
   /** Known to the owner. */
   removed?: boolean;
+  invited?: boolean;
+  can_enter?: boolean;
 }
 
 /** Lists of cells run x, y, x, y, ... */
@@ -21,6 +23,8 @@ export interface Presence {
   selection: Box;
   draft: number[];
   stamp: Box & { cells?: number[] };
+  /** Whose view they follow. */
+  following: number;
 }
 
 export interface ChatMessage {

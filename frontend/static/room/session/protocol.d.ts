@@ -24,6 +24,7 @@ export interface Room {
   name: string;
   visibility: "public" | "unlisted" | "private";
   default_role: Role;
+  drawing: "everyone" | "edit_link" | "nobody";
   reserved: Power[];
   locked: boolean;
 }

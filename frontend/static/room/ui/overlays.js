@@ -62,7 +62,10 @@ export function Dialogs() {
     return html`
       <${Modal} key="closeReason" title="You are out of this room">
         <p>${closeReason.value.detail}</p>
-        <div class="row end"><a class="button" href=${location.pathname}>Try again</a><a class="button primary" href="/">Front page</a></div>
+        <div class="row end">
+          ${!["deleted", "not_found"].includes(closeReason.value.code) && html`<a class="button" href=${location.pathname}>Try again</a>`}
+          <a class="button primary" href="/">Front page</a>
+        </div>
       <//>`;
   }
   const [open, asked] = [dialog.value, question.value];

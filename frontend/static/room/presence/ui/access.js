@@ -1,17 +1,26 @@
-/** The owner's say over who gets in, and what editors may do. */
+/** The owner's two questions: who can get in, and what they can do. */
 
+/** @import { Power, Room } from "../../session/protocol.js" */
+import { useSignal } from "@preact/signals";
+import { useId } from "preact/hooks";
 import { attempt } from "../../../shared/toasts.js";
-/** @import { Power, Role, Room } from "../../session/protocol.js" */
 import { html, Icon } from "../../../shared/ui.js";
 import { room } from "../../session/state.js";
-import { changeRoom, deleteRoom } from "../managing.js";
-import { Choice } from "./parts.js";
+import { useWork, WorkError } from "../../ui/controls.js";
+import { listed } from "../../ui/words.js";
+import { changeRoom, deleteRoom, setDrawing, setEntry } from "../managing.js";
+import { useMembers } from "./parts.js";
 
-const VISIBILITIES = { public: "Public", unlisted: "Unlisted", private: "Private" };
-const MEANINGS = {
-  public: "Anyone can find it on the front page, and come in.",
-  unlisted: "Anyone who has its address can come in.",
-  private: "The address lets nobody in. It takes an edit link, a view link, or a role from you.",
+const ENTRIES = {
+  public: ["Anyone", "The room is listed on the front page."],
+  unlisted: ["Anyone with a link", "Its address is enough."],
+  private: ["Only people you invite", "By the link or QR code under Invite."],
+  locked: ["Nobody new", "Those who can get in now still can."],
+};
+const DRAWINGS = {
+  everyone: ["Everyone can draw", "However and whenever they come in."],
+  edit_link: ["The edit link lets them draw", "Everyone else watches."],
+  nobody: ["Everyone watches", "However and whenever they come in."],
 };
 /** @type {[Power, string][]} */
 const RESERVABLE = [
@@ -22,37 +31,73 @@ const RESERVABLE = [
   ["settings", "Change the rule, size and edges"],
 ];
 
-/** @param {Partial<Room>} changes */
-const change = (changes) => attempt(() => changeRoom(changes));
+/** A choice stays marked while it is being made, which may take a question.
+ * @param {{legend: string, options: Record<string, string[]>, value: string, onChoose: (value: any) => unknown}} props */
+function Question({ legend, options, value, onChoose }) {
+  const [group, work] = [useId(), useWork()];
+  const wanted = useSignal(/** @type {string | null} */ (null));
+  /** @param {string} option */
+  async function choose(option) {
+    wanted.value = option;
+    await work.run(() => onChoose(option));
+    if (wanted.value === option) wanted.value = null;
+  }
+  return html`
+    <fieldset>
+      <legend>${legend}</legend>
+      ${Object.entries(options).map(
+        ([option, [label, meaning]]) => html`
+        <label class="check">
+          <input type="radio" name=${group} checked=${option === (wanted.value ?? value)} onChange=${() => choose(option)} />
+          <span>${label}<span class="hint">${meaning}</span></span>
+        </label>`,
+      )}
+      <${WorkError} work=${work} />
+    </fieldset>`;
+}
 
-/** @param {string} label @param {boolean} checked @param {() => unknown} toggle */
-function check(label, checked, toggle) {
-  return html`<label class="check"><input type="checkbox" checked=${checked} onChange=${toggle} />${label}</label>`;
+/** Those for whom the answer above does not hold. @param {{drawing: Room["drawing"]}} props */
+function Exceptions({ drawing }) {
+  const members = useMembers(1).result.value?.members ?? [];
+  const usual = drawing === "everyone" ? "editor" : "viewer";
+  const names = members.filter(({ role, can_enter }) => can_enter && role !== usual).map(({ name }) => name);
+  if (!names.length) return null;
+  if (drawing === "edit_link") return html`<p class="hint">Now ${listed(names)} can draw.</p>`;
+  return html`
+    <p class="notice"><span>
+      Except that ${listed(names)} can ${usual === "editor" ? "only watch" : "draw"}.${" "}
+      <button type="button" class="link" onClick=${() => attempt(() => setDrawing(drawing))}>Treat all alike</button>
+    </span></p>`;
+}
+
+/** @param {{reserved: Power[]}} props */
+function Reserved({ reserved }) {
+  /** @param {Power} power */
+  function toggle(power) {
+    const others = reserved.filter((kept) => kept !== power);
+    attempt(() => changeRoom({ reserved: reserved.includes(power) ? others : [...others, power] }));
+  }
+  return html`
+    <fieldset>
+      <legend>Only you may</legend>
+      ${RESERVABLE.map(
+        ([power, label]) => html`
+        <label class="check"><input type="checkbox" checked=${reserved.includes(power)} onChange=${() => toggle(power)} />${label}</label>`,
+      )}
+    </fieldset>`;
 }
 
 export function Access() {
   if (!room.value) return null;
-  const { visibility, default_role, reserved, locked } = room.value;
-  /** @param {Power} power */
-  const toggled = (power) =>
-    reserved.includes(power) ? reserved.filter((kept) => kept !== power) : [...reserved, power];
+  const { visibility, locked, drawing, reserved } = room.value;
   return html`
     <div class="stack access">
-      <div class="field">
-        <${Choice} legend="This room is" options=${VISIBILITIES} value=${visibility}
-          onChoose=${(/** @type {Room["visibility"]} */ chosen) => change({ visibility: chosen })} />
-        <p class="hint">${MEANINGS[visibility]}</p>
-      </div>
-      ${
-        visibility !== "private" &&
-        html`<${Choice} legend="Those who come by its address" options=${{ editor: "Can draw", viewer: "View only" }}
-          value=${default_role} onChoose=${(/** @type {Role} */ role) => change({ default_role: role })} />`
-      }
-      ${check("Lock the room: nobody new can join", locked, () => change({ locked: !locked }))}
-      <fieldset>
-        <legend>Only you may</legend>
-        ${RESERVABLE.map(([power, label]) => check(label, reserved.includes(power), () => change({ reserved: toggled(power) })))}
-      </fieldset>
+      <${Question} legend="Who can get in?" options=${ENTRIES} value=${locked ? "locked" : visibility} onChoose=${setEntry} />
+      <${Question} legend="What can they do?" options=${DRAWINGS} value=${drawing} onChoose=${setDrawing} />
+      <${Exceptions} key=${drawing} drawing=${drawing} />
+      <${Reserved} reserved=${reserved} />
       <button type="button" class="button danger" onClick=${() => attempt(deleteRoom)}><${Icon} name="trash-2" />Delete the room</button>
     </div>`;
 }
+
+export const accessDialog = { title: "Access", View: Access };

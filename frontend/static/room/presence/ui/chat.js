@@ -9,8 +9,7 @@ import { command } from "../../session/connection.js";
 import { can } from "../../session/state.js";
 import { submitting, Tabs } from "../../ui/controls.js";
 import { activity } from "../activity.js";
-import { isReading, LONGEST_MESSAGE, messages, sendMessage, unsent } from "../chat.js";
-import { isMe } from "../people.js";
+import { failed, isReading, LONGEST_MESSAGE, messages, outgoing, sendMessage, unsent } from "../chat.js";
 import { lookAt } from "../pings.js";
 import { Name } from "./parts.js";
 
@@ -68,11 +67,16 @@ function Log({ label, toEnd, children }) {
   return html`<div class="log" role="log" aria-label=${label} tabindex="0" ref=${element} onScroll=${onScroll}>${children}</div>`;
 }
 
+/** @param {{text: string, state: string}} props */
+function Unsent({ text, state }) {
+  return html`<p class="unsent"><bdi>${text}</bdi> <span>${state}</span></p>`;
+}
+
 function Messages() {
   const list = messages.value;
   return html`
-    <${Log} label="Messages" toEnd=${list.findLast(({ by }) => isMe(by))}>
-      ${!list.length && html`<p class="hint nothing">Nobody has said anything yet.</p>`}
+    <${Log} label="Messages" toEnd=${outgoing.value}>
+      ${!list.length && !outgoing.value.length && html`<p class="hint nothing">Nobody has said anything yet.</p>`}
       ${list.map(({ id, by, name, text, at }, index) => {
         const last = list[index - 1];
         const goesOn = last?.by === by && Date.parse(at) - Date.parse(last.at) < SAME_GROUP_MILLISECONDS;
@@ -82,6 +86,8 @@ function Messages() {
             <p class="message-text" dir="auto">${text}</p>
           </div>`;
       })}
+      ${failed.value.map((text) => html`<${Unsent} text=${text} state="Not sent" />`)}
+      ${outgoing.value.map((text) => html`<${Unsent} text=${text} state="Sending…" />`)}
     <//>`;
 }
 
@@ -101,14 +107,17 @@ function Chat() {
   function onInput({ currentTarget }) {
     unsent.value = currentTarget.value;
   }
+  // A disabled field would lose the focus, and the rest of the sentence would go to the board.
+  const isMuted = !can("chat");
   return html`
     <${Messages} />
-    <form onSubmit=${submitting(sendMessage)}>
-      <fieldset class="joined" disabled=${!can("chat")}>
-        <input ref=${field} aria-label="Message" placeholder=${can("chat") ? "Say something" : "The owner has muted you"} dir="auto"
+    <form class="field" onSubmit=${submitting(sendMessage)}>
+      ${isMuted && html`<p class="hint" role="status">The owner has muted you.</p>`}
+      <div class="joined">
+        <input ref=${field} aria-label="Message" placeholder="Say something" dir="auto" readonly=${isMuted} aria-disabled=${isMuted}
           maxlength=${LONGEST_MESSAGE} autocomplete="off" enterkeyhint="send" value=${unsent.value} onInput=${onInput} />
-        <button class="button primary square" aria-label="Send"><${Icon} name="send" /></button>
-      </fieldset>
+        <button class="button primary square" aria-label="Send" aria-disabled=${isMuted}><${Icon} name="send" /></button>
+      </div>
     </form>`;
 }
 

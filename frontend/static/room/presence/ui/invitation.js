@@ -9,18 +9,23 @@ import { can, room, slug } from "../../session/state.js";
 import { CopyField, grouped, useLoaded, WorkError } from "../../ui/controls.js";
 import { ask } from "../../ui/messages.js";
 import { openDialog } from "../../ui/slots.js";
-import { changeRoom } from "../managing.js";
 import { headcount } from "../people.js";
+import { accessDialog } from "./access.js";
 import { Choice } from "./parts.js";
 
 const LINKS = `rooms/${slug}/links/`;
 const NAMES = { editor: "Edit link", viewer: "View link" };
+const OUTCOMES = { editor: "Whoever uses this can draw.", viewer: "Whoever uses this can watch, but not draw." };
+const LOCKED = "The room is locked, so this lets nobody new in.";
 const THIS_COMPUTER = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
-/** @type {Signal<"editor" | "viewer" | null>} */
-const choice = signal(null);
-/** Someone who has made everyone view-only should not put the edit link on the projector by mistake. */
-const role = computed(() => choice.value ?? (room.value?.default_role === "viewer" ? "viewer" : "editor"));
+/** @type {Signal<"editor" | "viewer">} */
+const choice = signal("viewer");
+/** Only a link that keeps its word is on offer. */
+const role = computed(() => {
+  const drawing = room.value?.drawing;
+  return drawing === "edit_link" ? choice.value : drawing === "nobody" ? "viewer" : "editor";
+});
 
 /** @param {{large?: boolean}} props */
 function Invitation({ large }) {
@@ -29,7 +34,6 @@ function Invitation({ large }) {
   const link = result.value?.[role.value];
   if (!link) return html`<${WorkError} work=${work} />`;
   const name = NAMES[role.value];
-  const isAddressOpen = room.value?.visibility !== "private" && room.value?.default_role === "editor";
   /** @param {"editor" | "viewer"} chosen */
   function choose(chosen) {
     choice.value = chosen;
@@ -44,7 +48,13 @@ function Invitation({ large }) {
       <img src=${link.qr} alt="QR code of the ${name.toLowerCase()}" />
       <div class="stack">
         ${large && html`<p class="welcome-to"><bdi>${room.value?.name}</bdi><span role="status">${grouped(headcount.value)} here</span></p>`}
-        <${Choice} legend="Invite people to" options=${{ editor: "Draw", viewer: "Watch" }} value=${role.value} onChoose=${choose} />
+        ${
+          room.value?.drawing === "edit_link" &&
+          html`<${Choice} legend="Invite people to" options=${{ editor: "Draw", viewer: "Watch" }} value=${role.value} onChoose=${choose} />`
+        }
+        <p class=${room.value?.locked ? "notice warning" : "hint"}><span>${room.value?.locked ? LOCKED : OUTCOMES[role.value]}${" "}
+          <button type="button" class="link" aria-label="Change access" onClick=${() => openDialog(accessDialog)}>Change</button></span>
+        </p>
         <div class="row">
           ${!large && html`<button type="button" class="button" onClick=${() => openDialog(projector)}><${Icon} name="maximize" />Show large</button>`}
           <button type="button" class="button" onClick=${() => work.run(replace)}><${Icon} name="refresh-cw" />Replace the link</button>
@@ -56,14 +66,6 @@ function Invitation({ large }) {
           html`<p class="notice warning">This link works only on this computer. To let phones in, start the server with <code>lifeserver serve --lan</code>.</p>`
         }
         <${CopyField} label=${name} value=${link.url} />
-        ${
-          role.value === "viewer" &&
-          isAddressOpen &&
-          html`
-          <p class="hint">The room’s own address still lets new people draw.${" "}
-            <button type="button" class="link" onClick=${() => work.run(() => changeRoom({ default_role: "viewer" }))}>Make it view-only too</button>
-          </p>`
-        }
         <${WorkError} work=${work} />
       </div>
     </div>`;

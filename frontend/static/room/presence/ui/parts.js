@@ -1,15 +1,10 @@
 /** Small views that several of these share. */
 
 import { useId } from "preact/hooks";
-import { api } from "../../../shared/api.js";
-import { toast } from "../../../shared/toasts.js";
 import { html, Icon } from "../../../shared/ui.js";
-import { you } from "../../session/state.js";
-import { submitting, useWork, WorkError } from "../../ui/controls.js";
-import { setUnnamed } from "../newcomer.js";
-import { hueOf, nameOf, people } from "../people.js";
-
-const LONGEST_NAME = 40;
+import { useLoaded } from "../../ui/controls.js";
+import { loadMembers, memberChanges } from "../managing.js";
+import { headcount, hueOf, nameOf, people } from "../people.js";
 
 /** The style that gives an element of the class `tinted` this person's colour. @param {number} id */
 export const tint = (id) => ({ "--hue": String(hueOf(id)) });
@@ -27,27 +22,11 @@ export function Name({ id, lastKnown }) {
   return html`<bdi class="name tinted" style=${tint(id)}>${nameOf(id, lastKnown)}</bdi>${isBot && html` <span class="tag">bot</span>`}`;
 }
 
-/** With `asksAfresh` the field starts empty, which saves someone on a phone from deleting a made-up name.
- * @param {{asksAfresh?: boolean}} props */
-export function NameForm({ asksAfresh }) {
-  const work = useWork();
-  const current = you.value?.name;
-  const rename = submitting((body) =>
-    work.run(async () => {
-      const { name } = await api("PATCH", "me/", { body });
-      setUnnamed(false);
-      toast(`You are ${name}.`, { topic: "name" });
-    }),
-  );
-  return html`
-    <form class="field name-form" onSubmit=${rename}>
-      <div class="joined">
-        <input name="name" required pattern=".*\\S.*" maxlength=${LONGEST_NAME} aria-label="Your name" placeholder="Your name"
-          autocomplete="nickname" enterkeyhint="done" dir="auto" defaultValue=${asksAfresh ? "" : current} />
-        <button class="button ${asksAfresh ? "primary" : ""}">${asksAfresh ? "Save" : "Rename"}</button>
-      </div>
-      <${WorkError} work=${work} />
-    </form>`;
+/** Everyone who has been here, for the owner. @param {number} pages */
+export function useMembers(pages) {
+  const isCrowd = headcount.value > people.value.size;
+  const inputs = [pages, memberChanges.value, isCrowd || [...people.value.keys()].join()];
+  return useLoaded((signal) => loadMembers(pages, signal), inputs);
 }
 
 /** One of a few, all on show.

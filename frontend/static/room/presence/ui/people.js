@@ -2,15 +2,16 @@
 
 /** @import { Person } from "../types.js" */
 import { useSignal } from "@preact/signals";
-import { attempt } from "../../../shared/toasts.js";
+import { attempt, toast } from "../../../shared/toasts.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { can } from "../../session/state.js";
-import { ActionButton, grouped, Tabs, useLoaded, WorkError } from "../../ui/controls.js";
+import { ActionButton, grouped, Tabs, WorkError } from "../../ui/controls.js";
 import { TakeCopy } from "../../ui/take-copy.js";
-import { giveEveryone, loadMembers, memberChanges } from "../managing.js";
+import { setDrawing } from "../managing.js";
 import { headcount, isMe, people } from "../people.js";
 import { Access } from "./access.js";
-import { NameForm } from "./parts.js";
+import { NameForm } from "./name.js";
+import { useMembers } from "./parts.js";
 import { PersonRow } from "./person.js";
 
 const byName = new Intl.Collator(undefined, { numeric: true });
@@ -36,8 +37,7 @@ function Present() {
 function Others() {
   const pages = useSignal(1);
   const isCrowd = headcount.value > people.value.size;
-  const inputs = [pages.value, memberChanges.value, isCrowd || [...people.value.keys()].join()];
-  const { result, work } = useLoaded((signal) => loadMembers(pages.value, signal), inputs);
+  const { result, work } = useMembers(pages.value);
   const absent = result.value?.members.filter(({ id }) => !people.value.has(id)) ?? [];
   if (!absent.length) return html`<${WorkError} work=${work} />`;
   return html`
@@ -49,12 +49,14 @@ function Others() {
 }
 
 function Everyone() {
+  /** @param {"everyone" | "nobody"} drawing @param {string} news */
+  const choose = (drawing, news) => attempt(() => setDrawing(drawing).then(() => toast(news, { topic: "role" })));
   return html`
     <div class="everyone">
       <${ActionButton} id="invite" text="Invite" kind="" />
       <${ActionButton} id="summon" text="All follow me" kind="" />
-      <button type="button" class="button" onClick=${() => attempt(() => giveEveryone("viewer"))}><${Icon} name="eye" />All view-only</button>
-      <button type="button" class="button" onClick=${() => attempt(() => giveEveryone("editor"))}><${Icon} name="pencil" />All can draw</button>
+      <button type="button" class="button" onClick=${() => choose("nobody", "Everyone else is view-only, latecomers too.")}><${Icon} name="eye" />All view-only</button>
+      <button type="button" class="button" onClick=${() => choose("everyone", "Everyone can draw, latecomers too.")}><${Icon} name="pencil" />All can draw</button>
     </div>`;
 }
 

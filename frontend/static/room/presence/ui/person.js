@@ -6,7 +6,7 @@ import { attempt } from "../../../shared/toasts.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { can } from "../../session/state.js";
 import { follow, leader } from "../follow.js";
-import { changeMember, remove, takeBack } from "../managing.js";
+import { changeMember, letBackIn, remove, takeBack } from "../managing.js";
 import { isMe, people } from "../people.js";
 import { Avatar } from "./parts.js";
 
@@ -29,8 +29,8 @@ function PersonActions({ person }) {
       ${button("undo-2", "Take back their drawing", () => takeBack(person))}
       ${button("volume-x", person.muted ? "Unmute" : "Mute", () => changeMember(person, { muted: !person.muted }))}
       ${
-        person.removed
-          ? button("user-plus", "Let back in", () => changeMember(person, { removed: false }))
+        person.can_enter === false
+          ? button("user-plus", "Let back in", () => letBackIn(person))
           : button("user-x", "Remove", () => remove(person), "danger")
       }
     </div>`;
@@ -43,7 +43,9 @@ export function PersonRow({ person }) {
   const [isFollowed, draws] = [leader.value === id, role === "editor"];
   const canFollow = !isMe(id) && people.value.has(id) && !muted;
   const canManage = !isMe(id) && can("manage");
-  const facts = [isMe(id) && "You", removed ? "Removed" : ROLES[role], muted && "Muted"].filter(Boolean);
+  const isOut = person.can_enter === false;
+  const standing = removed ? "Removed" : isOut ? "Out: has no invitation" : ROLES[role];
+  const facts = [isMe(id) && "You", standing, muted && "Muted"].filter(Boolean);
   const toggleOpen = () => {
     isOpen.value = !isOpen.value;
   };
@@ -59,7 +61,7 @@ export function PersonRow({ person }) {
         }
         ${
           canManage &&
-          !removed &&
+          !isOut &&
           html`<${Switch} icon="pencil" label="Let ${name} draw" tip=${draws ? "Make view-only" : "Let them draw"} aria-pressed=${draws}
             act=${() => changeMember(person, { role: draws ? "viewer" : "editor" })} />`
         }
