@@ -11,10 +11,15 @@ Record 0 is the empty square of every level. `slots` is an open-addressed hash i
 bits to spare some of the hash, so that a search seldom has to fetch the wrong record.
 """
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
 from numpy.typing import NDArray
 
-from engine.compiling import Word, inlined, kernel
+from engine.compiling import Word, inlined, intrinsic, kernel
 from engine.quadtree import Ids
 
 Arrays = tuple[Ids, NDArray[np.uint8], Ids, NDArray[np.int64]]  # records, kinds, slots, [how many records are used]
@@ -46,6 +51,28 @@ def _leaf_hash(records: Ids, leaf: Word) -> int:
     for word in range(WORDS):
         total += records[leaf, word] * _FACTORS[word]
     return _mixed(total) | _LEAF_MARK
+
+
+@intrinsic
+def _prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Start to bring the item at that offset of a contiguous array into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        to_read, to_keep, as_data = map(cgutils.int32_t, (0, 3, 1))
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [builder.bitcast(address, cgutils.voidptr_t), to_read, to_keep, as_data])
+
+    return types.void(array, types.int64), generate
+
+
+@inlined
+def expect(table: Arrays, nw: Word, ne: Word, sw: Word, se: Word) -> None:
+    """Start to fetch the node that `join` is likely to find. Several such waits for memory can then overlap."""
+    records, _, slots, _ = table
+    mask = len(slots) - 1
+    _prefetch(records, (slots[np.uint32(_node_hash(nw, ne, sw, se) & mask)] & mask) * records.shape[1])
 
 
 @inlined

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from engine.compiling import Word, inlined, kernel
 from engine.hashlife.byte_leaves import Tree, middle_of_bytes, run_bytes
 from engine.hashlife.leaves import Circuits, middle_of_bits, run_bits
-from engine.hashlife.records import BYTE_LEVEL, NE, NW, RESULT, SE, SW, UNKNOWN, Arrays, join, question
+from engine.hashlife.records import BYTE_LEVEL, NE, NW, RESULT, SE, SW, UNKNOWN, Arrays, expect, join, question
 from engine.quadtree import LEAF_LEVEL, Ids
 
 LOWEST_ROOT = LEAF_LEVEL + 1
@@ -24,6 +24,7 @@ LEAF_GENERATIONS = 8
 NINE, THIRTEEN = 9, 13
 NODE, MEMO, FRAME = 13, 14, 16
 RECORDS_PER_TURN = 32  # no turn of the main loop makes more
+_MOST_CACHED = 2**16  # records; in a table no larger, fetching ahead only costs time
 
 
 def step_for(generations: int, leaf_level: int) -> int:
@@ -43,6 +44,13 @@ def _grandchild(records: Ids, node: Word, row: int, column: int) -> Word:
 
 
 @inlined
+def _grandchildren(records: Ids, node: Word, row: int, column: int) -> tuple[Word, Word, Word, Word]:
+    """The two by two that start there."""
+    nw, ne = _grandchild(records, node, row, column), _grandchild(records, node, row, column + 1)
+    return nw, ne, _grandchild(records, node, row + 1, column), _grandchild(records, node, row + 1, column + 1)
+
+
+@inlined
 def _middle(table: Arrays, level: int, leaf_level: int, nw: Word, ne: Word, sw: Word, se: Word) -> Word:
     """The square of that level in the middle of four others."""
     records = table[0]
@@ -57,10 +65,13 @@ def _middle(table: Arrays, level: int, leaf_level: int, nw: Word, ne: Word, sw: 
 def _split(table: Arrays, stack: Ids, level: int, leaf_level: int, is_whole: bool) -> None:
     """Fill in the nine squares, or else their middles."""
     records, node = table[0], stack[level, NODE]
+    if is_whole and len(records) > _MOST_CACHED:
+        for row, column in ((0, 1), (1, 0), (1, 1), (1, 2), (2, 1)):
+            nw, ne, sw, se = _grandchildren(records, node, row, column)
+            expect(table, nw, ne, sw, se)
     for row in range(3):
         for column in range(3):
-            nw, ne = _grandchild(records, node, row, column), _grandchild(records, node, row, column + 1)
-            sw, se = _grandchild(records, node, row + 1, column), _grandchild(records, node, row + 1, column + 1)
+            nw, ne, sw, se = _grandchildren(records, node, row, column)
             if not is_whole:
                 square = _middle(table, level - 2, leaf_level, nw, ne, sw, se)
             elif row == 1 or column == 1:
@@ -108,6 +119,9 @@ def work(
             _split(table, stack, level, leaf_level, _is_whole_step(step, level, leaf_level))
             turn = 0 if _is_whole_step(step, level, leaf_level) else NINE
         if turn == NINE:
+            if len(records) > _MOST_CACHED:
+                for at in (0, 1, 3, 4):
+                    expect(table, stack[level, at], stack[level, at + 1], stack[level, at + 3], stack[level, at + 4])
             for quarter in range(4):
                 at = quarter + (quarter >> 1)
                 nw, ne, sw, se = stack[level, at], stack[level, at + 1], stack[level, at + 3], stack[level, at + 4]
