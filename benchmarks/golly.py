@@ -22,22 +22,15 @@ def golly_seconds(file: Path | str, generations: int, algorithm: str = "QuickLif
         path = file if isinstance(file, Path) else Path(folder, "pattern.rle")
         if isinstance(file, str):
             path.write_text(file)
-        command = [
-            "bgolly",
-            "-q",
-            "-q",
-            "-a",
-            algorithm,
-            "-s",
-            f"{GOLLYS_RULES}/",
-            "-M",
-            "2000",
-            "-i",
-            str(generations),
-        ]
-        loading = min(_cpu_seconds([*command, "-m", "0", str(path)]) for _ in range(repeats))
-        running = min(_cpu_seconds([*command, "-m", str(generations), str(path)]) for _ in range(repeats))
+        loading, running = (
+            min(_cpu_seconds(golly_command(path, end, algorithm)) for _ in range(repeats)) for end in (0, generations)
+        )
     return running - loading
+
+
+def golly_command(file: Path, generations: int, algorithm: str) -> list[str]:
+    jump = ["-i", str(max(generations, 1)), "-m", str(generations)]
+    return ["bgolly", "-q", "-q", "-a", algorithm, "-s", f"{GOLLYS_RULES}/", "-M", "2000", *jump, str(file)]
 
 
 def _cpu_seconds(command: list[str]) -> float:

@@ -14,8 +14,10 @@ import numpy as np
 
 from benchmarks.golly import golly_seconds, require_bgolly
 from engine import Box, Pattern, read_pattern, write_pattern
+from engine.bodies import Tree
 from engine.evolution import universe_for
 from engine.hashlife import load_plane_kernels
+from engine.quadtree import Quadtree
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "files"
 FILES = {"turingmachine.rle": 20, "otcametapixel.rle": 16, "metapixel-galaxy.mc.gz": 16, "breeder1.rle": 24}
@@ -61,6 +63,11 @@ def report_everyday_calls(folder: Path) -> None:
     report("Galaxy: a bitmap of 4096x4096", lambda: plane.bitmap(Box(5, 3, 4096, 4096)))
     report("Galaxy: a picture of 1024x1024", lambda: plane.picture(Box(-(2**14), -(2**14), 2**15, 2**15), 5))
     report("Galaxy: to bytes", plane.to_bytes)
+    rows = np.random.default_rng(1).integers(2, size=(2048, 2048), dtype=np.uint8)
+    plane = universe_for(Pattern(Tree(Quadtree.from_array(rows))))
+    for turn in range(1, 46):
+        plane.paste(Pattern(Tree(Quadtree.from_array(np.roll(rows, divmod(turn, 16), (0, 1))))), 2048 * turn, 0)
+    report("A soup of a million squares: a copy", plane.copy, 5)
 
 
 def main() -> None:

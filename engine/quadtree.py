@@ -99,7 +99,7 @@ class Quadtree(NamedTuple):
             # A row is fetched several times faster as one item than as four.
             ids, children = renumbered(layer.view("V16")[ids, 0].view(np.uint32), scratch)
             layers.append(children.reshape(-1, 4))
-        return Quadtree(self.leaves[ids], layers[::-1], min(self.root, 1))
+        return Quadtree(self.leaves.take(ids, axis=0), layers[::-1], min(self.root, 1))
 
     def merged(self) -> "Quadtree":
         """A copy with equal nodes made one, and sorted: equal pruned trees then have equal arrays."""
@@ -135,7 +135,9 @@ class Quadtree(NamedTuple):
             ids, position = children[:, halves[half]].ravel(), 2 * position + half
             if len(ids) > 64:
                 ids = np.unique(ids)
-        lines = np.flatnonzero(unpacked(np.bitwise_or.reduce(self.leaves[ids][:, :LEAF_SIDE])).any(axis=axis))
+        lines = np.flatnonzero(
+            unpacked(np.bitwise_or.reduce(self.leaves.take(ids, axis=0)[:, :LEAF_SIDE])).any(axis=axis)
+        )
         return int(lines[-side]) + int(position * LEAF_SIDE)
 
     def cells(self, x: int, y: int) -> tuple[Cells, States]:
@@ -165,7 +167,8 @@ class Quadtree(NamedTuple):
         x, y = box.x % LEAF_SIDE, box.y % LEAF_SIDE
         rows, columns = -(-(y + box.height) // LEAF_SIDE), -(-(x + box.width) // LEAF_SIDE)
         ids = self.blocks(Box(box.x >> LEAF_LEVEL, box.y >> LEAF_LEVEL, columns, rows), LEAF_LEVEL)
-        bands = (plane.reshape(-1, columns) for plane in by_plane(self.leaves[ids]).transpose(2, 0, 3, 1))
+        planes = by_plane(self.leaves.take(ids, axis=0)).transpose(2, 0, 3, 1)
+        bands = (plane.reshape(-1, columns) for plane in planes)
         states = from_planes(unpacked(band[y : y + box.height]) for band in bands)
         return states.reshape(box.height, -1)[:, x : x + box.width]
 

@@ -75,5 +75,6 @@ def _shape(board: Universe) -> tuple[bytes, Box]:
         return b"", Box(0, 0, 0, 0)
     is_small = board.space.extent or box.area <= _LARGEST_BITMAP
     cells = board.bit_planes(box) if is_small else board.extract().body.tree().canonical()
-    frame = box if board.space.has_edges else box[2:]
+    pointing = (box.x + box.y) % 2 if board.rule.neighbourhood == "triangular" else 0  # every second cell points down
+    frame = box if board.space.has_edges else (box.width, box.height, pointing)
     return hashlib.sha256(f"{frame}{board.generation % board.beat}".encode() + cells).digest(), box

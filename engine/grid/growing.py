@@ -63,6 +63,10 @@ class GrowingBoard(Universe):
         return super().definition() | ({"kernel": "none"} if self.rule.has_b0 else {})
 
     @property
+    def beat(self) -> int:
+        return 2 if self.rule.has_b0 and not self._full_board_lives else 1
+
+    @property
     def population(self) -> int:
         return self._grid.population
 

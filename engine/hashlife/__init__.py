@@ -16,5 +16,5 @@ def load_plane_kernels(rule: Rule = LIFE) -> None:
     for x in range(100):  # enough garbage for a collection
         plane.set_cells([(x, -(2**20))], True)
     plane.advance(8)
-    plane.get_cells(glider)
+    plane.copy().get_cells(glider)
     plane.picture(Box(0, 0, 16, 16), 1)

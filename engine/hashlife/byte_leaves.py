@@ -3,6 +3,8 @@
 A decision tree steps one cell at a time, so it pays to remember far smaller squares than it does with two states.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,14 +23,19 @@ _EACH_BYTE = 0x01010101
 
 
 def new_tree(program: TreeProgram) -> Tree:
+    entries, scratch = _entries(program), np.zeros(3 * _SQUARE // 4, np.uint32)
+    return entries, len(entries) - program.states, program.neighbours == 8, scratch, scratch.view(np.uint8)
+
+
+@lru_cache(maxsize=16)
+def _entries(program: TreeProgram) -> Ids:
     """The rows lie end to end, and an entry that names a row holds the place where it starts."""
     rows = np.array([len(program.nodes) - 1])
     for _ in range(program.neighbours):
         rows = np.unique(program.nodes[rows])
     entries = program.nodes * np.uint32(program.states)
     entries[rows] = program.nodes[rows]  # those of the last question, which hold states
-    scratch = np.zeros(3 * _SQUARE // 4, np.uint32)
-    return entries.ravel(), entries.size - program.states, program.neighbours == 8, scratch, scratch.view(np.uint8)
+    return entries.ravel()
 
 
 @inlined

@@ -106,7 +106,7 @@ def _blended_ids(mine: Ids, others: Ids, keep: Blend) -> Ids:
 
 
 def _planes(table: Table, ids: Ids) -> Leaves:
-    return by_plane(table.leaves[ids])
+    return by_plane(table.leaves.take(ids, axis=0))
 
 
 def clipped(table: Table, root: int, level: int, box: Box, *, keep_inside: bool) -> int:

@@ -170,13 +170,18 @@ class InfinitePlane(Universe):
         with self._under_the_cap():
             self._board.change(level, lambda root: edits.clipped(table, root, level, box, keep_inside=outside))
 
+    def _root(self, box: Box | None) -> int:
+        """The square of the board's size that holds its cells, or those in the box."""
+        table, level = self._board.table, self._board.level
+        if box is None:
+            return self._board.root
+        with self._under_the_cap():
+            return self._board.derive(level, lambda root: edits.clipped(table, root, level, box, keep_inside=True))
+
     def _nodes(self, box: Box | None = None) -> Quadtree:
-        """The cells, or those in the box, as a tree of their own that is centred on 0,0."""
-        table, root, level = self._board.table, self._board.root, self._board.level
-        if box is not None:
-            with self._under_the_cap():
-                root = self._board.derive(level, lambda root: edits.clipped(table, root, level, box, keep_inside=True))
-        return table.quadtree(root, level).pruned()
+        """The same as a tree of its own, centred on 0,0."""
+        root = self._root(box)
+        return self._board.table.quadtree(root, self._board.level).pruned()
 
     def extract(self, box: Box | None = None) -> Pattern:
         tree = Tree(self._nodes(box))
@@ -203,7 +208,11 @@ class InfinitePlane(Universe):
         return type(self)(self.rule, max_bytes=self._max_bytes)
 
     def copy(self, box: Box | None = None) -> Self:
-        return self.blank()._load(self._nodes(box), self.generation)
+        copy, root = self.blank(), self._root(box)
+        copy.generation = self.generation
+        with self._under_the_cap():
+            copy._board.change(self._board.level, lambda _: copy._board.table.fill_from(self._board.table, root))
+        return copy
 
     def _load(self, nodes: Quadtree, generation: int) -> Self:
         self.generation = generation

@@ -1,6 +1,6 @@
 """The memory of one plane: it starts small, grows to a cap, and from then on makes room by collecting garbage."""
 
-from typing import cast
+from typing import Literal, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,6 +97,15 @@ class Table:
             ids = self.add_nodes(ids[layer])
         return int(ids[nodes.root])
 
+    def fill_from(self, other: "Table", root: int) -> int:
+        """Copy a square of another table into this empty one, without its results, and return its id here."""
+        new_ids, old_ids = np.zeros((2, other._used.item() + 1), np.uint32)
+        count = _reach(other.arrays, root, old_ids, new_ids)
+        self.reserve(count - 1)
+        _copy(other.arrays, self.arrays, old_ids[:count], new_ids)
+        index_records(self.arrays)
+        return min(root, 1)
+
     def reserve(self, records: int) -> None:
         """Grow until there is room for that many more. No id changes."""
         while self.room < records:
@@ -151,7 +160,7 @@ class ByteTable(Table):
 
     def leaves_for(self, ids: Ids) -> tuple[Leaves, Ids]:
         kept, places = renumbered(ids, np.empty(len(self.records), np.uint32))
-        return self.leaves[kept], places
+        return self.leaves.take(kept, axis=0), places
 
     def add_leaves(self, leaves: Leaves) -> Ids:
         ids = np.empty(len(leaves), np.uint32)
@@ -164,13 +173,15 @@ class ByteTable(Table):
 
 
 class _GatheredLeaves:
+    """As much of an array as a Quadtree needs, to be a view of the table."""
+
     def __init__(self, records: Ids, planes: int) -> None:
         self._records, self._lines = records, planes * LEAF_SIDE
 
     def __len__(self) -> int:
         return len(self._records)
 
-    def __getitem__(self, ids: Ids) -> Leaves:
+    def take(self, ids: Ids, axis: Literal[0] = 0) -> Leaves:
         leaves = np.zeros((ids.size, self._lines), np.uint16)
         gather_planes(self._records, ids.astype(np.uint32).ravel(), leaves)
         return leaves.reshape(*ids.shape, self._lines)
@@ -223,6 +234,38 @@ def _compact(table: Arrays, marks: Ids) -> None:
         if links and result and result != UNKNOWN:
             records[record, RESULT] = marks[result] or UNKNOWN
     used[0] = kept
+
+
+@kernel
+def _reach(table: Arrays, root: int, old_ids: Ids, new_ids: Ids) -> int:
+    """Number the records that the root reaches, breadth first, and return how many there are with record 0."""
+    records, kinds, _, _ = table
+    old_ids[1], new_ids[root] = root, min(root, 1)
+    done, count = 1, 1 + min(root, 1)
+    while done < count:
+        record, done = old_ids[done], done + 1
+        for word in range(_links(kinds[record])):
+            quarter = records[record, word]
+            if quarter and not new_ids[quarter]:
+                old_ids[count], new_ids[quarter] = quarter, count
+                count += 1
+    return count
+
+
+@kernel
+def _copy(source: Arrays, target: Arrays, old_ids: Ids, new_ids: Ids) -> None:
+    old_records, old_kinds, _, _ = source
+    records, kinds, _, used = target
+    for record in range(1, len(old_ids)):
+        old = old_ids[record]
+        kinds[record] = old_kinds[old]
+        for word in range(records.shape[1]):
+            records[record, word] = old_records[old, word]
+        if kinds[record] == NODE:
+            for word in range(RESULT):
+                records[record, word] = new_ids[records[record, word]]
+            records[record, RESULT] = UNKNOWN
+    used[0] = len(old_ids)
 
 
 @kernel

@@ -94,6 +94,8 @@ def test_what_never_repeats_is_undetermined():
         ("B3/S23:P8,8", "2o$o!", "settles", (1, 1, 4)),
         ("B3/S23:T8,8", "o!", "dies out", (1, 1, 0)),
         ("/2/3:T9,7", "2A$2B!", "spaceship", (0, 7, 4)),
+        ("B3/S23:T0,8", "3o!", "oscillator", (0, 2, 3)),
+        ("B0/S:T0,8", "o!", "oscillator", (0, 2, 1)),
         ("B0/S:T5,5", "!", "dies out", (0, 2, 0)),
         ("/0/3:T5,5", "!", "undetermined", (0, 3, 0)),
     ],

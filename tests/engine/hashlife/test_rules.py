@@ -86,15 +86,27 @@ def test_any_rule_runs_as_its_tree_says(rule, rng, jumps):
         assert plane.population == np.count_nonzero(rows)
 
 
-@pytest.mark.parametrize("rule", ["345/2/4", "B013/S23"])
-def test_collections_and_cut_off_jumps_change_nothing(rule):
+@pytest.mark.parametrize(("rule", "cap"), [("345/2/4", 400_000), ("B017/S1", 100_000)])
+def test_collections_and_cut_off_jumps_change_nothing(rule, cap):
     rows = soup(np.random.default_rng(1), Rule.parse(rule), (30, 30))
-    capped, roomy = plane_of(rule, rows, max_bytes=400_000), plane_of(rule, rows)
+    capped, roomy = plane_of(rule, rows, max_bytes=cap), plane_of(rule, rows)
     while capped.generation < 151:
         capped.advance(151 - capped.generation, seconds=0)
     roomy.advance(151)
     assert capped.extract() == roomy.extract()
-    assert capped.bytes_used <= 400_000 < roomy.bytes_used or capped.rule.states == 2
+    assert capped.bytes_used <= cap < roomy.bytes_used
+
+
+@pytest.mark.parametrize("rule", ["345/2/4", "Life"])
+def test_a_copy_of_a_running_plane_runs_on_by_itself(rule):
+    plane = plane_of(rule, soup(np.random.default_rng(1), Rule.parse(rule), (40, 40)))
+    plane.advance(32)
+    copy, before = plane.copy(), plane.extract()
+    copy.advance(32)
+    assert plane.extract() == before
+    plane.advance(32)
+    assert plane.extract() == copy.extract()
+    assert plane.copy(Box(900, 900, 5, 5)).population == 0
 
 
 def test_a_ship_of_three_states_flies_for_a_googol_of_generations():
