@@ -23,7 +23,7 @@ def plane_program(rule: Rule) -> Program:
 def _table(rule: Rule) -> bytes:
     """Any rule of two states and range 1 has a 3x3 table, which runs much faster than a tree."""
     if isinstance(rule.program, TableProgram):
-        return rule.table
+        return rule.program.table
     entries = np.array(-1)
     for dx, dy in rule.tree.offsets:
         entries = rule.tree.nodes[entries, np.arange(512) >> 4 - 3 * dy - dx & 1]

@@ -61,7 +61,7 @@ def _prefetch(_: Any, array: Any, offset: Any) -> Any:
         address = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
         to_read, to_keep, as_data = map(cgutils.int32_t, (0, 3, 1))
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
         builder.call(function, [builder.bitcast(address, cgutils.voidptr_t), to_read, to_keep, as_data])
 
     return types.void(array, types.int64), generate

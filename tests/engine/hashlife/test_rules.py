@@ -13,7 +13,7 @@ from engine import Box, Grid, InfinitePlane, LifeError, Pattern, Rule, evolve, p
 from engine.bodies import Tree, cells_of
 from engine.planes import plane_count, to_planes
 from engine.rule.programs import Program, TableProgram, TreeProgram
-from engine.rule.trees import tree_of_outcomes
+from engine.rule.trees import joined
 from engine.storage import universe_from_bytes
 from tests.support.naive import naive_tree
 from tests.support.services import needs_golly
@@ -34,6 +34,7 @@ class Programmed(Rule):
     count: int
     program = property(lambda self: self.given)
     states = property(lambda self: self.count)
+    table = property(lambda self: self.given.table)
     read = None
 
     def __str__(self):
@@ -46,9 +47,10 @@ def lopsided_rules(draw):
     rng, states, neighbours = draw(generators), draw(st.sampled_from([2, 3, 7, 200])), draw(st.sampled_from([4, 8]))
     if states == 2 and draw(st.booleans()):
         return Programmed(TableProgram(bytes([0, *rng.integers(2, size=511).tolist()])), 2)
-    outcomes = rng.integers(states, size=(min(states, 3),) * neighbours + (states,))
-    outcomes.flat[0] = 0
-    return Programmed(TreeProgram(states, neighbours, tree_of_outcomes(outcomes, np.arange(states) % 3)), states)
+    levels = [rng.integers(rows, size=(9, states)) for rows in [9] * neighbours + [states]]
+    for level in levels:
+        level[0, 0] = 0  # empty space stays empty
+    return Programmed(TreeProgram(states, neighbours, joined([levels[0][:1], *levels[1:]])), states)
 
 
 def soup(rng, rule, shape):
@@ -86,9 +88,9 @@ def test_any_rule_runs_as_its_tree_says(rule, rng, jumps):
         assert plane.population == np.count_nonzero(rows)
 
 
-@pytest.mark.parametrize(("rule", "cap"), [("345/2/4", 400_000), ("B017/S1", 100_000)])
-def test_collections_and_cut_off_jumps_change_nothing(rule, cap):
-    rows = soup(np.random.default_rng(1), Rule.parse(rule), (30, 30))
+@pytest.mark.parametrize(("rule", "side", "cap"), [("345/2/4", 30, 400_000), ("B017/S01", 150, 150_000)])
+def test_collections_and_cut_off_jumps_change_nothing(rule, side, cap):
+    rows = soup(np.random.default_rng(1), Rule.parse(rule), (side, side))
     capped, roomy = plane_of(rule, rows, max_bytes=cap), plane_of(rule, rows)
     while capped.generation < 151:
         capped.advance(151 - capped.generation, seconds=0)
