@@ -6,14 +6,13 @@ to whoever reads it.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.compiling import kernel
 from engine.grid.kernel import TILE, Words
 
 
 @kernel
-def follow(old: Words, new: Words, planes: Words, doomed: Words, heat: NDArray[np.uint8], height: int) -> int:
+def follow(old: Words, new: Words, planes: Words, doomed: Words, heat: Words, height: int) -> int:
     """Catch up with one generation of the base rule, and return how many tiles it changed.
 
     `doomed` are the cells beside a boundary. A tile that is as it was two generations ago has nothing new to show.

@@ -9,7 +9,8 @@ highest bit, and the one to the east in its lowest.
 Work is skipped by tiles of 64x64. The buffer being written holds the generation before last. Where a tile and its
 neighbours came out the same as two generations ago, that buffer is right already, so still lifes and blinkers are free.
 
-The rule is data (see circuits.py), so that no rule needs a compilation of its own.
+The rule is data (see circuits.py), so that no rule has to wait for a compilation of its own. One that is not totalistic
+is slow that way, and gets compiled code in time (see jit.py). That also skips a tile's rows where they are at rest.
 """
 
 from typing import Any
@@ -19,7 +20,7 @@ from numpy.typing import NDArray
 
 from engine.compiling import Word, inlined, kernel, subroutine
 from engine.grid.ageing import age
-from engine.grid.vectors import ROWS, any_set, load, no_rows, store
+from engine.grid.vectors import COMPILED_ROWS, ROWS, any_set, call_compiled, load, no_rows, store
 
 Words = NDArray[np.uint64]
 
@@ -27,6 +28,9 @@ TILE = 64
 LIFE, TOTALISTIC, DIAGRAM = range(3)
 DEAD, ALIVE, FIRST_CELL, FIRST_NODE = 0, 1, 2, 11  # the rows of a diagram's scratch array
 
+ANYWHERE, AT_WEST, AT_EAST = range(3)  # where in a row its cells changed
+
+_ZERO = np.uint64(0)
 _ONE = np.uint64(1)
 _FULL = np.uint64(2**64 - 1)
 
@@ -153,17 +157,26 @@ def _step_diagram(
 
 
 @inlined
-def _spread(heat: NDArray[np.uint8], due: NDArray[np.uint8]) -> None:
-    """Mark the tiles that are hot or have a hot neighbour to the west or east."""
-    strips, tiles = heat.shape
+def _all_if(changes: Word) -> Word:
+    return _FULL if changes else _ZERO
+
+
+@inlined
+def _spread(heat: Words, due: Words) -> None:
+    """Mark the rows that changed, or did so just to their west or east. A strip's last word is 0 if it has none."""
+    _, strips, tiles = heat.shape
     for strip in range(strips):
         west, east = strip - 1 if strip else strips - 1, strip + 1 if strip + 1 < strips else 0
+        in_the_strip = _ZERO
         for tile in range(tiles):
-            due[strip, tile] = heat[west, tile] | heat[strip, tile] | heat[east, tile]
+            rows = heat[AT_EAST, west, tile] | heat[ANYWHERE, strip, tile] | heat[AT_WEST, east, tile]
+            due[strip, tile] = rows
+            in_the_strip |= rows
+        due[strip, tiles] = in_the_strip
 
 
 @subroutine
-def _cross_seams(board: Words, halo: Words, contacts: Words, heat: NDArray[np.uint8], due: NDArray[np.uint8]) -> None:
+def _cross_seams(board: Words, halo: Words, contacts: Words, heat: Words, due: Words) -> None:
     """Copy the halo's bits, and mark the tiles that have a hot one across a seam."""
     six, low = np.uint64(6), np.uint64(63)
     for index in range(len(halo)):
@@ -171,7 +184,8 @@ def _cross_seams(board: Words, halo: Words, contacts: Words, heat: NDArray[np.ui
         bit, word = board[source >> six] >> (source & low) & _ONE, board[target >> six]
         board[target >> six] = word & ~(_ONE << (target & low)) | bit << (target & low)
     for index in range(len(contacts)):
-        due[contacts[index, 0], contacts[index, 1]] |= heat[contacts[index, 2], contacts[index, 3]]
+        if heat[ANYWHERE, contacts[index, 2], contacts[index, 3]]:
+            due[contacts[index, 0], contacts[index, 1]] = due[contacts[index, 0], -1] = _FULL
 
 
 @kernel
@@ -180,24 +194,27 @@ def run(
     new: Words,
     planes: Words,
     states: int,
-    heat: NDArray[np.uint8],
-    due: NDArray[np.uint8],
+    heat: Words,
+    due: Words,
+    is_edited: bool,
     width: int,
     height: int,
     seams: Any,
     method: int,
     program: Words,
     scratch: Words,
+    compiled: int,
     generations: int,
     effort: int,
 ) -> tuple[int, bool]:
     """Advance until `generations` are done or `effort` tiles are spent, swapping the buffers each generation.
 
     `seams` are those of seams.py. `planes` are used under more than two `states`.
-    `heat` is the number of generations for which each tile still counts as changing; `due` is scratch of its shape.
+    `heat` has a word for each tile, with a bit for each row that changed: ANYWHERE, and perhaps AT_WEST or AT_EAST.
+    `due` is scratch. `compiled` is the address of the rule's own code, or 0.
     Returns the generations done, and whether the board now repeats every second generation.
     """
-    strips, tiles = heat.shape
+    _, strips, tiles = heat.shape
     wraps_x, wraps_y, halo, contacts = seams
     stride = height + 2
     last_bit = np.uint64((width - 1) % 64)
@@ -214,6 +231,8 @@ def run(
                 old[top], old[top + height + 1] = old[top + height], old[top + 1]
         is_changing = False
         for strip in range(strips):
+            if not due[strip, tiles]:
+                continue
             is_first, is_last = strip == 0, strip == strips - 1
             west = strip - 1 if not is_first else strips - 1 if wraps_x else strips
             east = strip + 1 if not is_last else 0 if wraps_x else strips
@@ -221,22 +240,34 @@ def run(
             east_bit = last_bit if is_last else np.uint64(63)
             sides = (west - strip) * stride, west_bit, (east - strip) * stride, east_bit
             mask = _FULL >> np.uint64(63) - east_bit
+            from_above = due[strip, tiles - 1] >> np.uint64((height - 1) % TILE)
             for tile in range(tiles):
-                if not due[strip, tile - 1] | due[strip, tile] | due[strip, tile + 1 if tile + 1 < tiles else 0]:
+                level, above = due[strip, tile], from_above & _ONE
+                below, from_above = due[strip, tile + 1 if tile + 1 < tiles else 0] & _ONE, level >> np.uint64(TILE - 1)
+                if not level | above | below:
                     continue
                 start, rows = strip * stride + 1 + tile * TILE, min(TILE, height - tile * TILE)
+                columns = _FULL
                 if method == LIFE:
-                    changes = _step_counting(old, new, start, rows, sides, mask, None)
+                    changed = _all_if(_step_counting(old, new, start, rows, sides, mask, None))
                 elif method == TOTALISTIC:
-                    changes = _step_totalistic(old, new, start, rows, sides, mask, program)
+                    changed = _all_if(_step_totalistic(old, new, start, rows, sides, mask, program))
+                elif compiled and rows >= COMPILED_ROWS:
+                    wanted = level | level << _ONE | level >> _ONE | above | below << np.uint64(rows - 1)
+                    numbers = *sides, mask, wanted & _FULL >> np.uint64(TILE - rows), rows - COMPILED_ROWS
+                    changed, columns = call_compiled(compiled, old, new, start, numbers)
                 else:
-                    changes = _step_diagram(old, new, start, rows, sides, mask, program, scratch)
+                    changed = _all_if(_step_diagram(old, new, start, rows, sides, mask, program, scratch))
                 if states > 2:
-                    changes = age(old, new, planes, states, start, rows)
-                is_hot = changes != 0 or heat[strip, tile] > 1
-                heat[strip, tile] = is_hot
-                is_changing |= is_hot
+                    changed, columns = _all_if(age(old, new, planes, states, start, rows)), _FULL
+                if is_edited:
+                    changed = columns = _FULL
+                heat[ANYWHERE, strip, tile] = changed
+                heat[AT_WEST, strip, tile] = changed * (columns & _ONE)
+                heat[AT_EAST, strip, tile] = changed * (columns >> east_bit & _ONE)
+                is_changing |= changed != 0
                 effort -= 1
+        is_edited = False
         old, new = new, old
         if not is_changing:
             return generation + 1, True

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.grid import history_kernel, kernel
 from engine.grid.circuits import circuit_for
+from engine.grid.jit import COMPILER, Code
 from engine.grid.kernel import Words
 from engine.grid.seams import seams_of
 from engine.grid.sums_stepper import SumsStepper
@@ -40,13 +41,14 @@ class TableStepper:
     def __init__(self, rule: Rule, space: Space) -> None:
         assert space.extent
         self._width, self._height, self._seams = space.extent.width, space.extent.height, seams_of(space)
-        self._circuit = circuit_for(rule.table)
+        self._table = rule.table
+        self._circuit = circuit_for(self._table)
         self._scratch = self._circuit.new_scratch()
         self._states = rule.states
         strips, tiles = -(-self._width // 64), -(-self._height // kernel.TILE)
         size = (strips + 1) * (self._height + 2)
         self._front, self._back = np.zeros((2, size), dtype=np.uint64)
-        self._heat, self._due = np.zeros((2, strips, tiles), dtype=np.uint8)
+        self._heat, self._due = np.zeros((3, strips, tiles), np.uint64), np.zeros((strips, tiles + 1), np.uint64)
         self._ageing = np.zeros((plane_count(rule.states) if rule.states > 2 else 0, size), dtype=np.uint64)
         self.touch()
 
@@ -55,16 +57,21 @@ class TableStepper:
         return self._unpadded(self._front)
 
     def _unpadded(self, buffers: Words) -> Words:
-        return buffers.reshape(-1, len(self._heat) + 1, self._height + 2)[:, :-1, 1:-1]
+        return buffers.reshape(-1, len(self._due) + 1, self._height + 2)[:, :-1, 1:-1]
 
     def touch(self) -> None:
         # After an edit neither buffer follows from the other, so nothing may be skipped for two generations.
-        self._heat.fill(2)
+        self._heat.fill(2**64 - 1)
+        self._is_edited = True
 
     def run(self, generations: int) -> int:
-        cells = (self._front, self._back, self._ageing, self._states, self._heat, self._due)
-        work = (*self._circuit, self._scratch, min(generations, _MOST_GENERATIONS), _EFFORT)
+        cells = (self._front, self._back, self._ageing, self._states, self._heat, self._due, self._is_edited)
+        code = Code()
+        if self._circuit.method == kernel.DIAGRAM:
+            code = COMPILER.code_for(self._table, self._heat[0].size * generations)
+        work = (*self._circuit, self._scratch, code.address, min(generations, _MOST_GENERATIONS), _EFFORT)
         done, repeats = kernel.run(*cells, self._width, self._height, self._seams, *work)
+        self._is_edited = False
         done = generations if repeats else done
         if done % 2:
             self._front, self._back = self._back, self._front
@@ -78,14 +85,9 @@ class GenerationsStepper(TableStepper):
     def planes(self) -> Words:
         return self._unpadded(self._ageing)
 
-    def touch(self) -> None:
-        super().touch()
-        self._is_touched = True
-
     def run(self, generations: int) -> int:
-        if self._is_touched:
+        if self._is_edited:
             self._front[:] = self._ageing[0] & ~np.bitwise_or.reduce(self._ageing[1:])
-            self._is_touched = False
         return super().run(generations)
 
 
@@ -107,20 +109,16 @@ class HistoryStepper(TableStepper):
             self._has_run = False
         return self._unpadded(self._marks)
 
-    def touch(self) -> None:
-        super().touch()
-        self._is_touched = True
-
     def run(self, generations: int) -> int:
-        if self._is_touched:
+        if self._is_edited:
             self._take_edits()
-        self._has_run, done, effort = True, 0, _EFFORT
+        self._has_run, done, effort, heat = True, 0, _EFFORT, self._heat[kernel.ANYWHERE]
         while done < generations and effort > 0:
             done += super().run(1)
-            hot = history_kernel.follow(self._back, self._front, self._marks, self._doomed, self._heat, self._height)
+            hot = history_kernel.follow(self._back, self._front, self._marks, self._doomed, heat, self._height)
             if not hot and done < generations:
                 return done + super().run(generations - done)
-            effort -= 32 + self._heat.size // 16 + 2 * hot
+            effort -= 32 + heat.size // 16 + 2 * hot
         return done
 
     def _take_edits(self) -> None:
@@ -132,7 +130,6 @@ class HistoryStepper(TableStepper):
             spreading.planes[0] = boundaries
             spreading.run(1)
             self._unpadded(self._doomed)[:] = spreading.planes
-        self._is_touched = False
 
 
 STEPPERS: dict[type[Program], Callable[[Rule, Space], Stepper]] = {

@@ -11,7 +11,11 @@ from numba import types
 from engine.compiling import intrinsic, vector_type
 
 ROWS = 16 if binding.get_host_cpu_features().get("avx512f") else 4  # more would not stay in the registers
-_VECTOR = ir.VectorType(ir.IntType(64), ROWS)
+COMPILED_ROWS = min(ROWS, 8)  # a compiled circuit needs the registers for its gates
+_WORD = ir.IntType(64)
+TILE_FUNCTION = ir.FunctionType(ir.LiteralStructType([_WORD] * 2), [_WORD.as_pointer()] * 2 + [_WORD] * 7)
+_TWO_WORDS: Any = types.UniTuple(types.uint64, 2)  # type: ignore[no-untyped-call]
+_VECTOR = ir.VectorType(_WORD, ROWS)
 _ROWS = vector_type("Rows", _VECTOR)
 
 
@@ -47,3 +51,17 @@ def any_set(_: Any, rows: Any) -> Any:
         return builder.icmp_unsigned("!=", lanes, lanes.type(0))
 
     return types.boolean(rows), generate
+
+
+@intrinsic
+def call_compiled(_: Any, address: Any, old: Any, new: Any, start: Any, numbers: Any) -> Any:
+    """Call a TILE_FUNCTION of jit.py on the rows from `start`. It returns the rows and the columns that changed."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        boards = (context.make_array(old)(context, builder, board).data for board in values[1:3])
+        arguments = [builder.gep(board, [values[3]]) for board in boards]
+        arguments += [builder.extract_value(values[4], index) for index in range(len(numbers))]
+        result = builder.call(builder.inttoptr(values[0], TILE_FUNCTION.as_pointer()), arguments)
+        return context.make_tuple(builder, signature.return_type, [builder.extract_value(result, i) for i in (0, 1)])
+
+    return _TWO_WORDS(types.intp, old, new, types.intp, numbers), generate
