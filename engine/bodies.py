@@ -71,10 +71,11 @@ class CellList(Body):
         """The cells may lie anywhere, in any order. Without `states`, all are in state 1."""
         if states is not None:
             order = reading_order(cells)
-            order = order[states[order] > 0]
-            cells, states = cells[order], states[order]
+            order = order if states.all() else order[states[order] > 0]
+            cells, states = cells.take(order, axis=0), states.take(order)
         box = Box.around(cells)
-        self._cells = sorted_cells(cells - np.array((box.x, box.y)) if box.x or box.y else cells.copy())
+        cells = cells - np.array((box.x, box.y)) if box.x or box.y else cells.copy() if states is None else cells
+        self._cells = sorted_cells(cells) if states is None else cells
         self._cells.flags.writeable = False
         self._states = states if states is not None and states.max(initial=0) > 1 else None
         self.width, self.height = box.width, box.height

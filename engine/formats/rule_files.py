@@ -1,6 +1,7 @@
 """Rule tables that come with a pattern: the text of a .rule file after it, or a folder of such files."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,14 +55,14 @@ def _is_in_comment(text: str, position: int) -> bool:
 
 
 def rule_named(name: str, folder: Path | None) -> Rule:
-    """The rule that is so spelled, or else the folder's table of that name."""
-    try:
+    """The rule that is so spelled. The folder's table of that name comes before a built-in table, but no other rule."""
+    # The name comes from a file, so it is looked for among the folder's own, and never made into a path.
+    path = next((path for path in folder.glob("*.rule") if path.stem == name), None) if folder else None
+    if not path:
         return Rule.parse(name)
-    except UnsupportedRule:
-        # The name comes from a file, so it is looked for among the folder's own, and never made into a path.
-        path = next((path for path in folder.glob("*.rule") if path.stem == name), None) if folder else None
-        if not path:
-            raise
+    with suppress(UnsupportedRule):
+        if not (rule := Rule.parse(name)).has_files:
+            return rule
     try:
         with path.open("rb") as stream:
             return Rule.parse(decode(stream.read(MAX_BYTES + 1), MAX_BYTES))

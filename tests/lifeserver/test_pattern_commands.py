@@ -46,6 +46,20 @@ def test_notices_stay_out_of_the_result(run):
     assert "marks were dropped" in err
 
 
+def test_marks_are_kept_on_request(run):
+    marked = "x = 2, y = 1, rule = LifeHistory\nAB!\n"
+    assert run("evolve", marked, "--states", "all") == (marked, "")
+
+
+def test_a_table_is_looked_up_in_a_folder(run, tmp_path):
+    table = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n"
+    (tmp_path / "Fade.rule").write_text(table)
+    cell = "x = 1, y = 1, rule = Fade\nA!"
+    assert run("evolve", cell, "--rules", str(tmp_path), "--generations", "1")[0].endswith(f"B!\n\n{table}")
+    with pytest.raises(CommandError, match=r"'Fade' is not known.*--rules"):
+        run("evolve", cell)
+
+
 def test_identify_answers_in_words_or_in_json(run):
     out, _ = run("identify", "3o$bo!")
     assert out.startswith("settles at generation 9 with 12 cells")
