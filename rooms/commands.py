@@ -63,7 +63,7 @@ class BaseCommand(Struct, tag_field="type", tag=str.lower, kw_only=True, frozen=
 
 
 class Paint(BaseCommand, frozen=True):
-    cells: Annotated[list[tuple[Coordinate, Coordinate]], Meta(max_length=limits.MAX_PATCH_CELLS)]
+    cells: Annotated[list[tuple[Coordinate, Coordinate]], Meta(max_length=limits.MAX_PAINT_CELLS)]
     alive: bool = True
     state: Annotated[int, Meta(ge=0, le=255)] | UnsetType = UNSET
 

@@ -5,7 +5,8 @@ from common.errors import Refusal
 MAX_COORDINATE = 2**50  # with room to add a size and stay exact in JavaScript
 MAX_GENERATION = 2**53 - 1  # the largest whole number that JavaScript holds exactly
 MAX_SPEED = 2**40
-MAX_PATCH_CELLS = 50_000  # a larger edit is stored as layers, and viewers get a key frame
+MAX_PAINT_CELLS = 50_000
+MAX_PATCH_CELLS = 14_000  # about what a step frame holds; a larger edit is stored as layers
 MAX_EDIT_NODES = 2**19  # of the quadtree that an edit adds, which bounds its time and memory
 COMMAND_SECONDS = 4.0
 COMMAND_BYTES = 250 * 2**20  # that reading a command's pattern may take

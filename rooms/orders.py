@@ -75,7 +75,7 @@ def _read_stamp(access: Access, command: Stamp) -> bytes:
 
 def _read_if_small(source: bytes, **options: Any) -> Pattern | None:
     pattern = read_if_light(source, **options)
-    return pattern if pattern and pattern.population <= limits.MAX_PATCH_CELLS else None
+    return pattern if pattern and pattern.population <= limits.MAX_PAINT_CELLS else None
 
 
 def _asker(access: Access) -> str:

@@ -21,7 +21,7 @@ from rooms.machine.boards import opening_board
 
 def packed_stamp(pattern: Pattern) -> bytes:
     """The pattern in a form that a host can place within a command's time."""
-    body = pattern.body.tree() if pattern.population > limits.MAX_PATCH_CELLS else pattern.body
+    body = pattern.body.tree() if pattern.population > limits.MAX_PAINT_CELLS else pattern.body
     if isinstance(body, Tree) and body.nodes.size > limits.MAX_EDIT_NODES:
         raise PatternTooLarge(f"A stamp may have up to {limits.MAX_EDIT_NODES:,} quadtree nodes. Use a part of it.")
     return limits.transferable(pack_pattern(replace(pattern, body=body, comments=())))
