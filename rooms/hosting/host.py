@@ -94,7 +94,7 @@ class Host:
         for text in rules:
             with suppress(LifeError):  # the command itself will be refused
                 rule, space = await self.resources.compute(rule_and_space, text)
-                if compiling := self.resources.compiler.pending(rule, space or self.lease.summary.space):
+                if compiling := self.resources.rules.pending(rule, space or self.lease.summary.space):
                     await compiling
         self.commands.batches[request_id] = orders
         self.woken.set()
@@ -107,7 +107,7 @@ class Host:
         history, receipts = await self.resources.database.run(journal.load, self.room_id)
         self.room = room = await self.resources.compute(RoomMachine, history, receipts, np.random.default_rng())
         self.crash_watch = CrashWatch(self.lease.attempts, receipts, follows_crash=self.lease.follows_crash)
-        if compiling := self.resources.compiler.pending(room.board.rule, room.board.space):
+        if compiling := self.resources.rules.pending(room.board.rule, room.board.space):
             await compiling
         reached = self.lease.summary
         if reached.seq == history.last.seq and reached.generation > room.board.generation:
@@ -197,7 +197,7 @@ class Host:
         """Bring the pace, the worker's accounts and the summary into line with the room."""
         room, viewers = self.room, self.broadcast.viewers
         self.ticker.follow(room)
-        self.compiling = self.resources.compiler.pending(room.board.rule, room.board.space)
+        self.compiling = self.resources.rules.pending(room.board.rule, room.board.space)
         if self.compiling:
             self.compiling.add_done_callback(lambda _: self.woken.set())
         self.resources.note(self.room_id, running=room.running, cache_bytes=room.board.cache_bytes)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from django.conf import settings
 
 from common.database import DatabaseThreads
-from rooms.hosting.compiler import Compiler
+from rooms.hosting.rule_loader import RuleLoader
 
 T = TypeVar("T")
 
@@ -16,7 +16,7 @@ T = TypeVar("T")
 class Resources:
     def __init__(self) -> None:
         self.database = DatabaseThreads("journal", 3)
-        self.compiler = Compiler()
+        self.rules = RuleLoader()
         self.running: set[int] = set()
         self.saturated: set[int] = set()  # rooms that could use more time than they get
         self.cache_bytes: dict[int, int] = {}  # of the rooms whose memory grows as they run

@@ -1,4 +1,4 @@
-"""Roles, links and company over real sockets, against both deployments."""
+"""Roles, links and presence over real sockets, against both deployments."""
 
 from concurrent.futures import ThreadPoolExecutor
 

@@ -12,7 +12,7 @@ from engine.warm import warm_up_for
 MOST_REMEMBERED = 1000
 
 
-class Compiler:
+class RuleLoader:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="compiler")  # one, since it holds the GIL
         self._jobs: dict[tuple[str, bool], Future[None]] = {}
