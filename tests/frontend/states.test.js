@@ -45,7 +45,7 @@ test("the Generations kernel agrees with the rule applied cell by cell", () => {
     for (const [width, height, torus] of [[3, 3, true], [33, 6, true], [32, 5, false], [70, 4, false]]) {
       const any = () => (random(3) ? random(2) : random(2) ? random(rule.states) : rule.states - 1);
       let rows = Array.from({ length: height }, () => Array.from({ length: width }, any));
-      const board = new Board({ x: 0, y: 0, width, height }, { rule, torus });
+      const board = new Board({ x: 0, y: 0, width, height }, { rule, space: { topology: torus ? "torus" : "bounded", width, height } });
       rows.forEach((row, y) => row.forEach((state, x) => board.set(x, y, state)));
       for (let generation = 0; generation < 8; generation++) {
         board.step();

@@ -3,6 +3,7 @@
 /** @import { DisplayOptions } from "./view/palette.js" */
 import { signal } from "@preact/signals";
 import { reducedMotion } from "../shared/theme.js";
+import { LIFE } from "./engine/rules.js";
 import { contentsOf } from "./engine/scene.js";
 import { grown } from "./geometry.js";
 import { watchGestures } from "./view/gestures.js";
@@ -75,7 +76,7 @@ export class Player {
   /** Back to generation 0, of another pattern if one is given. A soup is mixed anew. @param {Setup} [setup] */
   reset(setup) {
     if (setup) [this.setup, this.#isFitted] = [setup, false];
-    this.stage.setColours(this.setup.rule?.colours ?? []);
+    this.stage.setRule(this.setup.rule ?? LIFE);
     this.#ask({ setup: this.setup });
   }
 
@@ -92,11 +93,12 @@ export class Player {
 
   /** Show all of a finite board, or else all live cells. */
   fit() {
-    const { camera, edges, scene } = this.stage;
+    const { camera, space, scene } = this.stage;
+    const edges = space.width && space.height ? this.stage.edges : null;
     const bounds = contentsOf(scene)?.cells.bounds();
     this.#hasBeenMoved = false;
     if (edges && this.cover) {
-      const scale = Math.max(camera.width / edges.width, camera.height / edges.height);
+      const scale = camera.scaleToCover(edges);
       this.stage.moveTo(camera.fitted(edges).with({ scale }));
     } else if (edges) this.stage.moveTo(camera.fitted(edges));
     else if (bounds) this.stage.moveTo(camera.fitted(grown(bounds, 3), { fill: 0.85, maxScale: 24 }));
@@ -155,10 +157,10 @@ export class Player {
   }
 
   /** @param {Report} report */
-  #receive({ scene, edges, ...frame }) {
+  #receive({ scene, space, ...frame }) {
     this.#unanswered--;
     this.#spare = this.stage.scene?.buffer ?? null;
-    this.stage.edges = edges;
+    this.stage.space = space;
     this.stage.show(scene, frame.generation > this.frame.value.generation);
     if (!this.#isFitted) this.fit();
     this.#isFitted = true;

@@ -51,7 +51,7 @@ async function play() {
   const player = new Player(canvas, {
     rle: pattern.rle ?? (await fetchRle()),
     rule: definition,
-    ...(grid && { [grid.topology]: grid, at: [grid.x, grid.y] }),
+    ...(grid && { space: grid, at: [grid.x, grid.y] }),
     ...(loops && loopFor(pattern, canvas.clientWidth / canvas.clientHeight || 1)),
     speed: Math.max(width, height) <= SMALL_SIDE && !spreads ? 5 : 15,
     interactive: true,

@@ -2,22 +2,25 @@
 /** @import { Box } from "../geometry.js" */
 /** @import { Step } from "./kernels/index.js" */
 /** @import { Rule } from "./rules.js" */
+/** @import { Space } from "./space.js" */
 import { boxAround, grown } from "../geometry.js";
 import { Ages } from "./ages.js";
-import { KERNELS } from "./kernels/index.js";
+import { stepFor } from "./kernels/index.js";
 import { Planes, planeCount } from "./planes.js";
+import { PLANE } from "./space.js";
 
-/** A finite universe, a torus or with dead edges. It is double-buffered, so a step allocates nothing. */
+/** A finite space, or a window with dead edges on an endless one. It is double-buffered, so a step allocates nothing. */
 export class Board {
   /** @type {Ages | null} */
   ages = null;
   /** Made at the first step, since a board whose kernel we lack can still be shown. @type {Step | undefined} */
   #step;
 
-  /** @param {Box} box @param {{rule: Rule, torus?: boolean, data?: Int32Array}} options */
-  constructor(box, { rule, torus = false, data }) {
+  /** @param {Box} box @param {{rule: Rule, space?: Space, generation?: number, data?: Int32Array}} options */
+  constructor(box, { rule, space = PLANE, generation = 0, data }) {
     this.rule = rule;
-    this.torus = torus;
+    this.space = space;
+    this.generation = generation;
     this.planes = data ? new Planes(box, data) : Planes.empty(box, planeCount(rule.states));
     this.spare = Planes.empty(box, 1 + this.planes.digits.length);
     this.box = this.planes.box;
@@ -25,8 +28,8 @@ export class Board {
 
   step() {
     const { planes, spare: next } = this;
-    this.#step ??= KERNELS[this.rule.kernel](this.rule, { ...this.box, torus: this.torus });
-    this.#step(planes.data, next.data);
+    this.#step ??= stepFor(this.rule, this.box, this.space);
+    this.#step(planes.data, next.data, this.generation++);
     this.ages?.count(planes.words, next.words);
     this.planes = next;
     this.spare = planes;
@@ -49,12 +52,13 @@ export class Board {
   }
 }
 
-/** One generation of a small pattern on its own, in empty space. @param {Drawing} drawing @param {Rule} rule */
-export function nextGeneration(drawing, rule) {
+/** A small pattern on its own in empty space, some generations later.
+ * @param {Drawing} drawing @param {Rule} rule @param {number} generations @param {number} generation The one that it is at */
+export function evolved(drawing, rule, generations, generation) {
   const box = boxAround(drawing.cells);
   if (!box) return drawing;
-  const board = new Board(grown(box, rule.range), { rule });
+  const board = new Board(grown(box, generations * rule.range), { rule, generation });
   board.draw(drawing);
-  board.step();
+  for (let left = generations; left > 0; left--) board.step();
   return board.planes.drawing();
 }

@@ -57,3 +57,16 @@ export class Planes extends Bitmap {
     for (const [place, digit] of this.digits.entries()) digit.copyFrom(source.digits[place]);
   }
 }
+
+/**
+ * Write out the states of the 32 cells of one word.
+ * @param {Int32Array} planes @param {number} length Of each @param {number} index @param {Uint8Array} states @param {number} start
+ */
+export function unpackWord(planes, length, index, states, start) {
+  const filled = planes[index];
+  for (let bit = 0; bit < 32; bit++) states[start + bit] = (filled >> bit) & 1;
+  for (let at = index + length, place = 0; at < planes.length; at += length, place++) {
+    const digits = planes[at];
+    if (digits) for (let bit = 0; bit < 32; bit++) states[start + bit] += ((digits >> bit) & 1) << place;
+  }
+}

@@ -1,10 +1,12 @@
 /** @import { Box, Cell } from "../geometry.js" */
 /** @import { Rule } from "./rules.js" */
+/** @import { Space } from "./space.js" */
 import { boxAround, encloses, grown, overlap, snapped } from "../geometry.js";
 import { decodeRle } from "../rle.js";
 import { Ages } from "./ages.js";
 import { Board } from "./board.js";
 import { LIFE } from "./rules.js";
+import { PLANE, spanning } from "./space.js";
 
 /**
  * @typedef {object} Setup
@@ -12,11 +14,12 @@ import { LIFE } from "./rules.js";
  * @property {Cell} [at]
  * @property {{width: number, height: number, density?: number}} [soup] Random cells, on a torus of that size
  * @property {Rule} [rule] Life by default
+ * @property {number} [generation] The pattern's own, which matters to a rule whose background blinks
  * @property {{width: number, height: number}} [torus]
- * @property {{width: number, height: number}} [bounded] Dead edges. With neither, the board grows with the pattern
+ * @property {Space} [space] Any other grid. Where it has no end, as by default, the board grows with the pattern
  */
 
-const MARGIN = 32; // cells of empty space, renewed before anything can cross them
+const MARGIN = 32; // cells of empty space, renewed before anything can cross them; a long range takes several
 const LARGEST_GROWTH = 1024; // cells beyond the starting pattern, on each side
 const LARGEST_SIDE = 8192;
 
@@ -26,26 +29,20 @@ export class Sandbox {
   /** Whether cells have been lost at the edge of a board that could grow no further. */
   clipped = false;
 
-  /** @param {Setup} setup */
-  constructor({ rle = "", at, soup, rule = LIFE, torus = soup, bounded }) {
+  /** @param {Setup} setup Its rule has been `prepared` */
+  constructor({ rle = "", at, soup, rule = LIFE, generation, torus = soup, space = PLANE }) {
+    if (torus) space = { topology: "torus", width: torus.width, height: torus.height };
     const drawing = decodeRle(rle);
-    const size = torus ?? bounded;
-    const box = boxAround([[0, 0], ...drawing.cells]) ?? { x: 0, y: 0, width: 1, height: 1 };
-    const largest = {
-      x: 0,
-      y: 0,
-      width: Math.min(box.width, LARGEST_SIDE),
-      height: Math.min(box.height, LARGEST_SIDE),
-    };
-    /** @type {Box | null} */
-    this.edges = size ? { x: 0, y: 0, width: size.width, height: size.height } : null;
-    this.limit = snapped(grown(largest, LARGEST_GROWTH), 32);
-    this.board = new Board(this.edges ?? snapped(grown(largest, 2 * MARGIN), 32), {
-      rule,
-      torus: Boolean(torus),
-    });
+    const own = boxAround([[0, 0], ...drawing.cells]) ?? { x: 0, y: 0, width: 1, height: 1 };
+    const around = spanning(space, own);
+    const [dx, dy] = at ?? [(around.width - own.width) >> 1, (around.height - own.height) >> 1];
+    const box = { ...own, x: dx, y: dy };
+    const largest = { ...box, width: Math.min(box.width, LARGEST_SIDE), height: Math.min(box.height, LARGEST_SIDE) };
+    this.margin = MARGIN * Math.ceil(rule.range / MARGIN);
+    this.limit = spanning(space, snapped(grown(largest, LARGEST_GROWTH), 32));
+    const start = spanning(space, snapped(grown(largest, 2 * this.margin), 32));
+    this.board = new Board(start, { rule, space, generation });
     this.clipped = !encloses(this.board.box, box);
-    const [dx, dy] = at ?? (size ? [(size.width - box.width) >> 1, (size.height - box.height) >> 1] : [0, 0]);
     this.board.draw(drawing, dx, dy);
     for (let y = 0; soup && y < soup.height; y++) {
       for (let x = 0; x < soup.width; x++) this.board.set(x, y, Number(Math.random() < (soup.density ?? 0.35)));
@@ -53,7 +50,7 @@ export class Sandbox {
   }
 
   step() {
-    const generationsToCross = Math.max(Math.floor(MARGIN / this.board.rule.range), 1);
+    const generationsToCross = Math.floor(this.margin / this.board.rule.range);
     if (this.generation % generationsToCross === 0) this.#makeRoom(this.board.planes.bounds());
     this.board.step();
     this.generation++;
@@ -68,13 +65,14 @@ export class Sandbox {
   /** @param {Box | null} used */
   #makeRoom(used) {
     const old = this.board;
-    if (this.edges || !used || encloses(old.box, grown(used, MARGIN))) return;
+    const { rule, space, generation } = old;
+    if (!used || encloses(old.box, spanning(space, grown(used, this.margin)))) return;
     if (encloses(old.box, this.limit)) {
-      this.clipped ||= !encloses(old.box, grown(used, 2));
+      this.clipped ||= !encloses(old.box, spanning(space, grown(used, 2 * rule.range)));
       return;
     }
-    const box = overlap(grown(old.box, 4 * MARGIN), this.limit) ?? this.limit;
-    this.board = new Board(box, { rule: old.rule });
+    const box = overlap(grown(old.box, 4 * this.margin), this.limit) ?? this.limit;
+    this.board = new Board(box, { rule, space, generation });
     this.board.planes.copyFrom(old.planes);
     if (old.ages) {
       this.board.ages = new Ages(box);

@@ -2,8 +2,11 @@
 /** @import { Box, Cell } from "../geometry.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Palette } from "./palette.js" */
+/** @import { Raster } from "./raster.js" */
 import { byState } from "../drawing.js";
-import { grown, overlap } from "../geometry.js";
+import { clamp, grown, overlap, snapped } from "../geometry.js";
+
+const SHARP_FROM_PIXELS = 2.5; // below this, squares of unequal size would show as stripes
 
 /** Draws on the board in cells' coordinates. `context` is there for anything else, and counts in CSS pixels. */
 export class Pen {
@@ -51,25 +54,80 @@ export class Pen {
 
   /** @param {Box} box @param {string} colour */
   fillBox(box, colour, alpha = 1) {
-    const part = this.#nearWindow(box);
+    const part = this.nearWindow(box);
     if (!part) return;
     Object.assign(this.context, { fillStyle: colour, globalAlpha: alpha });
-    this.context.fillRect(...this.rectangle(part));
+    this.context.beginPath();
+    this.trace(part);
+    this.context.fill();
     this.context.globalAlpha = 1;
   }
 
   /** @param {Box} box @param {string} colour @param {{dashed?: boolean, width?: number}} options */
   strokeBox(box, colour, { dashed = false, width = 2 } = {}) {
-    const part = this.#nearWindow(box);
+    const part = this.nearWindow(box);
     if (!part) return;
     Object.assign(this.context, { strokeStyle: colour, lineWidth: width });
     this.context.setLineDash(dashed ? [6, 4] : []);
-    this.context.strokeRect(...this.rectangle(part));
+    this.context.beginPath();
+    this.trace(part);
+    this.context.stroke();
     this.context.setLineDash([]);
   }
 
+  /** @param {Raster} raster */
+  drawCells({ canvas, box, width, height }) {
+    const pixelsToSquare = (this.rectangle(box)[2] * this.ratio) / width;
+    this.context.imageSmoothingEnabled = pixelsToSquare < SHARP_FROM_PIXELS && !Number.isInteger(pixelsToSquare);
+    this.drawImage(canvas, width, height, box);
+  }
+
+  /** Stretch the top left of an image over a box.
+   * @param {HTMLCanvasElement} image @param {number} width @param {number} height @param {Box} box */
+  drawImage(image, width, height, box) {
+    this.context.drawImage(image, 0, 0, width, height, ...this.rectangle(box));
+  }
+
+  /** Every tenth line is stronger, to count by. @param {Box} box @param {number} strength */
+  drawGrid(box, strength) {
+    const { context, camera, ratio } = this;
+    const lines = snapped(box);
+    const [left, top, width, height] = this.rectangle(lines);
+    const thickness = Math.max(Math.floor(ratio / 1.5), 1) / ratio;
+    const { grid, strongGrid } = this.palette;
+    context.globalAlpha = strength;
+    for (let x = lines.x; x <= lines.x + lines.width; x++) {
+      context.fillStyle = x % 10 ? grid : strongGrid;
+      context.fillRect(this.snap(camera.toScreen(x, 0)[0]), top, thickness, height);
+    }
+    for (let y = lines.y; y <= lines.y + lines.height; y++) {
+      context.fillStyle = y % 10 ? grid : strongGrid;
+      context.fillRect(left, this.snap(camera.toScreen(0, y)[1]), width, thickness);
+    }
+    context.globalAlpha = 1;
+  }
+
+  /** Shade what lies beyond a board. @param {Box} box */
+  drawEdges(box) {
+    const { context, camera } = this;
+    const [x, y, across, down] = this.rectangle(this.nearWindow(box) ?? box);
+    const [left, right] = [x, x + across].map((position) => clamp(position, 0, camera.width));
+    const [top, bottom] = [y, y + down].map((position) => clamp(position, 0, camera.height));
+    context.fillStyle = this.palette.outside;
+    context.fillRect(0, 0, camera.width, top);
+    context.fillRect(0, bottom, camera.width, camera.height - bottom);
+    context.fillRect(0, top, left, bottom - top);
+    context.fillRect(right, top, camera.width - right, bottom - top);
+    this.strokeBox(grown(box, 0.5 / camera.scale), this.palette.strongGrid, { width: 1 });
+  }
+
+  /** Add a box's outline to the context's path. @param {Box} box */
+  trace(box) {
+    this.context.rect(...this.rectangle(box));
+  }
+
   /** A canvas counts in single precision, and would dash a line of a billion pixels in full. @param {Box} box */
-  #nearWindow(box) {
+  nearWindow(box) {
     return overlap(box, grown(this.camera.box, 8 / this.camera.scale));
   }
 }

@@ -3,7 +3,7 @@
 /** @import { Bitmap } from "../engine/bitmap.js" */
 /** @import { Planes } from "../engine/planes.js" */
 /** @import { Scene } from "../engine/scene.js" */
-/** @import { Box } from "../geometry.js" */
+/** @import { Box, Cell } from "../geometry.js" */
 /** @import { Palette } from "./palette.js" */
 import { bitCount, lowestBit } from "../engine/bitmap.js";
 import { contentsOf } from "../engine/scene.js";
@@ -47,6 +47,24 @@ export class Raster {
     if (cells?.digits.length && !shift) this.#states(cells, within, look.palette);
     this.#context.putImageData(this.#image, 0, 0, 0, 0, this.width + 1, this.height + 1);
     return true;
+  }
+
+  /** The cells of an image that has a pixel for each, by their CSS colour. @param {number} background Left out */
+  byColour(background) {
+    const [pixels, pitch, { x, y }] = [this.#pixels, this.#image.width, this.box];
+    /** @type {Map<number, Cell[]>} */
+    const groups = new Map();
+    for (let row = 0; row < this.height; row++) {
+      for (let column = 0; column < this.width; column++) {
+        const pixel = pixels[row * pitch + column];
+        if (pixel === background) continue;
+        if (!groups.has(pixel)) groups.set(pixel, []);
+        groups.get(pixel)?.push([x + column, y + row]);
+      }
+    }
+    return new Map(
+      [...groups].map(([pixel, cells]) => [`rgb(${pixel & 255} ${(pixel >> 8) & 255} ${(pixel >> 16) & 255})`, cells]),
+    );
   }
 
   /** A spare row and column of background are kept, since smooth scaling samples just past the edge.

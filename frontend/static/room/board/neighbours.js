@@ -1,46 +1,60 @@
 /** The teaching overlay: each cell's count of neighbours, and which cells are about to be born or die. */
 
-/** @import { Planes } from "../../life/engine/planes.js" */
 /** @import { Box, Cell } from "../../life/geometry.js" */
 /** @import { Pen } from "../../life/view/pen.js" */
 import { Board } from "../../life/engine/board.js";
 import { canRun } from "../../life/engine/kernels/index.js";
-import { grown, overlap, snapped, wrap } from "../../life/geometry.js";
-import { bitmap, rule, scene } from "../replica/client.js";
-import { isTorus } from "../session/state.js";
+import { sourceOf } from "../../life/engine/space.js";
+import { grown, overlap, snapped } from "../../life/geometry.js";
+import { bitmap, generation, rule, scene } from "../replica/client.js";
+import { space } from "../session/state.js";
 
 export const NEIGHBOURS_FROM_SCALE = 12;
+const LONGEST_RANGE = 10;
+
+/** Whether a place is within the range, by the name of the neighbourhood.
+ * @type {Record<string, (dx: number, dy: number, range: number) => boolean>} */
+const SHAPES = {
+  moore: () => true,
+  "von-neumann": (dx, dy, range) => Math.abs(dx) + Math.abs(dy) <= range,
+  hexagonal: (dx, dy, range) => Math.abs(dx - dy) <= range,
+};
+
+/** A tree may give any state any meaning, so it has no births or counts to show. */
+export function hasNeighbourCounts() {
+  const { kernel, range, neighbourhood = "" } = rule.value;
+  return canRun(rule.value) && kernel !== "tree" && range <= LONGEST_RANGE && neighbourhood in SHAPES;
+}
 
 /** The visible cells that are not empty, have neighbours or will be born. Only state 1 counts as alive.
  * @param {Pen["camera"]} camera */
 export function forecast(camera) {
   const cells = bitmap.value;
   const box = scene.value && overlap(snapped(camera.box), scene.value.exact);
-  if (!cells || !box || !canRun(rule.value)) return [];
-  const { range } = rule.value;
-  const wraps = isTorus.value;
-  const copy = new Board(grown(box, range), { rule: rule.value });
-  for (const [x, y] of cellsOf(copy.box)) {
-    copy.set(x, y, wraps ? cells.stateAt(wrap(x, cells.box.width), wrap(y, cells.box.height)) : cells.stateAt(x, y));
-  }
+  if (!cells || !box || !hasNeighbourCounts()) return [];
+  const { range, neighbourhood = "" } = rule.value;
+  const copy = new Board(grown(box, range), { rule: rule.value, generation: generation.value });
+  for (const cell of cellsOf(copy.box)) copy.set(...cell, cells.stateAt(...sourceOf(space.value, cell)));
   const before = copy.planes;
   copy.step();
-  return cellsOf(box)
-    .map((cell) => {
-      const [state, next] = [before.stateAt(...cell), copy.planes.stateAt(...cell)];
-      const count = livingAround(before, cell, range) - Number(state === 1);
-      return { cell, count, state, next };
-    })
-    .filter(({ count, state, next }) => count || state || next);
-}
 
-/** @param {Planes} cells @param {Cell} middle @param {number} range */
-function livingAround(cells, [x, y], range) {
-  let count = 0;
-  for (let dy = -range; dy <= range; dy++) {
-    for (let dx = -range; dx <= range; dx++) count += Number(cells.stateAt(x + dx, y + dy) === 1);
+  const square = grown({ x: 0, y: 0, width: 1, height: 1 }, range);
+  const around = cellsOf(square).filter(([dx, dy]) => (dx || dy) && SHAPES[neighbourhood](dx, dy, range));
+  const counts = new Int32Array(box.width * box.height);
+  for (const [x, y] of before.cells().filter((cell) => before.stateAt(...cell) === 1)) {
+    for (const [dx, dy] of around) {
+      const [column, row] = [x + dx - box.x, y + dy - box.y];
+      if (column >= 0 && column < box.width && row >= 0 && row < box.height) counts[row * box.width + column]++;
+    }
   }
-  return count;
+  return cellsOf(box)
+    .map((cell, index) => ({
+      cell,
+      count: counts[index],
+      state: before.stateAt(...cell),
+      next: copy.planes.stateAt(...cell),
+    }))
+    .filter(({ count, state, next }) => count || state || next);
 }
 
 /** @param {Box} box @returns {Cell[]} */
@@ -64,7 +78,7 @@ export function drawNeighbours(pen) {
     strokeStyle: born,
     lineWidth: camera.scale / 12,
   });
-  context.font = `600 ${Math.round(camera.scale * 0.56)}px ${font}`;
+  context.font = `600 ${Math.round(camera.scale * (rule.value.range > 1 ? 0.42 : 0.56))}px ${font}`;
   for (const { cell, count, state, next } of cells) {
     const [left, top] = camera.toScreen(cell[0] + 0.5, cell[1] + 0.5);
     if (next && !state) {

@@ -8,11 +8,11 @@ import { grown, overlap } from "../../life/geometry.js";
 import { REACH } from "../../life/view/camera.js";
 import { Stage } from "../../life/view/stage.js";
 import { toast } from "../../shared/toasts.js";
-import { plannedEdges, plannedRule } from "../editing/state.js";
+import { plannedRule, plannedSpace } from "../editing/state.js";
 import { preferences } from "../preferences.js";
 import { generation, onResize, patternBounds, scene } from "../replica/client.js";
 import { Emitter } from "../session/emitter.js";
-import { edges } from "../session/state.js";
+import { space } from "../session/state.js";
 
 const COMFORTABLE_SCALE = matchMedia("(pointer: coarse)").matches ? 18 : 14;
 const CLEAR_OF_CONTROLS = 0.76; // of the window
@@ -58,8 +58,8 @@ onResize((bounds) => {
 });
 
 export function fitPattern() {
-  const { width, height } = edges.value ?? { width: 0, height: 0 };
-  const bounds = patternBounds() ?? { x: width / 2, y: height / 2, width: 0, height: 0 };
+  const { width, height } = space.value;
+  const bounds = patternBounds() ?? { x: (width ?? 0) / 2, y: (height ?? 0) / 2, width: 0, height: 0 };
   showBox(bounds);
   if (!overlap(REACH, grown(bounds, 1)))
     toast("The pattern is more than 2^50 cells away, where the view cannot follow.");
@@ -86,7 +86,7 @@ export function addLayer(layer) {
   stage.invalidate();
 }
 
-effect(() => stage.setColours(plannedRule.value.colours));
+effect(() => stage.setRule(plannedRule.value));
 
 let drawnGeneration = Infinity;
 effect(() => {
@@ -95,7 +95,7 @@ effect(() => {
 });
 
 effect(() => {
-  stage.edges = plannedEdges.value;
+  stage.space = plannedSpace.value;
   stage.look = { glow: preferences.glow.value, grid: preferences.grid.value, age: preferences.age.value };
   stage.moveTo(stage.camera);
 });

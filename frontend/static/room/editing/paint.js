@@ -4,10 +4,11 @@
 /** @import { Cell } from "../../life/geometry.js" */
 import { byState, filtered, inState, joined, stateIn } from "../../life/drawing.js";
 import { contains } from "../../life/geometry.js";
+import { limitsOf } from "../../life/view/camera.js";
 import { echo, stateAt } from "../replica/echo.js";
 import { command } from "../session/connection.js";
 import { uniqueId } from "../session/outbox.js";
-import { edges } from "../session/state.js";
+import { space } from "../session/state.js";
 import { drafted } from "./state.js";
 
 const CELLS_IN_A_COMMAND = 8192;
@@ -28,7 +29,7 @@ export function undoInDraft() {
 
 /** @param {Cell[]} cells */
 export function onBoard(cells) {
-  const box = edges.value;
+  const box = limitsOf(space.value);
   return box ? cells.filter((cell) => contains(box, cell)) : cells;
 }
 

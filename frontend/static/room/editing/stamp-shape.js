@@ -4,7 +4,7 @@
 /** @import { Rule } from "../../life/engine/rules.js" */
 /** @import { Box, Cell } from "../../life/geometry.js" */
 /** @import { Configuration, StampMode, StampSource } from "../session/protocol.js" */
-import { nextGeneration } from "../../life/engine/board.js";
+import { evolved } from "../../life/engine/board.js";
 import { boxAround, shifted } from "../../life/geometry.js";
 import { encodeRle } from "../../life/rle.js";
 
@@ -91,9 +91,10 @@ function transposed(stamp) {
   return centredOn(turned, [x + Math.floor(width / 2), y + Math.floor(height / 2)]);
 }
 
-/** One generation later, where it would then be; null if it dies.
- * @param {Stamp} stamp @param {string} spelling @param {Rule} rule @returns {Stamp | null} */
-export function advanced(stamp, spelling, rule) {
-  const next = shapeOf(nextGeneration(drawingOf(stamp), rule), spelling, rule);
-  return next && { ...stamp, ...next, orientation: 0, advanced: stamp.advanced + 1 };
+/** One generation later, where it would then be; null if it dies. Under a blinking background it is two, to keep in step.
+ * @param {Stamp} stamp @param {string} spelling @param {Rule} rule @param {number} generation The room's @returns {Stamp | null} */
+export function advanced(stamp, spelling, rule, generation = 0) {
+  const beat = rule.kernel === "alternating" ? 2 : 1;
+  const next = shapeOf(evolved(drawingOf(stamp), rule, beat, generation), spelling, rule);
+  return next && { ...stamp, ...next, orientation: 0, advanced: stamp.advanced + beat };
 }

@@ -6,24 +6,34 @@
 /** @import { Shape, Stamp } from "./stamp-shape.js" */
 import { batch } from "@preact/signals";
 import { inState, joined } from "../../life/drawing.js";
-import { canRun } from "../../life/engine/kernels/index.js";
+import { canRun, prepared } from "../../life/engine/kernels/index.js";
+import { isPlainTorus } from "../../life/engine/space.js";
 import { boxAround, contains, encloses, partsOf, shifted, wrap } from "../../life/geometry.js";
 import { toastError } from "../../shared/toasts.js";
 import { camera, canvas, showBox, zoomFor } from "../board/view.js";
-import { cellsWithin } from "../replica/client.js";
+import { cellsWithin, generation } from "../replica/client.js";
 import { echo } from "../replica/echo.js";
 import { command, outbox } from "../session/connection.js";
 import { uniqueId } from "../session/outbox.js";
 import { edgesOf, wrapping } from "../session/state.js";
 import { advanced, centredOn, drawingOf, shapeOf } from "./stamp-shape.js";
-import { cursor, cursorCell, plannedBoard, plannedEdges, plannedRule, selection, stamp } from "./state.js";
+import {
+  cursor,
+  cursorCell,
+  plannedBoard,
+  plannedEdges,
+  plannedRule,
+  plannedSpace,
+  selection,
+  stamp,
+} from "./state.js";
 
 const SPECK_PIXELS = 16;
 const LARGEST_TO_ADVANCE = 4096 * 4096;
 /** @type {StampMode[]} */
 const MODES = ["or", "copy", "xor"];
 
-const landsOnTorus = () => plannedBoard.value?.topology === "torus";
+const landsOnTorus = () => isPlainTorus(plannedSpace.value);
 
 /** @param {Shape} shape @param {Partial<Stamp>} [placing] */
 export function float(shape, placing = {}) {
@@ -73,8 +83,10 @@ export function canAdvanceStamp() {
   return Boolean(held?.cells && held.width * held.height <= LARGEST_TO_ADVANCE && canRun(plannedRule.value));
 }
 
-export function advanceStamp() {
-  const next = stamp.value && plannedBoard.value && advanced(stamp.value, plannedBoard.value.rule, plannedRule.value);
+export async function advanceStamp() {
+  const rule = await prepared(plannedRule.value);
+  if (!stamp.value || !plannedBoard.value) return;
+  const next = advanced(stamp.value, plannedBoard.value.rule, rule, generation.value);
   if (next) stamp.value = next;
   else toastError("This pattern dies in its next generation.");
 }

@@ -6,9 +6,11 @@
 /** @import { Edit, Tool } from "../tools/types.js" */
 /** @import { Stamp } from "./stamp-shape.js" */
 import { computed, signal } from "@preact/signals";
+import { isHexagonal } from "../../life/engine/rules.js";
+import { cellOf } from "../../life/view/hexagons.js";
 import { rule } from "../replica/client.js";
 import { echoes } from "../replica/echo.js";
-import { board, can, edgesOf } from "../session/state.js";
+import { board, can, edgesOf, space } from "../session/state.js";
 import { hand } from "../tools/hand.js";
 import { pencil } from "../tools/pencil.js";
 
@@ -43,9 +45,13 @@ const configuration = computed(
 /** The board as it will be when the stamp has landed. It is shown that way meanwhile. */
 export const plannedBoard = computed(() => board.value && { ...board.value, ...configuration.value });
 export const plannedEdges = computed(() => edgesOf(plannedBoard.value));
+export const plannedSpace = computed(() => {
+  const { topology, width } = configuration.value ?? {};
+  return ((topology || width) && plannedBoard.value) || space.value;
+});
 export const plannedRule = computed(() => stamp.value?.definition ?? rule.value);
 
 /** @returns {Cell | null} */
 export function cursorCell() {
-  return cursor.value && [Math.floor(cursor.value[0]), Math.floor(cursor.value[1])];
+  return cursor.value && cellOf(cursor.value, isHexagonal(plannedRule.value));
 }

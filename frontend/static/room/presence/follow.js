@@ -72,7 +72,7 @@ export function toggleSummons() {
 function cameraFor(view) {
   const { width, height } = stage.camera;
   const covering = Math.max(width / view.width, height / view.height);
-  return stage.camera.fitted(view, { fill: 1 / MIDDLE_OF_VIEW, maxScale: covering });
+  return stage.camera.with({ hexagonal: false }).fitted(view, { fill: 1 / MIDDLE_OF_VIEW, maxScale: covering });
 }
 
 on("summon", ({ by, follow: isAsked, summons: id = "" }) =>

@@ -25,7 +25,7 @@ function plainBox({ x, y, width, height }) {
 const mine = {
   cursor: computed(() => cursor.value?.map(rounded) ?? null),
   // A follower has no view of its own. If it echoed one, two who follow each other would zoom out for ever.
-  view: computed(() => (leader.value === null ? plainBox(camera.value.box) : null)),
+  view: computed(() => (leader.value === null ? plainBox(camera.value.with({ hexagonal: false }).box) : null)),
   following: leader,
   selection: computed(() => {
     const edit = preview.value;

@@ -15,7 +15,7 @@ import { reducedMotion } from "../../shared/theme.js";
 import { preferences } from "../preferences.js";
 import { on, send } from "../session/connection.js";
 import { Emitter } from "../session/emitter.js";
-import { board, closeReason, edges, isRunning, partsOnBoard, status } from "../session/state.js";
+import { board, closeReason, edges, isRunning, partsOnBoard, space, status } from "../session/state.js";
 import { Confirmations } from "./confirmations.js";
 import { KeyFrameReader } from "./key-frames.js";
 
@@ -90,9 +90,10 @@ on("binary", (message) => {
   [isTickCurrent, toldBounds] = [false, key.bounds];
   const isResized = board.value && (board.value.width !== key.state.width || board.value.height !== key.state.height);
   batch(() => {
-    const isAbridged = !key.definition.kernel && key.state.rule === board.value?.rule;
+    const isAbridged = key.shift > 0 && key.state.rule === board.value?.rule;
     if (!isAbridged && JSON.stringify(key.definition) !== JSON.stringify(rule.value)) rule.value = key.definition;
     if (JSON.stringify(key.state) !== JSON.stringify(board.value)) board.value = key.state;
+    if (key.space.suffix !== space.value.suffix) space.value = key.space;
     status.value = "live";
   });
   if (isResized) events.emit("resize", key.bounds);

@@ -4,7 +4,7 @@ import { Ages } from "../../life/engine/ages.js";
 import { Board } from "../../life/engine/board.js";
 import { crc32 } from "../../life/engine/crc32.js";
 import { sceneOf } from "../../life/engine/scene.js";
-import { grown } from "../../life/geometry.js";
+import { exactPart } from "../../life/engine/space.js";
 
 /** @typedef {KeyFrame & {payload: ArrayBuffer}} Key */
 
@@ -76,11 +76,11 @@ export class Replica {
 
   /** @param {ArrayBuffer | null} spare @returns {Scene} */
   scene(spare) {
-    const { x, y, width, height, shift, payload, margin, generation } = this.key;
+    const { x, y, width, height, shift, payload, generation } = this.key;
     const box = { x, y, width, height };
     if (!this.board) return { box, exact: box, shift, planes: 0, buffer: payload.slice(0) };
     const wrong = (this.generation - generation) * this.board.rule.range; // cells in from the edge
-    return { ...sceneOf(this.board, spare), exact: margin === null ? box : grown(box, -wrong) };
+    return { ...sceneOf(this.board, spare), exact: exactPart(this.board.space, box, wrong) };
   }
 
   /** The next window of a running plane waits its turn, or the motion would jump with each one. @param {Key} key */
@@ -110,7 +110,7 @@ export class Replica {
   /** @param {Key} key */
   #load(key) {
     const old = key.generation >= this.generation && key.population ? this.board : null;
-    const options = { rule: key.definition, torus: key.state.topology === "torus" };
+    const options = { rule: key.definition, space: key.space, generation: key.generation };
     this.board = key.shift ? null : new Board(key, { ...options, data: new Int32Array(key.payload) });
     if (this.board && this.keepsAges) {
       this.board.ages = new Ages(this.board.box);

@@ -2,7 +2,8 @@
 
 /** @import { Scene } from "../../life/engine/scene.js" */
 /** @import { FrameName, KeyFrame, Patch, StepFrame } from "../session/protocol.js" */
-import { inflate } from "./key-frames.js";
+import { inflate } from "../../life/engine/inflate.js";
+import { prepared } from "../../life/engine/kernels/index.js";
 import { Pacer } from "./pacer.js";
 import { Replica } from "./replica.js";
 
@@ -39,7 +40,7 @@ self.addEventListener("message", ({ data }) => {
 async function handle(request) {
   if (request.type === "key") {
     const { parts, ...header } = request;
-    const key = { ...header, payload: await inflate(parts) };
+    const key = { ...header, definition: await prepared(header.definition), payload: await inflate(parts) };
     if (replica) replica.receive(key);
     else replica = new Replica(key);
   } else if (replica && request.type === "step") {

@@ -2,7 +2,7 @@
 
 /** @import { Ack, Command } from "./protocol.js" */
 import ReconnectingWebSocket from "partysocket/ws";
-import { KERNELS } from "../../life/engine/kernels/index.js";
+import { ABILITIES } from "../../life/engine/kernels/index.js";
 import { api, ensurePerson } from "../../shared/api.js";
 import { toast, toastError } from "../../shared/toasts.js";
 import { Emitter } from "./emitter.js";
@@ -82,7 +82,7 @@ async function address() {
   const pause = (lastCloseCode === TOO_FAST ? 5000 : 0) + (lastCloseCode ? Math.random() * 500 : 0);
   await new Promise((resolve) => setTimeout(resolve, pause));
   if (!you.value) await ensurePerson();
-  return `${location.origin.replace(/^http/, "ws")}/ws/rooms/${slug}/?replays=${Object.keys(KERNELS)}`;
+  return `${location.origin.replace(/^http/, "ws")}/ws/rooms/${slug}/?replays=${ABILITIES}`;
 }
 
 /** A phone that slept may hold a socket that is long dead. Unlike `performance`, Date counts time asleep.

@@ -1,11 +1,12 @@
 /** The messages of docs/protocol.md that the board and its tools depend on. */
 
 import type { Rule } from "../../life/engine/rules.js";
+import type { Space, Topology } from "../../life/engine/space.js";
 import type { Box, Cell } from "../../life/geometry.js";
 
 export type Power = "chat" | "draw" | "run" | "clear" | "randomize" | "rewind" | "settings" | "manage";
 export type Role = "viewer" | "editor" | "owner";
-export type Topology = "torus" | "bounded" | "infinite";
+export type { Topology };
 export type StampMode = "or" | "copy" | "xor";
 export type Speed = number | "max";
 export type Moment = { seq: number; generation: number };
@@ -47,6 +48,7 @@ export interface KeyFrame extends Box, FrameName {
   margin: number | null;
   bounds: Box | null;
   definition: Rule;
+  space: Space;
   state: BoardState;
 }
 
@@ -102,6 +104,8 @@ export interface Refusal {
   code: string;
   detail: string;
   retry_after?: number;
+  cells?: number;
+  missing_rule?: string;
   moment?: Moment;
 }
 

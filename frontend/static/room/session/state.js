@@ -4,6 +4,7 @@
 /** @import { Box } from "../../life/geometry.js" */
 /** @import { BoardState, Power, Room, You } from "./protocol.js" */
 import { computed, signal } from "@preact/signals";
+import { isPlainTorus, PLANE } from "../../life/engine/space.js";
 import { encloses, partsOf } from "../../life/geometry.js";
 
 const page = /** @type {{slug: string, address: string}} */ (document.getElementById("room")?.dataset ?? {});
@@ -24,8 +25,11 @@ export const status = signal("connecting");
 export const closeReason = signal(null);
 
 export const isRunning = computed(() => board.value?.running ?? false);
-export const isInfinite = computed(() => board.value?.topology === "infinite");
-export const isTorus = computed(() => board.value?.topology === "torus");
+/** The board's shape, with its twists and shifts. */
+export const space = signal(PLANE);
+/** Whether it is endless in some direction, so that we see it through windows. */
+export const isInfinite = computed(() => board.value !== null && !edges.value);
+export const isTorus = computed(() => isPlainTorus(space.value));
 
 /** A finite board's box. @param {Partial<BoardState> | null} state */
 export function edgesOf(state) {

@@ -1,12 +1,12 @@
 /** Two states, and a table of what becomes of each 3 × 3 neighbourhood. */
 
 /** @import { Kernel } from "./index.js" */
-import { decodeTable } from "../rules.js";
+import { decodeBase64 } from "../rules.js";
 import { Row, rowStepFor } from "./rows.js";
 
 /** @type {Kernel} */
 export function table(rule, { width, height, torus }) {
-  const outcomes = decodeTable(rule.table);
+  const outcomes = decodeBase64(rule.table ?? "");
   const stepRow = rowStepFor(outcomes);
   const stride = Math.ceil(width / 32);
   const lastWordMask = -1 >>> (31 - ((width - 1) & 31));
