@@ -13,6 +13,7 @@ from engine import Rule, write_pattern
 from engine.grid.jit import COMPILER, compile_table
 
 TIMES_GOLLY = 2
+BOILING = SIDE**2 // 5  # live cells at the end
 
 
 def map_rule(table: bytes) -> str:
@@ -56,9 +57,11 @@ def main() -> int:
         # Golly is quickest on the plane, but there a rule that boils would grow past the board.
         pattern = grid.extract()
         on_torus = replace(pattern, grid=grid.space, x=-SIDE // 2, y=-SIDE // 2)
-        golly = min(golly_seconds(write_pattern(start), GENERATIONS) for start in (pattern, on_torus))
-        ours = seconds_once_compiled(rule)
         grid.advance(GENERATIONS)
+        golly = golly_seconds(write_pattern(pattern), GENERATIONS, repeats=1 if grid.population > BOILING else 3)
+        if grid.population > BOILING:
+            golly = min(golly, golly_seconds(write_pattern(on_torus), GENERATIONS, repeats=1))
+        ours = seconds_once_compiled(rule)
         ratios.append(golly / ours)
         times = f"{seconds_to_compile(rule) * 1000:12.0f}{ours * 1000:8.1f}{golly * 1000:10.0f}"
         print(f"{name:30}{grid.population / SIDE**2:7.1%}{times}{ratios[-1]:13.1f}")

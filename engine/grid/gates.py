@@ -3,10 +3,14 @@
 A function of the nine cells is an int, whose bit n is its value for neighbourhood n. The circuit is built from the
 result backwards, a cell at a time. A function is made of that cell and two of three others that do without it: what it
 is where the cell is dead, what it is where the cell is alive, and their difference. The pair that adds least is taken.
+The order of the cells is searched for, and the best orders are then tried again with a wider choice of pairs.
 Negation costs nothing, since any gate can do it to its inputs, so a function and its opposite count as one.
 """
 
 from collections import Counter
+from collections.abc import Iterator
+from functools import reduce
+from itertools import combinations
 from typing import NamedTuple
 
 CELLS = 9
@@ -26,18 +30,23 @@ class Gate(NamedTuple):
 class _Plan(NamedTuple):
     parts: dict[int, tuple[int, ...]]  # what each function is made of, from the result down
     wanted: frozenset[int]  # the functions that are still to be made
-    used: frozenset[int]  # the cells that they do without
+    used: tuple[int, ...]  # the cells that they do without
 
 
 def gates_for(table: bytes) -> list[Gate]:
     """The last gate gives the next state."""
     result = sum(bit << n for n, bit in enumerate(table))
     supports = _Supports()
-    plans = [_Plan({}, frozenset([result]), frozenset())]
+    plans = [start := _Plan({}, frozenset([result]), ())]
     for _ in range(CELLS - 3):
         longer = [_without(plan, cell, supports) for plan in plans for cell in range(CELLS) if cell not in plan.used]
         longer.sort(key=lambda plan: len(plan.parts) + sum(supports.cost(function) for function in plan.wanted))
-        plans = list({plan.used: plan for plan in reversed(longer[: 2 * _ORDERS_KEPT])}.values())[-_ORDERS_KEPT:]
+        plans = list({frozenset(plan.used): plan for plan in reversed(longer[: 2 * _ORDERS_KEPT])}.values())[
+            -_ORDERS_KEPT:
+        ]
+    plans += [
+        reduce(lambda so_far, cell: _without(so_far, cell, supports, thorough=True), plan.used, start) for plan in plans
+    ]
     return min((_built(result, plan.parts, supports) for plan in plans), key=len)
 
 
@@ -54,7 +63,7 @@ class _Supports(dict[int, list[int]]):
         return 0 if count < 2 else 1 + max(count - 3, 0) / 2
 
 
-def _without(plan: _Plan, number: int, supports: _Supports) -> _Plan:
+def _without(plan: _Plan, number: int, supports: _Supports, *, thorough: bool = False) -> _Plan:
     """Make every wanted function that depends on that cell, and is more than one gate."""
     cell, distance = _CELLS[number], 1 << number
     splits = {}
@@ -67,9 +76,24 @@ def _without(plan: _Plan, number: int, supports: _Supports) -> _Plan:
     uses = Counter(part for three in splits.values() for part in three)
     for function, three in sorted(splits.items()):
         three.sort(key=lambda part: 0 if part in wanted else supports.cost(part) / uses[part])
-        parts[function] = cell, *three[:2]
-        wanted.update(three[:2])
-    return _Plan(parts, frozenset(wanted), plan.used | {number})
+        pair = three[0], three[1]
+        if thorough:
+            pair = min(
+                [pair, *_other_pairs(three, wanted)],
+                key=lambda two: sum(supports.cost(part) for part in two if part not in wanted),
+            )
+        parts[function] = cell, *pair
+        wanted.update(pair)
+    return _Plan(parts, frozenset(wanted), (*plan.used, number))
+
+
+def _other_pairs(three: list[int], wanted: set[int]) -> Iterator[tuple[int, int]]:
+    """Pairs from which all three follow, of those that are wanted anyway and what the three make together."""
+    a, b, _ = three
+    made = a & b, a & ~b, b & ~a, a | b
+    for x, y in combinations({*wanted, *three, *made} - {0}, 2):
+        if all(part & case in (0, case) for case in (x & y, x & ~y, y & ~x, _ALL ^ (x | y)) for part in (a, b)):
+            yield x, y
 
 
 def _built(result: int, parts: dict[int, tuple[int, ...]], supports: _Supports) -> list[Gate]:

@@ -81,10 +81,11 @@ def _module(gates: list[Gate], *, has_ternary_logic: bool) -> Any:
     entry, loop, done = (function.append_basic_block() for _ in range(3))
     builder = ir.IRBuilder(entry)
     ones, west_bit, east_bit, mask = (_spread(builder, word) for word in (_WORD(1), west_bit, east_bit, mask))
+    east_column = builder.shl(ones, east_bit)
     builder.branch(loop)
 
     builder.position_at_end(loop)
-    due, rows, columns = builder.phi(_WORD), builder.phi(_WORD), builder.phi(_VECTOR)
+    due, *changed = (builder.phi(_WORD) for _ in range(4))
     lowest = builder.cttz(due, ir.IntType(1)(1))
     start = builder.select(builder.icmp_unsigned("<", lowest, last_start), lowest, last_start)
 
@@ -107,20 +108,19 @@ def _module(gates: list[Gate], *, has_ternary_logic: bool) -> Any:
     changes = builder.xor(cells, builder.load(address(new), align=8))
     builder.store(cells, address(new), align=8)
 
-    lanes = builder.bitcast(builder.icmp_unsigned("!=", changes, _VECTOR(None)), ir.IntType(COMPILED_ROWS))
-    more_rows = builder.or_(rows, builder.shl(builder.zext(lanes, _WORD), start))
-    more_columns = builder.or_(columns, changes)
     still_due = builder.and_(due, builder.shl(_WORD(-1 << COMPILED_ROWS), start))
-    steps = (due, first_due, still_due), (rows, _WORD(0), more_rows), (columns, _VECTOR(None), more_columns)
-    for value, first, following in steps:
-        value.add_incoming(first, entry)
-        value.add_incoming(following, loop)
+    due.add_incoming(first_due, entry)
+    due.add_incoming(still_due, loop)
+    results = TILE_FUNCTION.return_type(None)
+    for index, (rows, columns) in enumerate(zip(changed, (mask, ones, east_column), strict=True)):
+        lanes = builder.icmp_unsigned("!=", builder.and_(changes, columns), _VECTOR(None))
+        bits = builder.zext(builder.bitcast(lanes, ir.IntType(COMPILED_ROWS)), _WORD)
+        more_rows = builder.or_(rows, builder.shl(bits, start))
+        rows.add_incoming(_WORD(0), entry)
+        rows.add_incoming(more_rows, loop)
+        results = builder.insert_value(results, more_rows, index)
     builder.cbranch(builder.icmp_unsigned("!=", still_due, _WORD(0)), loop, done)
-
-    builder.position_at_end(done)
-    any_lane = _call(builder, f"llvm.vector.reduce.or.v{COMPILED_ROWS}i64", _WORD, [more_columns])
-    result = builder.insert_value(TILE_FUNCTION.return_type(None), more_rows, 0)
-    builder.ret(builder.insert_value(result, any_lane, 1))
+    ir.IRBuilder(done).ret(results)
     return module
 
 
@@ -129,13 +129,10 @@ def _spread(builder: Any, word: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(_LANE, COMPILED_ROWS)(None))
 
 
-def _call(builder: Any, name: str, result: Any, arguments: list[Any]) -> Any:
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(builder.module.declare_intrinsic(name, fnty=kind), arguments)
-
-
 def _ternary(builder: Any, table: int, inputs: list[Any]) -> Any:
-    return _call(builder, "llvm.x86.avx512.pternlog.q.512", _VECTOR, [*inputs, _LANE(table)])
+    kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3 + [_LANE])
+    instruction = builder.module.declare_intrinsic("llvm.x86.avx512.pternlog.q.512", fnty=kind)
+    return builder.call(instruction, [*inputs, _LANE(table)])
 
 
 def _logic(builder: Any, table: int, inputs: list[Any]) -> Any:

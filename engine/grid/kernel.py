@@ -157,8 +157,10 @@ def _step_diagram(
 
 
 @inlined
-def _all_if(changes: Word) -> Word:
-    return _FULL if changes else _ZERO
+def _all_if(changes: Word) -> tuple[Word, Word, Word]:
+    """The heat of a tile that does not know where it changed."""
+    rows = _FULL if changes else _ZERO
+    return rows, rows, rows
 
 
 @inlined
@@ -247,7 +249,6 @@ def run(
                 if not level | above | below:
                     continue
                 start, rows = strip * stride + 1 + tile * TILE, min(TILE, height - tile * TILE)
-                columns = _FULL
                 if method == LIFE:
                     changed = _all_if(_step_counting(old, new, start, rows, sides, mask, None))
                 elif method == TOTALISTIC:
@@ -255,17 +256,15 @@ def run(
                 elif compiled and rows >= COMPILED_ROWS:
                     wanted = level | level << _ONE | level >> _ONE | above | below << np.uint64(rows - 1)
                     numbers = *sides, mask, wanted & _FULL >> np.uint64(TILE - rows), rows - COMPILED_ROWS
-                    changed, columns = call_compiled(compiled, old, new, start, numbers)
+                    changed = call_compiled(compiled, old, new, start, numbers)
                 else:
                     changed = _all_if(_step_diagram(old, new, start, rows, sides, mask, program, scratch))
                 if states > 2:
-                    changed, columns = _all_if(age(old, new, planes, states, start, rows)), _FULL
+                    changed = _all_if(age(old, new, planes, states, start, rows))
                 if is_edited:
-                    changed = columns = _FULL
-                heat[ANYWHERE, strip, tile] = changed
-                heat[AT_WEST, strip, tile] = changed * (columns & _ONE)
-                heat[AT_EAST, strip, tile] = changed * (columns >> east_bit & _ONE)
-                is_changing |= changed != 0
+                    changed = _all_if(_FULL)
+                heat[ANYWHERE, strip, tile], heat[AT_WEST, strip, tile], heat[AT_EAST, strip, tile] = changed
+                is_changing |= changed[ANYWHERE] != 0
                 effort -= 1
         is_edited = False
         old, new = new, old

@@ -13,8 +13,8 @@ from engine.compiling import intrinsic, vector_type
 ROWS = 16 if binding.get_host_cpu_features().get("avx512f") else 4  # more would not stay in the registers
 COMPILED_ROWS = min(ROWS, 8)  # a compiled circuit needs the registers for its gates
 _WORD = ir.IntType(64)
-TILE_FUNCTION = ir.FunctionType(ir.LiteralStructType([_WORD] * 2), [_WORD.as_pointer()] * 2 + [_WORD] * 7)
-_TWO_WORDS: Any = types.UniTuple(types.uint64, 2)  # type: ignore[no-untyped-call]
+TILE_FUNCTION = ir.FunctionType(ir.LiteralStructType([_WORD] * 3), [_WORD.as_pointer()] * 2 + [_WORD] * 7)
+_THREE_WORDS: Any = types.UniTuple(types.uint64, 3)  # type: ignore[no-untyped-call]
 _VECTOR = ir.VectorType(_WORD, ROWS)
 _ROWS = vector_type("Rows", _VECTOR)
 
@@ -55,13 +55,13 @@ def any_set(_: Any, rows: Any) -> Any:
 
 @intrinsic
 def call_compiled(_: Any, address: Any, old: Any, new: Any, start: Any, numbers: Any) -> Any:
-    """Call a TILE_FUNCTION of jit.py on the rows from `start`. It returns the rows and the columns that changed."""
+    """Call a TILE_FUNCTION of jit.py on the rows from `start`. It returns the tile's three words of heat."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         boards = (context.make_array(old)(context, builder, board).data for board in values[1:3])
         arguments = [builder.gep(board, [values[3]]) for board in boards]
         arguments += [builder.extract_value(values[4], index) for index in range(len(numbers))]
         result = builder.call(builder.inttoptr(values[0], TILE_FUNCTION.as_pointer()), arguments)
-        return context.make_tuple(builder, signature.return_type, [builder.extract_value(result, i) for i in (0, 1)])
+        return context.make_tuple(builder, signature.return_type, [builder.extract_value(result, i) for i in range(3)])
 
-    return _TWO_WORDS(types.intp, old, new, types.intp, numbers), generate
+    return _THREE_WORDS(types.intp, old, new, types.intp, numbers), generate
