@@ -19,7 +19,6 @@ from engine.hashlife import load_plane_kernels
 
 EXPONENTS = {
     "WireWorld/primes.mc": 18,
-    "WireWorld/NickGardner.mcl": 20,
     "Loops/Langtons-Loops.rle": 15,
     "Loops/Evoloop.rle": 13,
     "Loops/SDSR-Loop.rle": 12,
