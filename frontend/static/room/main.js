@@ -10,6 +10,7 @@ import "./actions/view.js";
 import "./actions/selection.js";
 import "./actions/keyboard.js";
 import "./ui/back-button.js";
+import "./editing/news.js";
 import "./presence/index.js";
 import { render } from "preact";
 import { html } from "../shared/ui.js";

@@ -28,3 +28,22 @@ def test_messages_that_come_too_fast_wait_their_turn_each_by_itself(ada):
     expect(ada.panel.locator(".message-text")).to_have_text(texts, timeout=20_000)
     expect(ada.panel.locator(".unsent")).to_have_count(0)
     expect(field).to_have_value("Half a sent")
+
+
+def test_the_focus_stays_in_the_field_after_send_a_click_on_the_list_and_a_muting(ada, ben):
+    ben.command("paint", cells=[[1, 1]])
+    field = ben.open("chat").get_by_role("textbox")
+    ben.page.keyboard.type("Hello")
+    ben.control("Send").click()
+    ben.page.keyboard.type("cool")
+    ben.panel.get_by_role("log").click()
+    ben.page.keyboard.type(", are")
+    ada.deal_with("Ben", "Mute")
+    expect(ben.panel).to_contain_text("The owner has muted you")
+    ben.page.keyboard.type(" you there\n")
+    expect(field).to_be_focused()
+    ada.deal_with("Ben", "Unmute")
+    expect(field).to_be_enabled()
+    ben.page.keyboard.type(" we?\n")
+    expect(ada.open("chat").locator(".message-text")).to_have_text(["Hello", "cool, are we?"])
+    assert ben.server_cells() == {(1, 1)}

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.presence_page import PresencePage
+from tests.support.deployment import Deployment
 
 
 def follow(follower, name):
@@ -32,7 +33,7 @@ def test_a_summons_outlasts_the_owners_reload_and_pulls_each_person_once(ada, be
     ben.looks_at(10, 12)
 
     ben.look_at(50, 50)
-    with ada.asleep():  # the server forgets the summons, as it does in a restart
+    with ada.asleep():
         expect(ben.following).to_be_hidden()
     expect(ben.following).to_contain_text("Ada is presenting")
     with ben.asleep():
@@ -45,6 +46,21 @@ def test_a_summons_outlasts_the_owners_reload_and_pulls_each_person_once(ada, be
     expect(ben.following).to_be_hidden()
     ada.press("Shift+F")
     ben.looks_at(10, 12)
+
+
+def test_a_restart_keeps_followers_following_and_pulls_back_nobody_who_had_stopped(new_page, tmp_path):
+    with Deployment(tmp_path) as server:
+        ada = PresencePage.create(new_page(base_url=server.url), width=64, height=64).named("Ada")
+        ben, cleo = (PresencePage(new_page(base_url=server.url)).enter(ada.url) for _ in range(2))
+        ada.press("Shift+F")
+        expect(ben.following).to_contain_text("Following Ada")
+        ben.look_at(50, 50)
+        server.webs[0].stop()
+        server.webs[0].start()
+        ben.ready(), cleo.ready(), ada.ready().look_at(10, 12)
+        cleo.looks_at(10, 12)
+        expect(ben.following).to_contain_text("Ada is presenting")
+        ben.looks_at(50, 50)
 
 
 def test_following_goes_along_a_chain_and_of_a_ring_the_last_choice_holds(ada, ben, new_page):

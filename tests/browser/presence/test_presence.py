@@ -204,6 +204,7 @@ def test_the_feed_says_who_did_what_marks_bots_and_goes_back(ada, bot):
     bot.do("step")
     expect(entries).to_contain_text(["came in", "drew", "placed a pattern", "stepped ×2"])  # noqa: RUF001
     entries.filter(has_text="placed").get_by_role("button", name="Go back to before this").click()
+    ada.confirm("Go back")
     ada.shows({(1, 1), (2, 1)})
     expect(entries.last).to_contain_text("Ada went back in time")
     expect(entries).to_have_count(5)

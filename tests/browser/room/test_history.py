@@ -1,9 +1,12 @@
 """Undo and time travel."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.room_page import cells_of
 from tests.support.samples import GLIDER
+
+BLOCK = "2o$2o!"
 
 
 def test_a_draws_b_draws_a_undoes_and_bs_cells_stay(room, guest):
@@ -63,6 +66,70 @@ def test_the_timeline_scrubs_back_and_forward_again_across_an_edit(room):
     timeline.press("End")
     room.shows(end)
     assert room.generation == 24
+
+
+def test_the_timeline_keeps_the_future_when_history_is_closed_and_opened(room):
+    room.command("stamp", rle=GLIDER, x=30, y=30)
+    room.command("step", generations=20)
+    room.command("stamp", rle=BLOCK, x=5, y=5)
+    end = room.cells()
+    room.press("t")
+    timeline = room.page.get_by_label("Timeline")
+    last = int(timeline.get_attribute("max"))
+    timeline.fill(str(last - 13))
+    room.shows(cells_of(GLIDER, 32, 32))
+    room.press("Escape", "t")
+    expect(timeline).to_have_value(str(last - 13))
+    expect(timeline).to_have_attribute("max", str(last))
+    timeline.fill(str(last - 9))
+    room.shows(cells_of(GLIDER, 33, 33))
+    timeline.press("End")
+    room.shows(end)
+
+
+def test_dragging_the_timeline_past_anothers_work_asks_once_when_it_ends(room, guest):
+    guest.command("stamp", rle=BLOCK, x=5, y=5)
+    room.command("step", generations=10_000)  # so that the slider is mostly this
+    guest.command("stamp", rle=BLOCK, x=15, y=15)
+    room.command("step", generations=10)
+    before = room.cells()
+    room.press("t")
+    timeline = room.page.get_by_label("Timeline")
+    box, end = timeline.bounding_box(), timeline.get_attribute("max")
+    for choice, cells in (("Cancel", before), ("Go back", cells_of(BLOCK, 5, 5))):
+        expect(timeline).to_have_value(end)
+        room.page.mouse.move(box["x"] + box["width"] - 8, box["y"] + box["height"] / 2)
+        room.page.mouse.down()
+        room.page.mouse.move(box["x"] + 0.8 * box["width"], box["y"] + box["height"] / 2, steps=5)
+        assert room.server_cells() == before
+        expect(room.dialog).to_be_hidden()
+        room.page.mouse.up()
+        expect(room.dialog).to_contain_text("would discard 1 placed pattern by")
+        room.confirm(choice)
+        room.shows(cells)
+
+
+@pytest.mark.parametrize("change", [{"type": "randomize"}, {"type": "configure", "width": 80}], ids=["soup", "size"])
+def test_undoing_a_change_of_the_whole_board_asks_once_generations_have_run(room, change):
+    room.command("stamp", rle=BLOCK, x=5, y=5)
+    room.command(**change)
+    room.command("step", generations=8)
+    room.press("Control+z")
+    expect(room.dialog).to_contain_text("8 generations")
+    room.confirm("Go back")
+    room.until("state.board.value.width === 64")
+    room.shows(cells_of(BLOCK, 5, 5))
+
+
+def test_deleting_a_snapshot_asks(room):
+    room.press("t")
+    room.page.get_by_label("Snapshot name").fill("Brief")
+    room.press("Enter")
+    delete = room.page.get_by_role("button", name="Delete Brief")
+    for choice, left in (("Cancel", 1), ("Delete", 0)):
+        delete.click()
+        room.confirm(choice)
+        expect(delete).to_have_count(left)
 
 
 def test_a_named_snapshot_is_restored_and_a_fork_is_a_room_apart(room):

@@ -88,6 +88,7 @@ def test_clear_and_randomize_show_who_did_it_and_can_be_undone(room, guest):
     room.command("stamp", rle=GLIDER, x=30, y=30)
     for button, action, undoer in (("clear", "cleared", room), ("randomize", "randomized", guest)):
         guest.button(button).click()
+        guest.confirm(button.title())
         expect(room.toasts).to_contain_text(f"{guest.evaluate('state.you.value.name')} {action} the board")
         expect(guest.toasts).to_contain_text(f"You {action} the board")
         undoer.until("replica.population.value !== 5")
@@ -96,14 +97,13 @@ def test_clear_and_randomize_show_who_did_it_and_can_be_undone(room, guest):
         guest.shows(cells_of(GLIDER, 30, 30))
 
 
-def test_the_offer_to_undo_a_clear_goes_for_whoever_draws_again_and_warns_the_others(room, guest):
+def test_undoing_a_clear_from_its_toast_keeps_what_was_drawn_since(room, guest):
+    room.command("paint", cells=[[1, 1]])
     room.button("clear").click()
     expect(room.toasts.get_by_role("button", name="Undo")).to_be_visible()
     room.command("stamp", rle=GLIDER, x=30, y=30)
-    expect(room.toasts).to_be_empty(timeout=3000)
     guest.toasts.get_by_role("button", name="Undo").click()
-    expect(guest.dialog).to_contain_text("What others have done since")
-    assert room.server_cells() == cells_of(GLIDER, 30, 30)
+    room.shows({(1, 1)} | cells_of(GLIDER, 30, 30))
 
 
 def test_the_offer_to_undo_a_clear_goes_for_all_once_it_is_undone(room, guest):

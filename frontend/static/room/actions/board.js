@@ -1,6 +1,7 @@
+/** @import { Command } from "../session/protocol.js" */
 import { overlap } from "../../life/geometry.js";
 import { camera, showBox } from "../board/view.js";
-import { revert, stepBack } from "../editing/history.js";
+import { carefully, revert, stepBack } from "../editing/history.js";
 import { changeSpeed, step, togglePlay } from "../editing/running.js";
 import { stamp } from "../editing/state.js";
 import { preferences } from "../preferences.js";
@@ -13,8 +14,13 @@ import { addActions } from "./registry.js";
 /** Where the server puts a soup on the plane. */
 const SOUP = { x: -128, y: -128, width: 256, height: 256 };
 
-async function randomize() {
-  const ack = await command({ type: "randomize", density: preferences.density.value });
+/** Someone who has just agreed to replace everyone's board is not asked again.
+ * @param {Command} order @param {boolean} [isAgreed] */
+const replaceBoard = (order, isAgreed) => (isAgreed ? command(order) : carefully(order));
+
+/** @param {boolean} [isAgreed] */
+async function randomize(isAgreed) {
+  const ack = await replaceBoard({ type: "randomize", density: preferences.density.value }, isAgreed);
   if (ack && isInfinite.value && (camera.value.scale < 1 || !overlap(camera.value.box, SOUP))) showBox(SOUP);
 }
 
@@ -44,7 +50,7 @@ addActions("Running", [
     keys: ["R"],
     power: "randomize",
     replacesCells: true,
-    run: randomize,
+    run: (_, isAgreed) => randomize(isAgreed),
   },
   {
     id: "clear",
@@ -53,7 +59,7 @@ addActions("Running", [
     keys: ["C"],
     power: "clear",
     replacesCells: true,
-    run: () => command({ type: "clear" }),
+    run: (_, isAgreed) => replaceBoard({ type: "clear" }, isAgreed),
   },
 ]);
 
@@ -84,7 +90,7 @@ addActions("History", [
     keys: ["Z"],
     power: "rewind",
     replacesCells: true,
-    run: () => command({ type: "rewind", to: "last_edit" }),
+    run: () => carefully({ type: "rewind", to: "last_edit" }),
   },
   {
     id: "history",

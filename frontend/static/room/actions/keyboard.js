@@ -39,5 +39,5 @@ addEventListener("keydown", (event) => {
   if (!isAllowed(action))
     return void toast(`“${action.label}” is not open to you in this room.`, { topic: "forbidden" });
   const asks = action.replacesCells && headcount.value > 1 && action !== agreed;
-  attempt(async () => (!asks || (await isMeant(action))) && action.run(event));
+  attempt(async () => (!asks || (await isMeant(action))) && action.run(event, asks));
 });

@@ -20,7 +20,7 @@ import { can } from "../session/state.js";
  * @property {() => boolean} [pressed]
  * @property {boolean} [repeats] While its key is held
  * @property {boolean} [replacesCells] Everyone's, so that its key asks first while others are here
- * @property {(event?: KeyboardEvent) => unknown} run
+ * @property {(event?: KeyboardEvent, isAgreed?: boolean) => unknown} run `isAgreed` if its key has just been asked about
  */
 
 /** @type {Map<string, Action & {group: string}>} */

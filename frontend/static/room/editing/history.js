@@ -1,36 +1,80 @@
-/** Undo and time travel. The journal is on the server; this asks for its moments. */
+/** Undo and time travel, and the question that comes before anyone else's work is discarded. */
 
-import { dismiss, toast, toastError } from "../../shared/toasts.js";
-/** @import { Moment, StepFrame } from "../session/protocol.js" */
-/** @import { Toast } from "../../shared/toasts.js" */
+/** @import { Ack, Command, Refusal } from "../session/protocol.js" */
+import { toast, toastError } from "../../shared/toasts.js";
+import { isMe, nameOf } from "../presence/people.js";
 import { generation } from "../replica/client.js";
-import { command, on, outbox } from "../session/connection.js";
-import { can, you } from "../session/state.js";
+import { command, outbox, report } from "../session/connection.js";
+import { can, isRunning } from "../session/state.js";
 import { ask } from "../ui/messages.js";
+import { lossesInWords } from "./losses.js";
 import { undoInDraft } from "./paint.js";
 import { selection } from "./state.js";
 
-/** @type {Record<string, string>} */
-const SWEEPING = { clear: "cleared the board", randomize: "randomized the board" };
-const GOING_BACK = ["undo", "rewind", "restore"];
+/** What someone did who replaced the whole board. @type {Record<string, string>} */
+export const SWEEPING = {
+  clear: "cleared the board",
+  randomize: "randomized the board",
+  restore: "restored a snapshot",
+  configure: "changed the rule or the edges",
+};
 /** Actions that leave the cells alone. */
 export const HARMLESS = ["pause", "play", "speed"];
 
-/** @param {"undo" | "redo"} type */
-export async function revert(type) {
-  if (type === "undo" && undoInDraft()) return;
+const GO_BACK = "Go back";
+/** A question's title and its yes, by the type of the command. @type {Record<string, string[]>} */
+const QUESTIONS = {
+  clear: ["Clear the board?", "Clear"],
+  randomize: ["Randomize the board?", "Randomize"],
+  restore: ["Restore the snapshot?", "Restore"],
+};
+
+/** @param {boolean} pauses */
+const aftermath = (pauses) => `${pauses && isRunning.value ? "The room would pause. " : ""}You can undo it.`;
+
+/** Like `command`, but it asks first if other people's work would go. Send whatever replaces the board through here.
+ * @param {Command} order @returns {Promise<Ack | null>} */
+export async function carefully(order) {
+  const answer = await outbox.post({ ...order, careful: true });
+  if (answer.type === "ack" || !answer.loses) return report(answer);
+  const [title, yes] = QUESTIONS[order.type] ?? ["Go back in time?", GO_BACK];
+  const text = `This ${lossesInWords(answer.loses)}. ${aftermath(order.type === "rewind" || order.type === "restore")}`;
+  return (await ask(title, text, [yes])) ? command(order) : null;
+}
+
+/** @param {"undo" | "redo"} type @param {number} [of] The `seq` of a gesture, if it is not our latest */
+export async function revert(type, of) {
+  if (type === "undo" && of === undefined && undoInDraft()) return;
   selection.value = null;
-  const answer = await outbox.post({ type });
-  if (answer.type === "ack") return;
-  if (answer.code !== "generations_ran" || !can("rewind")) return toastError(answer.detail);
-  const question = `${answer.detail} That goes for everyone here, and can be taken back in turn.`;
-  if (await ask("Go back in time?", question, ["Go back"])) command({ type, rewind: true });
+  const answer = await outbox.post({ type, of, careful: true });
+  if (answer.type === "ack" || !answer.loses) report(answer);
+  else if (can("rewind")) await offerWaysBack({ type, of }, answer);
+  else toastError(`${obstacle({ type, of }, answer)} Only the owner may take this room back in time.`);
+}
+
+/** Why the cells cannot simply be put back. @param {Command & {type: "undo" | "redo"}} order @param {Refusal} refusal */
+function obstacle({ type, of }, { replaced, loses }) {
+  const since = of !== undefined ? "since that change" : type === "undo" ? "since your last change" : "since your undo";
+  if (!replaced) return `${loses?.generations ? "Generations have run" : "The board has changed"} ${since}.`;
+  const who = isMe(replaced.by) ? "You" : nameOf(replaced.by);
+  return `${who} ${SWEEPING[replaced.action] ?? "replaced the board"} ${since}.`;
+}
+
+/** @param {Command & {type: "undo" | "redo"}} order @param {Refusal} refusal */
+async function offerWaysBack(order, refusal) {
+  const { replaced, loses = { edits: [], generations: 0 } } = refusal;
+  const bringBack = `Bring the ${replaced?.action === "clear" ? "cleared" : "old"} board back`;
+  const cost = `Going back to just before it ${lossesInWords(loses, ["the change itself"])}.`;
+  const text = `${obstacle(order, refusal)} ${cost} ${aftermath(true)}`;
+  const choice = await ask("Go back in time?", text, replaced ? [bringBack, GO_BACK] : [GO_BACK]);
+  if (choice === bringBack) await revert("undo", replaced?.seq);
+  else if (choice) await command({ ...order, rewind: true });
 }
 
 /** @param {number} target */
 export function goToGeneration(target) {
   const generations = target - generation.value;
-  if (generations <= 0) return command({ type: "rewind", generation: target });
+  if (generations <= 0) return carefully({ type: "rewind", generation: target });
   return advanceTo(target);
 }
 
@@ -39,7 +83,7 @@ async function advanceTo(target) {
   const paused = await command({ type: "pause" });
   if (!paused || paused.generation === target) return paused;
   const generations = target - paused.generation;
-  return command(generations > 0 ? { type: "step", generations } : { type: "rewind", generation: target });
+  return carefully(generations > 0 ? { type: "step", generations } : { type: "rewind", generation: target });
 }
 
 let isSteppingBack = false;
@@ -49,45 +93,6 @@ export async function stepBack() {
   isSteppingBack = true;
   const now = can("run") ? (await command({ type: "pause" }))?.generation : generation.value;
   if (now === 0) toast("This is generation 0.");
-  else if (now) await command({ type: "rewind", generation: now - 1 });
+  else if (now) await carefully({ type: "rewind", generation: now - 1 });
   isSteppingBack = false;
 }
-
-/** The offer to undo a clear or a randomize. @type {Toast | null} */
-let offer = null;
-let othersHaveWorked = false;
-
-/** @param {Moment} moment */
-async function goBackTo(moment) {
-  const warning = "What others have done since goes too. That can be taken back in turn.";
-  if (!othersHaveWorked || (await ask("Go back in time?", warning, ["Go back"])))
-    command({ type: "rewind", ...moment });
-}
-
-/** @param {boolean} isMine @param {Moment} before */
-function wayBack(isMine, before) {
-  if (can("rewind")) return { label: "Undo", run: () => goBackTo(before) };
-  return isMine ? { label: "Undo", run: () => revert("undo") } : undefined;
-}
-
-/** @param {number | null} by @param {string} action */
-function noteWork(by, action) {
-  if (by !== you.value?.id && !GOING_BACK.includes(action)) othersHaveWorked = true;
-  else if (offer) dismiss(offer);
-}
-
-on("step", (/** @type {StepFrame} */ { patches = [] }) => {
-  for (const { by } of patches) noteWork(by, "paint");
-});
-
-on("activity", ({ events }) => {
-  for (const { by, name, action, before, box } of events) {
-    const isMine = by === you.value?.id;
-    if (action in SWEEPING && !box) {
-      const text = `${isMine ? "You" : name} ${SWEEPING[action]}.`;
-      [offer, othersHaveWorked] = [toast(text, { topic: "sweeping", action: wayBack(isMine, before) }), false];
-    } else if (!HARMLESS.includes(action)) {
-      noteWork(by, action);
-    }
-  }
-});

@@ -4,6 +4,25 @@
 
 /** @typedef {{seq: number, generation: number, until: number, action: string, by: number | null, name: string | null}} Mark */
 
+/**
+ * The past and the future as one line, and the position of the present on it.
+ * @param {{marks: Mark[], future: Mark[]}} history
+ */
+export function wholeLine({ marks, future }) {
+  const past = marks.flatMap((mark, index) => (index ? withoutLanding(mark) : mark));
+  // The first of the future may only be the rest of the generations that a past mark ran.
+  const ahead = future.flatMap((mark) =>
+    marks.some(({ seq }) => seq === mark.seq) ? { ...mark, action: "run" } : withoutLanding(mark),
+  );
+  return { line: [...past, ...ahead], present: startsOf(past)[past.length] - 1 };
+}
+
+/** A rewind lands on a moment that the line has already, and the slider should not have it twice. @param {Mark} mark */
+function withoutLanding(mark) {
+  if (mark.action !== "rewind") return [mark];
+  return mark.until > mark.generation ? [{ ...mark, generation: mark.generation + 1 }] : [];
+}
+
 /** The position of each mark, and after them, the number of positions. @param {Mark[]} marks */
 export function startsOf(marks) {
   const starts = [0];

@@ -57,10 +57,10 @@ export function letBackIn(person) {
 
 /** @param {Person} person */
 export async function takeBack({ id, name }) {
-  const text = `The board becomes what it would be if ${name} had not drawn on it. Everyone else’s work stays.`;
+  const text = `The board becomes what it would be if ${name} had not drawn on it. Everyone else’s work stays, and ${name} is told.`;
   if (!(await ask("Take back their drawing?", text, ["Take back"]))) return;
-  if (!(await command({ type: "take_back", person: id }))) return;
-  toast(`Took back what ${name} drew.`, { action: { label: "Undo", run: () => revert("undo") } });
+  const ack = await command({ type: "take_back", person: id });
+  if (ack) toast(`Took back what ${name} drew.`, { action: { label: "Undo", run: () => revert("undo", ack.seq) } });
 }
 
 /** Changes on their way. They go one at a time, so that the last one wins. @type {Partial<Room>[]} */

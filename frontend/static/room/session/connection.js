@@ -1,6 +1,6 @@
 /** The room's socket, and commands over it. It reconnects by itself, unless we were turned away for good. */
 
-/** @import { Ack, Command } from "./protocol.js" */
+/** @import { Ack, Answer, Command } from "./protocol.js" */
 import ReconnectingWebSocket from "partysocket/ws";
 import { ABILITIES } from "../../life/engine/kernels/index.js";
 import { api, ensurePerson } from "../../shared/api.js";
@@ -60,7 +60,11 @@ async function upload(order) {
 /** Have a command carried out, and show its notices or why it was refused.
  * @param {Command} order @returns {Promise<Ack | null>} */
 export async function command(order) {
-  const answer = await outbox.post(order);
+  return report(await outbox.post(order));
+}
+
+/** @param {Answer} answer @returns {Ack | null} */
+export function report(answer) {
   if (answer.type === "refused") {
     toastError(answer.detail);
     return null;

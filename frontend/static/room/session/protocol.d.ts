@@ -74,7 +74,7 @@ export interface StepFrame extends FrameName {
 export type StampSource = { rle: string } | { pattern: string };
 export type Configuration = { rule?: string; topology?: Topology; width?: number; height?: number };
 
-export type Command = { gesture?: string } & (
+export type Command = { gesture?: string; careful?: boolean } & (
   | { type: "paint"; cells: Cell[]; state: number }
   | ({ type: "stamp"; x: number; y: number; mode?: StampMode; orientation?: number } & StampSource)
   | { type: "erase"; box: Box; outside?: boolean; wrap?: boolean }
@@ -84,7 +84,7 @@ export type Command = { gesture?: string } & (
   | { type: "step"; generations?: number }
   | { type: "speed"; generations_per_second: Speed }
   | ({ type: "configure" } & Configuration)
-  | { type: "undo" | "redo"; rewind?: boolean }
+  | { type: "undo" | "redo"; rewind?: boolean; of?: number }
   | ({ type: "rewind" } & (Moment | { generation: number } | { to: "last_edit" }))
   | { type: "restore"; snapshot: number }
   | { type: "take_back"; person: number }
@@ -95,6 +95,7 @@ export interface Ack extends FrameName {
   id: string;
   generation: number;
   population: number;
+  seq: number;
   notices?: string[];
 }
 
@@ -107,6 +108,25 @@ export interface Refusal {
   cells?: number;
   missing_rule?: string;
   moment?: Moment;
+  loses?: Losses;
+  replaced?: { by: number; action: string; seq: number };
+}
+
+export interface Losses {
+  generations: number;
+  edits: { by: number; action: string; count: number }[];
+}
+
+export interface ActivityEvent {
+  by: number;
+  name: string;
+  action: string;
+  seq: number;
+  before: Moment;
+  box: Box | null;
+  person: number | null;
+  loses: Losses | null;
+  paused: boolean;
 }
 
 export type Answer = Ack | Refusal;

@@ -4,8 +4,7 @@
 /** @import { Entry } from "../activity.js" */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { html, Icon } from "../../../shared/ui.js";
-import { HARMLESS } from "../../editing/history.js";
-import { command } from "../../session/connection.js";
+import { carefully, HARMLESS, SWEEPING } from "../../editing/history.js";
 import { can } from "../../session/state.js";
 import { submitting, Tabs } from "../../ui/controls.js";
 import { activity } from "../activity.js";
@@ -18,8 +17,7 @@ const NEAR_END_PIXELS = 40;
 
 /** @type {Record<string, string>} */
 const DESCRIPTIONS = {
-  clear: "cleared the board",
-  configure: "changed the rule or the edges",
+  ...SWEEPING,
   erase: "erased an area",
   join: "came in",
   leave: "left",
@@ -30,7 +28,6 @@ const DESCRIPTIONS = {
   play: "pressed play",
   randomize: "randomized",
   redo: "redid an edit",
-  restore: "restored a snapshot",
   rewind: "went back in time",
   speed: "changed the speed",
   stamp: "placed a pattern",
@@ -132,7 +129,7 @@ function ActivityEntry({ entry: { by, name, action, times, at, place, before } }
     <div class="activity-entry">
       <p><${Name} id=${by} lastKnown=${name} /> ${DESCRIPTIONS[action] ?? action}${times > 1 && ` ×${times}`} <${When} at=${at} /></p>
       ${place && button("locate-fixed", "Show where", () => lookAt({ x: place[0], y: place[1] }))}
-      ${canGoBack && button("history", "Go back to before this", () => command({ type: "rewind", ...before }))}
+      ${canGoBack && button("history", "Go back to before this", () => carefully({ type: "rewind", ...before }))}
     </div>`;
 }
 

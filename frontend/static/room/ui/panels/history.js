@@ -1,14 +1,15 @@
 import { useSignal } from "@preact/signals";
 import { api } from "../../../shared/api.js";
 import { html, Icon } from "../../../shared/ui.js";
-import { goToGeneration } from "../../editing/history.js";
-import { command } from "../../session/connection.js";
+import { carefully, goToGeneration } from "../../editing/history.js";
+import { isMe } from "../../presence/people.js";
 import { can, slug } from "../../session/state.js";
 import { grouped, submitting, useLoaded, useWork, WorkError } from "../controls.js";
+import { ask } from "../messages.js";
 import { TakeCopy } from "../take-copy.js";
 import { Timeline } from "./timeline.js";
 
-/** @typedef {{id: number, name: string, generation: number}} Snapshot */
+/** @typedef {{id: number, name: string, generation: number, by: number | null}} Snapshot */
 
 const SNAPSHOTS = `rooms/${slug}/snapshots/`;
 
@@ -43,6 +44,11 @@ function Snapshots() {
       await api(method, SNAPSHOTS + path, { body });
       changes.value++;
     });
+  /** @param {number} id @param {string} name */
+  async function remove(id, name) {
+    const text = `“${name}” goes for good, for everyone in the room.`;
+    if (await ask("Delete this snapshot?", text, ["Delete"])) await change("DELETE", `${id}/`);
+  }
   /** @type {Snapshot[]} */
   const snapshots = result.value?.results ?? [];
   const save = submitting((fields, form) => change("POST", "", fields).then(() => work.error.value || form.reset()));
@@ -55,17 +61,17 @@ function Snapshots() {
         html`
         <ul class="entries">
           ${snapshots.map(
-            ({ id, name, generation }) => html`
+            ({ id, name, generation, by }) => html`
             <li key=${id}>
               <button type="button" class="button quiet entry" aria-label="Restore ${name}" disabled=${!can("rewind")}
-                onClick=${() => command({ type: "restore", snapshot: id })}>
+                onClick=${() => carefully({ type: "restore", snapshot: id })}>
                 <span>${name}</span><span class="muted">${grouped(generation)}</span>
               </button>
               ${
-                can("draw") &&
+                (can("manage") || (can("draw") && isMe(by))) &&
                 html`
                 <button type="button" class="button quiet square" aria-label="Delete ${name}"
-                  onClick=${() => change("DELETE", `${id}/`)}><${Icon} name="trash-2" /></button>`
+                  onClick=${() => remove(id, name)}><${Icon} name="trash-2" /></button>`
               }
             </li>`,
           )}

@@ -1,13 +1,15 @@
 /** The slider that scrubs through history, and the edits along it. */
 
 /** @import { Mark } from "../../editing/timeline.js" */
+/** @import { Command } from "../../session/protocol.js" */
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { api } from "../../../shared/api.js";
 import { html } from "../../../shared/ui.js";
-import { momentAt, startsOf } from "../../editing/timeline.js";
+import { carefully } from "../../editing/history.js";
+import { momentAt, startsOf, wholeLine } from "../../editing/timeline.js";
 import { generation, shown } from "../../replica/client.js";
-import { command } from "../../session/connection.js";
+import { outbox } from "../../session/connection.js";
 import { uniqueId } from "../../session/outbox.js";
 import { can, slug } from "../../session/state.js";
 import { grouped } from "../controls.js";
@@ -32,14 +34,11 @@ const DESCRIPTIONS = {
   take_back: "Drawing taken back",
 };
 
-/**
- * A rewind cuts the line of history short, but the journal keeps the rest. So after a scrub the marks stay as they
- * were, and the slider can go forward again, until something else happens to the board.
- */
+/** After a rewind the slider can go forward again, until something else happens to the board. */
 export function Timeline() {
   const marks = useSignal(/** @type {Mark[]} */ ([]));
-  const position = useSignal(/** @type {number | null} */ (null));
-  const scrub = useRef({ gesture: "", isHeld: false, isBusy: false, knownFrame: -1 }).current;
+  const position = useSignal(0);
+  const scrub = useRef({ gesture: uniqueId(), isHeld: false, isBusy: false, reached: 0, knownFrame: -1 }).current;
 
   useEffect(() => {
     async function refresh() {
@@ -48,37 +47,46 @@ export function Timeline() {
       scrub.knownFrame = frame;
       const history = await api("GET", `rooms/${slug}/history/`).catch(() => null);
       if (!history) scrub.knownFrame = -1;
-      else if (!scrub.isHeld && scrub.knownFrame === frame)
-        [marks.value, position.value, scrub.gesture] = [history.marks, null, uniqueId()];
+      else if (!scrub.isHeld && scrub.knownFrame === frame) {
+        const { line, present } = wholeLine(history);
+        [marks.value, position.value, scrub.reached, scrub.gesture] = [line, present, present, uniqueId()];
+      }
     }
     refresh();
     const timer = setInterval(refresh, REFRESH_MILLISECONDS);
     return () => clearInterval(timer);
   }, []);
 
-  /** @param {number} wanted */
+  /** A drag that passes other people's work leaves the board where it is, and the question comes when it ends.
+   * @param {number} wanted */
   async function goTo(wanted) {
     position.value = wanted;
     if (scrub.isBusy) return;
     Object.assign(scrub, { isBusy: true, knownFrame: Infinity });
-    for (let reached = -1; position.value !== reached; ) {
-      reached = position.value;
-      const ack = await command({ type: "rewind", ...momentAt(marks.value, reached), gesture: scrub.gesture });
-      scrub.knownFrame = ack?.frame ?? -1;
+    let frame = -1;
+    while (position.value !== scrub.reached) {
+      const [target, isDragging] = [position.value, scrub.isHeld];
+      /** @type {Command} */
+      const order = { type: "rewind", ...momentAt(marks.value, target), gesture: scrub.gesture };
+      const answer = isDragging ? await outbox.post({ ...order, careful: true }) : await carefully(order);
+      if (answer?.type === "ack") [scrub.reached, frame] = [target, answer.frame];
+      else if (!isDragging) position.value = scrub.reached;
+      else if (scrub.isHeld && position.value === target) break;
       await new Promise((resolve) => setTimeout(resolve, SCRUB_MILLISECONDS));
     }
-    scrub.isBusy = false;
+    Object.assign(scrub, { isBusy: false, knownFrame: frame });
   }
 
   if (!marks.value.length) return html`<p class="muted small">Loading…</p>`;
   const starts = startsOf(marks.value);
   const last = starts[marks.value.length] - 1;
-  const at = position.value ?? last;
+  const at = position.value;
   const edits = marks.value
     .map((mark, index) => ({ ...mark, start: starts[index] }))
     .filter(({ action }) => action in DESCRIPTIONS);
   const hold = (/** @type {PointerEvent} */ { type }) => {
     scrub.isHeld = type === "pointerdown";
+    if (!scrub.isHeld && position.value !== scrub.reached) goTo(position.value);
   };
   return html`
     <div class="field">
@@ -96,7 +104,7 @@ export function Timeline() {
           (mark) => html`
         <li key=${mark.seq}>
           <button type="button" class="button quiet entry" disabled=${!can("rewind")} onClick=${() => goTo(mark.start)}>
-            <span>${DESCRIPTIONS[mark.action]}${mark.name && ` by ${mark.name}`}</span><span class="muted">${grouped(mark.generation)}</span>
+            <span class=${mark.start > at ? "muted" : ""}>${DESCRIPTIONS[mark.action]}${mark.name && ` by ${mark.name}`}</span><span class="muted">${grouped(mark.generation)}</span>
           </button>
         </li>`,
         )}
