@@ -152,7 +152,7 @@ def test_a_selection_too_large_for_rle_is_picked_up_and_put_back_in_place(plane)
     before = plane.api("GET", f"rooms/{plane.slug}/board/")
     assert (before["population"], before["rle"]) == (population, None)
     plane.press("Control+a", "u")
-    plane.until("editing.stamp.value?.source.pattern", seconds=40)
+    plane.until("editing.stamp.value?.lifted")
     plane.press("ArrowRight", "Enter")
     plane.until("replica.patternBounds()?.x === argument && replica.population.value", before["x"] + 1)
     assert plane.population == population
