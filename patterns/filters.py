@@ -9,6 +9,7 @@ from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from common import text
+from common.api.paging import with_first
 from engine.errors import LifeError
 from engine.rule import Rule
 from patterns.limits import MAX_FIGURE, MAX_TAGS
@@ -112,6 +113,12 @@ def having_figure(figure: Figure) -> Q:
     return Q(**{f"{figure.field}__in": figure.values}) | said & (Q(name__icontains=figure.typed) if words[1:] else Q())
 
 
+def named(query: str) -> Q:
+    """Those that are called just that, or its singular."""
+    name = Term.for_name(query)
+    return Q(pk__in=Term.objects.filter(text__in=[name, *singulars(name)]).values("pattern"))
+
+
 class PatternFilter(filters.FilterSet):  # type: ignore[misc]
     """Give it a queryset of what may be shown: `listed()` or `findable_by(user)`."""
 
@@ -149,7 +156,8 @@ class PatternFilter(filters.FilterSet):  # type: ignore[misc]
         if not words and not figures:
             return patterns.none()
         patterns = having_terms(patterns, list(map(saying, words))) if words else patterns
-        return patterns.filter(*map(having_figure, figures))
+        patterns = patterns.filter(*map(having_figure, figures))
+        return patterns if self.form.cleaned_data.get("ordering") else with_first(patterns, named(query))
 
     def tagged(self, patterns: Patterns, _: str, tags: list[str]) -> Patterns:
         return having_terms(patterns, [Q(text=Term.for_tag(text.tag(tag))) for tag in tags])

@@ -9,11 +9,9 @@ from io import FileIO
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
-from common import text
 from engine import LifeError
 from engine.limits import MAX_BYTES
-from patterns import limits, services
-from patterns.computing import work
+from patterns import services
 from patterns.models import SavedPattern
 
 # zipfile raises RuntimeError for an encrypted member, and NotImplementedError (one too) for an unknown compression.
@@ -50,8 +48,5 @@ def import_entry(entry: Entry, *, owner: Any, **fields: Any) -> bool:
         source = file.read(MAX_BYTES + 1)  # the reader refuses that much
     if SavedPattern.objects.filter(digest=services.digest_of(source), owner=owner).exists():
         return False
-    facts = work.describe(source)
-    stem = PurePath(entry.path.name.removesuffix(".gz")).stem
-    name = facts["name"] or text.one_line(stem)[: limits.MAX_NAME]
-    services.save_pattern(source, owner=owner, facts=facts, name=name, in_bulk=True, **fields)
+    services.save_pattern(source, owner=owner, file_name=entry.path.name, in_bulk=True, **fields)
     return True

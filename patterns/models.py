@@ -1,6 +1,7 @@
 """The library's tables. A pattern's row is kept narrow, since lists scan it; its files lie in another."""
 
 import secrets
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from django.conf import settings
@@ -84,10 +85,11 @@ class PatternQuerySet(models.QuerySet["SavedPattern"]):
         shared = ~Q(visibility=Visibility.PRIVATE)
         return self.filter(owned_by(user) | (shared if getattr(user, "is_staff", False) else shared & Q(hidden=False)))
 
-    def same_object(self, *, shape: str, fingerprint: str, phases: Any) -> Self:
+    def same_object(self, *, shape: str, fingerprint: str, phases: Iterable[str]) -> Self:
         """Those that differ from an object only in position, orientation or phase. Each key includes the rule."""
-        in_step = Phase.objects.filter(shape__in=phases).values("pattern")
-        return self.filter(Q(shape=shape) | Q(fingerprint=fingerprint or shape) | Q(pk__in=in_step))
+        keys = {shape, fingerprint or shape, *phases}
+        in_step = Phase.objects.filter(shape__in=keys).values("pattern")
+        return self.filter(Q(shape__in=keys) | Q(fingerprint__in=keys) | Q(pk__in=in_step))
 
 
 class SavedPattern(models.Model):
@@ -115,7 +117,7 @@ class SavedPattern(models.Model):
     grid = models.JSONField(null=True, blank=True)  # the finite one that it names, and its place there
     shape = models.CharField(max_length=64, db_index=True)  # the same in any position and orientation
 
-    # What analysis finds; `kind` is blank until then
+    # What analysis finds; `kind` is blank until then. The first three are of `behaviour`.
     kind = models.CharField(max_length=16, choices=Kind, blank=True)
     period = models.BigIntegerField(null=True, blank=True)
     speed = models.CharField(max_length=80, blank=True)
@@ -125,6 +127,8 @@ class SavedPattern(models.Model):
     tags = models.JSONField(default=list, blank=True)  # a list of strings
     description = models.TextField(max_length=limits.MAX_DESCRIPTION, blank=True)
     identity = models.JSONField(default=dict, blank=True)  # engine.Identity's fields: summary, census, dx, dy...
+    identity_on_grid = models.JSONField(default=dict, blank=True)  # the same, for the grid that its file names
+    is_outdated = models.BooleanField(default=False)  # analysed by a release that kept less, and to be done again
 
     objects = PatternQuerySet.as_manager()
 
@@ -135,8 +139,9 @@ class SavedPattern(models.Model):
         indexes = [
             *(models.Index(fields=[order, "id", "width", "height"]) for order in ORDERS),
             *(models.Index(fields=[broad, order, "id"]) for broad in BROAD_FILTERS for order in ORDERS),
-            *(models.Index(fields=[field, "id"]) for field in (*BROAD_FILTERS, "apgcode")),
+            *(models.Index(fields=[field, "id"]) for field in (*BROAD_FILTERS, "apgcode", "speed")),
             models.Index(fields=["id"], condition=Q(is_preset=True), name="presets"),
+            models.Index(fields=["id"], condition=Q(is_outdated=True), name="outdated"),
         ]
 
     def __str__(self) -> str:
@@ -160,9 +165,14 @@ class SavedPattern(models.Model):
         return f"/p/{self.slug}.gif"
 
     @property
+    def behaviour(self) -> dict[str, Any]:
+        """What it is seen to do when it is played: on its own grid, if it has one."""
+        return dict(self.identity_on_grid or self.identity)
+
+    @property
     def summary(self) -> str:
         """Such as "glider, c/4 diagonal"; blank until analysed."""
-        return str(self.identity.get("summary", ""))
+        return str(self.behaviour.get("summary", ""))
 
     @property
     def source(self) -> bytes:
@@ -210,7 +220,7 @@ class SavedPattern(models.Model):
     def term_texts(self) -> list[str]:
         said = [self.name, self.discoverer, *self.tags, self.kind, self.identity.get("name") or "", self.apgcode]
         words = text.words(" ".join([*said, self.description]))[: Term.MOST_WORDS]
-        return [*words, *map(Term.for_tag, self.tags)]
+        return [*words, *map(Term.for_tag, self.tags), Term.for_name(self.name)]
 
 
 @receiver(pre_delete, sender=SavedPattern)
@@ -244,7 +254,7 @@ class PatternFile(models.Model):
 
 
 class Term(models.Model):
-    """A word or a tag of a pattern: one search index that works alike on SQLite and PostgreSQL."""
+    """A word, a tag or the whole name of a pattern: one search index that works alike on SQLite and PostgreSQL."""
 
     MOST_WORDS = 200
 
@@ -265,9 +275,14 @@ class Term(models.Model):
     def for_tag(tag: str) -> str:
         return f"#{tag}"
 
+    @staticmethod
+    def for_name(name: str) -> str:
+        """Case, accents, spaces and punctuation do not count."""
+        return "=" + "".join(text.words(name))[: limits.MAX_TAG]
+
 
 class Phase(models.Model):
-    """A gun or a puffer never returns to a shape, so it is known by each of those in its first period."""
+    """What never returns to a shape is known by each of its first ones, and a gun or puffer by its mechanism too."""
 
     pattern = models.ForeignKey(SavedPattern, models.CASCADE, related_name="phases")
     shape = models.CharField(max_length=64, db_index=True)

@@ -40,39 +40,60 @@ def queue_analysis(pattern: SavedPattern, *, in_bulk: bool = False) -> Job:
 
 
 def resume_analyses() -> None:
-    """Queue again those that the server has failed to do."""
+    """Queue again those that the server has failed to do, and those that an upgrade has outdated."""
     queued = Job.objects.filter(work=name_of(work.study), state__in=Job.UNFINISHED)
     subjects = set(queued.values_list("subject", flat=True))
-    for pattern in list(SavedPattern.objects.filter(kind="").only("owner")):
+    patterns = SavedPattern.objects.only("owner", "is_outdated")
+    for pattern in {*patterns.filter(kind=""), *patterns.filter(is_outdated=True)}:
         if pattern.subject not in subjects:
-            queue_analysis(pattern, in_bulk=pattern.owner_id is None)
+            queue_analysis(pattern, in_bulk=pattern.owner_id is None or pattern.is_outdated)
 
 
 def finish_analysis(job: Job, outcome: Outcome | LifeError) -> None:
     if isinstance(outcome, LifeError) and is_servers_fault(body_of(outcome)):
         return  # `resume_analyses` will try again
-    if (pattern := lock_pattern(job)) and not pattern.kind:
+    if not (pattern := lock_pattern(job)):
+        return
+    if not pattern.kind:
         refusal = {"identity": {"kind": Kind.UNDETERMINED, "summary": str(outcome)}, "phases": []}
         keep_study(pattern, outcome if isinstance(outcome, dict) else refusal)
         queue_pictures(pattern, in_bulk=job.priority == Job.Priority.BULK)
+    elif pattern.is_outdated:
+        update_study(pattern, outcome if isinstance(outcome, dict) else {"phases": []})
 
 
-def classify(pattern: SavedPattern, identity: dict[str, Any]) -> None:
-    pattern.identity = identity
-    pattern.period = identity.get("period")
+def classify(pattern: SavedPattern, study: dict[str, Any]) -> None:
+    pattern.identity, pattern.identity_on_grid = study["identity"], study.get("identity_on_grid", {})
+    pattern.period = pattern.behaviour.get("period")
+    sources = {"kind": pattern.behaviour, "speed": pattern.behaviour}
     for name in ("kind", "speed", "apgcode", "fingerprint"):
-        value = identity.get(name) or ""
+        value = sources.get(name, pattern.identity).get(name) or ""
         setattr(pattern, name, value if len(value) <= SavedPattern._meta.get_field(name).max_length else "")  # type: ignore[union-attr, operator]
 
 
 def keep_study(pattern: SavedPattern, study: dict[str, Any]) -> None:
-    classify(pattern, study["identity"])
+    classify(pattern, study)
+    keep_phases(pattern, study["phases"])
+
+
+def update_study(pattern: SavedPattern, study: dict[str, Any]) -> None:
+    """Without a grid the verdict stays as it is, since a second try on a busier server might run out of time."""
+    if "identity_on_grid" in study:
+        classify(pattern, study)
+        pattern.files.filter(role="population").delete()  # its span was chosen for the plane
+    keep_phases(pattern, study["phases"])
+
+
+def keep_phases(pattern: SavedPattern, shapes: list[str]) -> None:
+    pattern.is_outdated = False
     pattern.save()
-    Phase.objects.bulk_create(Phase(pattern=pattern, shape=shape) for shape in study["phases"])
+    known = set(pattern.phases.values_list("shape", flat=True))
+    Phase.objects.bulk_create(Phase(pattern=pattern, shape=shape) for shape in shapes if shape not in known)
 
 
 def file_arguments(pattern: SavedPattern) -> dict[str, Any]:
-    return {"identity": {key: pattern.identity[key] for key in Behaviour._fields if key in pattern.identity}}
+    behaviour = pattern.behaviour
+    return {"identity": {key: behaviour[key] for key in Behaviour._fields if key in behaviour}}
 
 
 def queue_pictures(pattern: SavedPattern, *, in_bulk: bool) -> None:

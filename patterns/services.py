@@ -2,12 +2,15 @@
 
 import base64
 import hashlib
+import re
+from pathlib import PurePath
 from typing import Any
 
 from django.contrib.auth import get_user_model
 from django.db import transaction
 from django.db.models import Count, QuerySet, Sum
 
+from common import text
 from common.database import large_write
 from common.errors import Refusal
 from jobs.models import Job
@@ -21,6 +24,12 @@ UNTITLED = "Untitled pattern"
 
 def digest_of(source: bytes) -> str:
     return hashlib.sha256(source).hexdigest()
+
+
+def name_of_file(file_name: str) -> str:
+    """What to call a pattern whose file has no name line."""
+    stem = PurePath(re.sub(r"\.gz$", "", file_name, flags=re.IGNORECASE)).stem
+    return text.one_line(stem)[: limits.MAX_NAME].strip()
 
 
 def check_may_list(owner: Any, visibility: str | None) -> None:
@@ -40,10 +49,10 @@ def check_allowance(owner: Any, more_bytes: int) -> None:
         raise Refusal("too_many_patterns", detail)
 
 
-def unsaved_pattern(source: bytes, facts: dict[str, Any], **fields: Any) -> SavedPattern:
-    """What `fields` leave out comes from the file."""
+def unsaved_pattern(source: bytes, facts: dict[str, Any], file_name: str = "", **fields: Any) -> SavedPattern:
+    """What `fields` leave out comes from the file, and failing a name in it, from what the file is called."""
     said = {key: value for key, value in facts.items() if key not in ("notices", "parsed")}
-    name = fields.pop("name", "") or facts["name"] or UNTITLED
+    name = fields.pop("name", "") or facts["name"] or name_of_file(file_name) or UNTITLED
     return SavedPattern(**{**said, **fields, "name": name}, digest=digest_of(source), source_bytes=len(source))
 
 
@@ -98,7 +107,7 @@ def duplicates_of(pattern: SavedPattern, user: Viewer) -> QuerySet[SavedPattern]
     """The same object in another position, orientation or phase, among what this person could find anyway."""
     findable = SavedPattern.objects.findable_by(user).exclude(pk=pattern.pk).order_by("id")
     return findable.same_object(
-        shape=pattern.shape, fingerprint=pattern.fingerprint, phases=pattern.phases.values("shape")
+        shape=pattern.shape, fingerprint=pattern.fingerprint, phases=pattern.phases.values_list("shape", flat=True)
     )
 
 

@@ -2,7 +2,6 @@
 
 import logging
 import math
-from collections.abc import Iterator
 from typing import Any
 
 from django.core import exceptions as django_exceptions
@@ -14,9 +13,9 @@ from django.views.decorators.csrf import csrf_exempt
 from redis import RedisError
 from rest_framework import exceptions, serializers, views
 from rest_framework.response import Response
-from rest_framework.settings import api_settings
 from taskiq.exceptions import SendTaskError
 
+from common.api.complaints import complaints
 from common.errors import Refusal, body_of, status_of
 from common.storage import disk_fault, storage_fault
 from engine.errors import LifeError
@@ -37,25 +36,12 @@ class ErrorSerializer(serializers.Serializer[Any]):
     retry_after = serializers.FloatField(required=False, help_text="Seconds to wait, as in the Retry-After header.")
 
 
-def complaints(detail: Any, field: str = "") -> Iterator[str]:
-    """A serializer's nested errors as sentences that name their field."""
-    if isinstance(detail, dict):
-        for name, inner in detail.items():
-            is_general = name in (api_settings.NON_FIELD_ERRORS_KEY, django_exceptions.NON_FIELD_ERRORS)
-            yield from complaints(inner, field if is_general else f"{field}.{name}".lstrip("."))
-    elif isinstance(detail, list):
-        for inner in detail:
-            yield from complaints(inner, field)
-    else:
-        yield f"{field}: {detail}" if field else str(detail)
-
-
-def as_refusal(error: Exception) -> Exception:
+def as_refusal(error: Exception, *, is_read: bool = False) -> Exception:
     """What an exception means to whoever asked. Any other is returned as it is."""
     match error:
         case exceptions.ValidationError():
             fields = {"fields": error.detail} if isinstance(error.detail, dict) else {}
-            return Refusal("invalid", " ".join(complaints(error.detail)), **fields)
+            return Refusal("invalid", " ".join(dict.fromkeys(complaints(error.detail, is_query=is_read))), **fields)
         case exceptions.Throttled():
             seconds = math.ceil(getattr(error, "wait", None) or 1)
             return Refusal("throttled", f"Too many requests. Try again in {seconds} s.", retry_after=seconds)
@@ -78,7 +64,7 @@ def as_refusal(error: Exception) -> Exception:
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
-    error = as_refusal(error)
+    error = as_refusal(error, is_read=getattr(context.get("request"), "method", None) == "GET")
     if isinstance(error, LifeError):
         seconds = error.facts.get("retry_after")
         headers = {"Retry-After": str(math.ceil(seconds))} if seconds else None

@@ -6,7 +6,9 @@ from typing import Any
 from rest_framework.request import Request
 from rest_framework.serializers import Serializer, ValidationError
 
-FRAMEWORK_FIELDS = {"format", "csrfmiddlewaretoken"}
+from common.api.queries import IGNORED
+
+FRAMEWORK_FIELDS = {"format", "csrfmiddlewaretoken", IGNORED}
 
 
 def validated(

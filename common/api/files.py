@@ -14,6 +14,7 @@ from common.errors import Refusal
 from engine.limits import MAX_BYTES
 
 FILE_TOO_LARGE = f"A pattern file may have {MAX_BYTES // 2**20} MB. Gzip it, or use macrocell."
+PLACEHOLDER_NAMES = ("-", "blob", "file", "upload")
 
 
 class RawParser(BaseParser):
@@ -66,6 +67,12 @@ def source_of(request: Request) -> bytes:
     if len(source) > MAX_BYTES:
         raise Refusal("too_large", FILE_TOO_LARGE)
     return source
+
+
+def file_name_of(request: Request) -> str:
+    """That of a multipart file, unless it is what an HTTP library calls one that has none."""
+    name = str(getattr(request.FILES.get("file"), "name", ""))
+    return "" if name in PLACEHOLDER_NAMES else name
 
 
 def fields_of(

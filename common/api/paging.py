@@ -7,12 +7,21 @@ with no likes. This one remembers the whole sort key of the row at the page's ed
 from typing import Any
 
 from django.core import signing
-from django.db.models import Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
+from common.api.queries import IGNORED
 from common.errors import Refusal
+
+LEADS = "leads"
+
+
+def with_first(queryset: QuerySet[Any], condition: Q) -> QuerySet[Any]:
+    """The rows that meet the condition and then the others, each in the queryset's order."""
+    leads = ExpressionWrapper(condition, output_field=BooleanField())
+    return queryset.annotate(**{LEADS: leads}).order_by(f"-{LEADS}", *sort_key(queryset))
 
 
 def sort_key(queryset: QuerySet[Any]) -> list[str]:
@@ -36,6 +45,17 @@ def beyond(fields: list[str], values: list[str]) -> Q:
     return Q(**{f"{name}__{lookup}e": values[0]}) & (past | beyond(fields[1:], values[1:]))
 
 
+def rows_beyond(queryset: QuerySet[Any], fields: list[str], edge: list[str], count: int) -> list[Any]:
+    if fields[0].lstrip("-") != LEADS:
+        return list(queryset.filter(beyond(fields, edge) if edge else Q()).order_by(*fields)[:count])
+    # A query for each part can stop when the page is full. Sorting by the condition would visit every row.
+    parts, rows = [True, False] if fields[0].startswith("-") else [False, True], list[Any]()
+    for leads in parts[parts.index(edge[0] == "True") if edge else 0 :]:
+        rows += rows_beyond(queryset.filter(**{LEADS: leads}), fields[1:], edge[1:], count - len(rows))
+        edge = []
+    return rows
+
+
 class KeysetPagination(CursorPagination):
     """Follows the queryset's own order; newest first if it has none."""
 
@@ -51,11 +71,17 @@ class KeysetPagination(CursorPagination):
         backwards, edge = self.read_cursor(request.query_params.get(self.cursor_query_param))
 
         fields = reverse(self.fields) if backwards else self.fields
-        rows = list(queryset.filter(beyond(fields, edge) if edge else Q()).order_by(*fields)[: size + 1])
+        rows = rows_beyond(queryset, fields, edge, size + 1)
         self.rows = rows[:size][::-1] if backwards else rows[:size]
         has_more = len(rows) > size
         self.has_previous, self.has_next = (has_more, bool(edge)) if backwards else (bool(edge), has_more)
         return self.rows
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        page = super().get_paginated_response_schema(schema)
+        about = "The parameters of the query that had no effect, if there were any."
+        page["properties"][IGNORED] = {"type": "array", "items": {"type": "string"}, "description": about}
+        return page
 
     def read_cursor(self, cursor: str | None) -> tuple[bool, list[str]]:
         try:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from django_filters.rest_framework import DjangoFilterBackend
@@ -20,6 +20,7 @@ from rest_framework.response import Response
 
 from common.api import files
 from common.api.fields import differs, validated
+from common.api.paging import with_first
 from common.api.throttles import asker_of
 from common.errors import Refusal
 from engine.formats import read_if_light
@@ -34,6 +35,7 @@ from patterns.models import Like, SavedPattern
 
 ANALYSIS_SECONDS = 1  # that an upload waits for a running analysis, which finds duplicates in other phases
 QUEUE_SECONDS = 3
+SEARCH_SECONDS = (1, 8)  # a dirty puffer takes long to show its mechanism, and most searches need not wait for that
 MOST_DUPLICATES = 5
 SCOPES = {"create": "saves", "fork": "saves", "report": "reports", "search": "computing"}
 
@@ -109,13 +111,16 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
             facts = work.describe(light)
         else:
             facts = queue.run(work.describe, source, asker=asker_of(request))
-        pattern = services.save_pattern(source, owner=request.user, facts=facts, **fields)
+        pattern = services.save_pattern(
+            source, owner=request.user, facts=facts, file_name=files.file_name_of(request), **fields
+        )
         for job in pattern.jobs.filter(work=name_of(work.study)):
             queue.wait(job, seconds=QUEUE_SECONDS, running_seconds=ANALYSIS_SECONDS)
         pattern.refresh_from_db()
         same = list(services.duplicates_of(pattern, request.user).select_related("owner")[:MOST_DUPLICATES])
         duplicates = forms.PatternSerializer(same, many=True, context=self.context_for(same)).data
-        return self.created({**self.details(pattern), "duplicates": duplicates, "notices": facts["notices"]})
+        notices = [*facts["notices"], *([] if pattern.population else ["This pattern has no live cells."])]
+        return self.created({**self.details(pattern), "duplicates": duplicates, "notices": notices})
 
     @extend_schema(responses=forms.PatternDetailSerializer)
     def retrieve(self, request: Request, slug: str) -> Response:
@@ -187,8 +192,14 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
     @action(["POST"], detail=False, permission_classes=[AllowAny])
     def search(self, request: Request) -> Response:
         """Find the object in a file, in any position, orientation or phase. For the next page, send the file again."""
-        keys = queue.run(work.recognise, files.source_of(request), asker=asker_of(request))
-        return self.page(SavedPattern.objects.findable_by(request.user).same_object(**keys).order_by("id"))
+        source = files.source_of(request)
+        for seconds in SEARCH_SECONDS:
+            found = queue.run(work.recognise, source, {"seconds": seconds}, asker=asker_of(request))
+            same = SavedPattern.objects.findable_by(request.user).same_object(**found["keys"]).order_by("id")
+            if not found["is_hurried"] or same.exists():
+                break
+        shape, fingerprint = found["keys"]["shape"], found["keys"]["fingerprint"]
+        return self.page(with_first(same, Q(shape=shape) | Q(fingerprint=fingerprint or shape)))
 
     @extend_schema(responses=forms.PopulationSerializer)
     @action(["GET"], detail=True)

@@ -36,7 +36,9 @@ class TagsField(serializers.ListField):
 
 
 class PatternFieldsSerializer(serializers.Serializer[Any]):
-    name = TextField(limits.MAX_NAME, help_text="By default the file's, as are description and discoverer.")
+    name = TextField(
+        limits.MAX_NAME, help_text="By default from the file's name line, or else what the file is called."
+    )
     description = TextField(limits.MAX_DESCRIPTION, multiline=True)
     discoverer = TextField(limits.MAX_NAME)
     tags = TagsField(required=False, max_length=limits.MAX_TAGS, help_text="A list, or one text with commas.")
@@ -73,6 +75,12 @@ class CensusEntrySerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField()
 
 
+class RecurrenceSerializer(serializers.Serializer[Any]):
+    generation = serializers.IntegerField(help_text="The first that comes back.")
+    period = serializers.IntegerField()
+    population = serializers.IntegerField(help_text="At that generation.")
+
+
 class IdentitySerializer(serializers.Serializer[Any]):
     """What a pattern does on the infinite plane. Fields that do not apply are null."""
 
@@ -88,6 +96,9 @@ class IdentitySerializer(serializers.Serializer[Any]):
     population = serializers.IntegerField(allow_null=True, help_text="At that generation.")
     census = CensusEntrySerializer(many=True, allow_null=True)
     fingerprint = serializers.CharField(allow_null=True, help_text="Ignores position, orientation and phase.")
+    on_grid = RecurrenceSerializer(
+        required=False, allow_null=True, help_text="On the grid that the file names; null if nothing came back in time."
+    )
 
 
 class GridSerializer(serializers.Serializer[Any]):

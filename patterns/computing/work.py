@@ -10,6 +10,9 @@ from typing import Any
 import engine
 from common import text
 from engine.analysis import fingerprint
+from engine.analysis.identity import GridIdentity, examine
+from engine.analysis.on_grid import identity_of, identity_on_grid
+from engine.analysis.recurrence import find_recurrence
 from engine.errors import LifeError, PatternTooLarge, UnsupportedRule
 from engine.evolution import universe_for
 from engine.limits import MAX_BYTES, MAX_CELLS
@@ -19,6 +22,8 @@ from jobs.work import Progress, unwatched
 from patterns import limits, pictures
 
 MOST_PHASES, MOST_CELLS_IN_PHASE = 300, 2000
+EARLY_GENERATIONS = 64
+METHUSELAH_GENERATIONS = 100  # what ends sooner is too like the many others that end in the same way
 GRAPH_POINTS = 500
 GRAPH_SECONDS = 4
 
@@ -66,7 +71,7 @@ def grid_of(pattern: engine.Pattern) -> dict[str, Any] | None:
 
 def describe(source: Source, progress: Progress = unwatched) -> dict[str, Any]:
     """What the library needs to know of a file before it saves it, and its parsed form, to be kept beside it."""
-    pattern = load(source)
+    pattern = load(source).joined()
     if max(pattern.width, pattern.height, pattern.population) > limits.MAX_FIGURE:
         raise PatternTooLarge("The library holds patterns of up to 2^63 - 1 cells, and as many across.")
     return {
@@ -110,37 +115,52 @@ def identify(source: Source, progress: Progress, seconds: float = 5) -> dict[str
     return {**asdict(identity), "rule": str(pattern.rule), "notices": list(pattern.notices)}
 
 
-def phases_of(pattern: engine.Pattern, identity: dict[str, Any]) -> list[str]:
-    """The shapes that a gun or puffer of modest size goes through in its first period."""
-    is_source = identity["kind"] in ("gun", "puffer")
-    if not is_source or identity["period"] > MOST_PHASES or pattern.population > MOST_CELLS_IN_PHASE:
+def early_shapes(pattern: engine.Pattern, identity: engine.Identity) -> list[str]:
+    """Those of the first generations of a gun, a puffer or a methuselah of modest size."""
+    count = EARLY_GENERATIONS
+    if identity.kind in ("gun", "puffer") and identity.period and identity.period <= MOST_PHASES:
+        count = max(count, identity.period)
+    repeats = identity.kind in ("still life", "oscillator", "spaceship")
+    is_brief = identity.generation is not None and identity.generation < METHUSELAH_GENERATIONS
+    if repeats or is_brief or pattern.population > MOST_CELLS_IN_PHASE:
         return []
     plane, shapes = engine.InfinitePlane(pattern.rule), []
-    plane.paste(pattern)
-    for _ in range(identity["period"] + 1):
-        shapes.append(fingerprint(plane.extract()))
-        plane.advance(1)
+    with suppress(LifeError):
+        plane.paste(pattern)
+        while len(shapes) <= count and 0 < plane.population <= 2 * MOST_CELLS_IN_PHASE:
+            shapes.append(fingerprint(plane.extract()))
+            plane.advance(1)
     return shapes
 
 
 def study(source: Source, progress: Progress, seconds: float = 5) -> dict[str, Any]:
     """What the library keeps of an analysis."""
-    pattern = load(source)
+    pattern = load(source).joined()
+    has_grid = pattern.grid and pattern.grid.extent
     try:
-        identity = asdict(engine.identify(pattern, seconds=seconds, progress=progress))
+        identity, mechanism = examine(pattern, seconds, progress)
     except UnsupportedRule as error:
-        identity = asdict(engine.Identity(kind="undetermined", summary=error.detail))
-    return {"identity": identity, "phases": phases_of(pattern, identity)}
+        identity, phases = engine.Identity(kind="undetermined", summary=error.detail), []
+        on_grid = identity_of(find_recurrence(pattern, seconds)) if has_grid else None
+    else:
+        phases = list(dict.fromkeys(filter(None, [*early_shapes(pattern, identity), mechanism()])))
+        on_grid = identity_on_grid(pattern, identity) if has_grid and isinstance(identity, GridIdentity) else None
+    return {
+        "identity": asdict(identity),
+        **({"identity_on_grid": asdict(on_grid)} if on_grid else {}),
+        "phases": phases,
+    }
 
 
-def recognise(source: Source, progress: Progress) -> dict[str, Any]:
-    """The keys by which the library finds the same object."""
-    pattern = load(source)
-    keys = {"shape": fingerprint(pattern), "fingerprint": "", "phases": []}
+def recognise(source: Source, progress: Progress, seconds: float = 1) -> dict[str, Any]:
+    """The keys by which the library finds the same object, and whether more time might give more."""
+    pattern = replace(load(source).joined(), grid=None)
+    keys, is_hurried = {"shape": fingerprint(pattern), "fingerprint": "", "phases": []}, False
     with suppress(LifeError):
-        found = study(pattern, progress, seconds=1)
+        found = study(pattern, progress, seconds)
         keys.update(fingerprint=found["identity"]["fingerprint"], phases=found["phases"])
-    return keys
+        is_hurried = found["identity"]["summary"].startswith("undetermined after")
+    return {"keys": keys, "is_hurried": is_hurried}
 
 
 def convert(source: Source, progress: Progress, format: str, name: str, discoverer: str, description: str) -> bytes:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from common.addresses import public_address
 from patterns import limits
-from patterns.models import SavedPattern
+from patterns.models import Kind, SavedPattern
 
 FORKS_SHOWN = 4
 FORMATS = {
@@ -22,6 +22,13 @@ FORMATS = {
     "png": "Picture",
     "gif": "Animation",
 }
+
+
+def on_plane(pattern: SavedPattern) -> str:
+    """What it would do on the infinite plane, if that is not what it does on its grid."""
+    summary = str(pattern.identity.get("summary", "")).partition(" (on the infinite plane")[0].partition(": ")[0]
+    is_known = pattern.identity.get("kind") != Kind.UNDETERMINED
+    return summary if is_known and not pattern.summary.startswith(summary) else ""
 
 
 def embed_snippet(request: HttpRequest, pattern: SavedPattern) -> str:
@@ -40,6 +47,7 @@ def pattern(request: HttpRequest, slug: str) -> HttpResponse:
         "pattern": shown,
         "headline": headline,
         "census": census,
+        "on_plane": on_plane(shown),
         "is_owner": shown.is_owned_by(person),
         "is_liked": person.is_authenticated and shown.likes.filter(person=person).exists(),
         "parent": shown.credited_parent(person),

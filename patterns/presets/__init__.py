@@ -20,7 +20,7 @@ from django.db import transaction
 from jobs.work import unwatched
 from patterns.computing import work
 from patterns.models import Category, PatternFile, Phase, SavedPattern, Term, Visibility
-from patterns.processing import classify
+from patterns.processing import classify, update_study
 from patterns.services import unsaved_pattern
 
 FOLDER = Path(__file__).parent
@@ -53,7 +53,7 @@ class Preset:
         said = {key: getattr(self, key) for key in ("slug", "category", "name", "description", "discoverer")}
         pattern = unsaved_pattern(self.source, facts["file"], **said, is_preset=True, visibility=Visibility.PUBLIC)
         pattern.tags = ["classic", *(["methuselah"] if self.category == Category.METHUSELAHS else [])]
-        classify(pattern, facts["identity"])
+        classify(pattern, facts)
         return pattern
 
 
@@ -73,12 +73,14 @@ def write_facts() -> None:
 
 
 def load_presets() -> None:
-    """Add those that are missing. What staff have changed or hidden stays so."""
+    """Add those that are missing, and update outdated analyses. What staff have changed or hidden stays so."""
     present = set(SavedPattern.objects.filter(is_preset=True).values_list("slug", flat=True))
     # In reverse, since lists show the newest first.
     missing = [preset for preset in reversed(all_presets()) if preset.slug not in present]
     facts = json.loads(FACTS.read_bytes())
     with transaction.atomic():
+        for pattern in SavedPattern.objects.filter(is_preset=True, is_outdated=True, slug__in=facts):
+            update_study(pattern, facts[pattern.slug])
         patterns = SavedPattern.objects.bulk_create(preset.as_pattern(facts[preset.slug]) for preset in missing)
         Term.objects.bulk_create(
             Term(pattern=pattern, text=term) for pattern in patterns for term in pattern.term_texts()

@@ -8,13 +8,17 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import httpx
 import pytest
 from django.core.management import CommandError, call_command
 
+from engine import evolve, read_pattern, write_pattern
 from tests.releases import RELEASES
 from tests.releases.visits import Visitor, as_much_as, new_data_folder
 from tests.support.deployment import Deployment
+from tests.support.library import R_PENTOMINO
 from tests.support.probes import documented, fetch
+from tests.support.samples import GOSPER_GUN
 from tests.support.services import eventually
 
 
@@ -64,3 +68,17 @@ def test_a_backup_overwrites_nothing(db, tmp_path):
     with pytest.raises(CommandError, match="File exists"):
         call_command("backup", tmp_path)
     assert earlier.read_text() == "Monday's"
+
+
+def test_its_patterns_become_findable_by_name_mechanism_and_first_generations(upgraded):
+    api = httpx.Client(
+        base_url=f"{upgraded.url}/api/v1/", headers=upgraded.recording["credentials"]["guest"], timeout=60
+    )
+
+    def found(rle, generations):
+        source = write_pattern(evolve(read_pattern(rle), generations))
+        return {row["preset"] and row["slug"] for row in api.post("patterns/search/", content=source).json()["results"]}
+
+    assert api.get("patterns/?q=gliders&preset=true").json()["results"][0]["slug"] == "glider"
+    assert found(R_PENTOMINO, 1) == {"r-pentomino"}
+    eventually(lambda: found(GOSPER_GUN, 1000) == {"gosper-glider-gun", False}, 120)  # False for people's own

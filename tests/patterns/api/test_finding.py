@@ -3,6 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from engine import evolve, read_pattern, write_pattern
+from patterns.api import library
 from patterns.filters import ORDERINGS
 from patterns.models import SavedPattern
 from patterns.presets import load_presets
@@ -42,6 +43,9 @@ def test_search_and_filters(ada, bob, visitor, shelve):
     expected = {
         "": ["Блок", "Clignotant élégant", "Gun", "Glider"],
         "q=GLID": ["Gun", "Glider"],
+        "q=glider": ["Glider", "Gun"],
+        "q=Gliders": ["Glider", "Gun"],
+        "q=glider&ordering=-created": ["Gun", "Glider"],
         "q=glider+fires": ["Gun"],
         "q=guy": ["Glider"],
         "q=xq4_153": ["Glider"],
@@ -144,6 +148,61 @@ def test_a_gun_is_found_in_another_phase(runner, ada, visitor, shelve):
     assert names(visitor.send("patterns/search/", GOSPER_GUN.replace("!", "9$2o$2o!"))) == []  # with a block beside it
     assert names(visitor.get(f"patterns/{shelve(ada, later, name='Later').slug}/duplicates/")) == ["Gun"]
     assert names(visitor.get(f"patterns/{gun.slug}/duplicates/")) == ["Later"]
+
+
+def later(slug, generations):
+    return write_pattern(evolve(SavedPattern.objects.get(slug=slug).read(), generations).oriented(3))
+
+
+@pytest.mark.parametrize(
+    ("slug", "generations"),
+    [
+        *(("puffer-2", generations) for generations in (1, 5)),
+        *(("gosper-glider-gun", generations) for generations in (31, 45, 1000)),
+        ("space-rake", 777),
+        *((slug, 1) for slug in ("acorn", "r-pentomino", "bunnies")),
+        ("diehard", 60),
+        ("rabbits", 0),
+    ],
+)
+def test_a_classic_is_found_later_in_its_life_and_comes_first(runner, classics, visitor, slug, generations):
+    found = [row["slug"] for row in visitor.send("patterns/search/", later(slug, generations)).json()["results"]]
+    assert found == [slug] or set(found) == {"rabbits", "bunnies"}  # which have one future
+    assert generations or found[0] == slug
+
+
+def test_a_search_that_was_hurried_and_found_nothing_takes_longer(runner, classics, visitor, monkeypatch):
+    monkeypatch.setattr(library, "SEARCH_SECONDS", (1e-6, 30))
+    assert names(visitor.send("patterns/search/", later("puffer-1", 500))) == ["Puffer 1"]
+
+
+def test_what_a_methuselah_leaves_does_not_find_it(runner, classics, visitor):
+    assert names(visitor.send("patterns/search/", BLOCK)) == ["Block"]
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 4])
+def test_exact_names_lead_through_the_pages_in_both_directions(ada, shelve, size):
+    for name in ("Block", "Blocks, two", "block!", "Big block", "BLOCK", "Blocker"):
+        shelve(ada, BLOCK, name=name)
+    forwards = walk(ada, f"patterns/?q=block&page_size={size}", "next")
+    expected = ["BLOCK", "block!", "Block", "Blocker", "Big block", "Blocks, two"]
+    assert [row["name"] for page in forwards for row in page["results"]] == expected
+    assert slugs(reversed(walk(ada, forwards[-1]["previous"], "previous"))) == slugs(forwards[:-1])
+
+
+@pytest.mark.parametrize(
+    ("address", "ignored"),
+    [
+        ("patterns/?q=a&tag=a&tag=b&page_size=3&ordering=name&mine=true&format=json&min_period=2", None),
+        ("patterns/?minperiod=20&kind=gun&colour=", ["minperiod", "colour"]),
+        ("patterns/?kind=gun&kind=puffer", ["kind=gun"]),
+        ("rooms/?mine=true&kind=gun", ["kind"]),
+        ("me/?name=x", ["name"]),
+    ],
+)
+def test_an_answer_names_the_parameters_that_had_no_effect(ada, address, ignored):
+    answer = ada.get(address)
+    assert (answer.status_code, answer.json().get("ignored")) == (200, ignored)
 
 
 @pytest.mark.parametrize("ordering", ORDERINGS)

@@ -69,7 +69,7 @@ def test_bad_files_are_refused_with_their_cause_and_nothing_is_saved(ada):
     assert ada.send("patterns/", "").json()["code"] == "no_file"
     assert ada.post("patterns/", [1], format="json").json()["code"] == "no_file"
     assert ada.send("patterns/", b"o" * (MAX_BYTES + 1)).status_code == 413
-    assert ada.send(f"patterns/?name={'n' * 121}", GLIDER).json()["detail"].startswith("name: ")
+    assert ada.send(f"patterns/?name={'n' * 121}", GLIDER).json()["detail"].startswith("The name may have")
     assert ada.send(f"patterns/?tags={','.join('abcdefghijklm')}", GLIDER).json()["detail"].startswith("tags: ")
     assert not SavedPattern.objects.exists()
 
@@ -136,3 +136,42 @@ def test_a_person_keeps_only_so_much(ada, shelve, monkeypatch, allowance):
     monkeypatch.setattr(limits, "ACCOUNT_ALLOWANCE", allowance)
     for refusal in (ada.send("patterns/", GLIDER), ada.post(f"patterns/{slug}/fork/")):
         assert (refusal.status_code, refusal.json()["code"]) == (403, "too_many_patterns")
+
+
+@pytest.mark.parametrize(
+    ("file_name", "source", "name"),
+    [
+        ("my glider.cells", "! glider.cells\n.O\n..O\nOOO", "my glider"),
+        ("25p3h1v0.1.RLE.GZ", "3o!", "25p3h1v0.1"),
+        ("other.rle", "#N Blinker\n3o!", "Blinker"),
+        ("blob", "3o!", "Untitled pattern"),
+    ],
+)
+def test_a_file_with_no_name_line_is_called_after_the_file(ada, file_name, source, name):
+    file = SimpleUploadedFile(file_name, source.encode())
+    assert ada.post("patterns/", {"file": file}).json()["name"] == name
+
+
+def test_a_pattern_with_no_cells_is_saved_with_a_notice_and_an_empty_file_is_not(ada):
+    assert ada.send("patterns/", "x = 0, y = 0\n!").json()["notices"] == ["This pattern has no live cells."]
+    assert ada.post("patterns/", {"file": SimpleUploadedFile("a.rle", b"")}).json()["code"] == "unreadable_pattern"
+
+
+@pytest.mark.parametrize(
+    ("route", "fields", "detail"),
+    [
+        (
+            "patterns/",
+            {"source": "3o!", "tags": ["x" * 41, "y" * 41]},
+            "Each of the tags may have up to 40 characters.",
+        ),
+        ("patterns/", {"source": "3o!", "tags": list("abcdefghijklm")}, "The tags may be up to 12 in number."),
+        ("patterns/", {"source": "3o!", "visibility": "odd"}, 'The visibility cannot be "odd".'),
+        ("patterns/", {"source": "3o!", "name": None}, "The name cannot be empty."),
+        ("rooms/", {"width": "wide"}, "The width must be a whole number."),
+        ("evolve/", {"source": "3o!", "generations": -1}, "The generations must be at least 0."),
+    ],
+)
+def test_a_bad_field_is_explained_in_a_sentence(ada, route, fields, detail):
+    answer = ada.post(route, fields, format="json").json()
+    assert (answer["code"], answer["detail"], len(answer["fields"])) == ("invalid", detail, 1)
