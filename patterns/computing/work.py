@@ -11,8 +11,7 @@ import engine
 from common import text
 from engine.analysis import fingerprint
 from engine.analysis.identity import GridIdentity, examine
-from engine.analysis.on_grid import identity_of, identity_on_grid
-from engine.analysis.recurrence import find_recurrence
+from engine.analysis.on_grid import identity_on_grid
 from engine.errors import LifeError, PatternTooLarge, UnsupportedRule
 from engine.evolution import universe_for
 from engine.limits import MAX_BYTES, MAX_CELLS
@@ -124,8 +123,9 @@ def early_shapes(pattern: engine.Pattern, identity: engine.Identity) -> list[str
     is_brief = identity.generation is not None and identity.generation < METHUSELAH_GENERATIONS
     if repeats or is_brief or pattern.population > MOST_CELLS_IN_PHASE:
         return []
-    plane, shapes = engine.InfinitePlane(pattern.rule), []
+    shapes: list[str] = []
     with suppress(LifeError):
+        plane = engine.InfinitePlane(pattern.rule)
         plane.paste(pattern)
         while len(shapes) <= count and 0 < plane.population <= 2 * MOST_CELLS_IN_PHASE:
             shapes.append(fingerprint(plane.extract()))
@@ -136,20 +136,15 @@ def early_shapes(pattern: engine.Pattern, identity: engine.Identity) -> list[str
 def study(source: Source, progress: Progress, seconds: float = 5) -> dict[str, Any]:
     """What the library keeps of an analysis."""
     pattern = load(source).joined()
-    has_grid = pattern.grid and pattern.grid.extent
     try:
         identity, mechanism = examine(pattern, seconds, progress)
     except UnsupportedRule as error:
-        identity, phases = engine.Identity(kind="undetermined", summary=error.detail), []
-        on_grid = identity_of(find_recurrence(pattern, seconds)) if has_grid else None
-    else:
-        phases = list(dict.fromkeys(filter(None, [*early_shapes(pattern, identity), mechanism()])))
-        on_grid = identity_on_grid(pattern, identity) if has_grid and isinstance(identity, GridIdentity) else None
-    return {
-        "identity": asdict(identity),
-        **({"identity_on_grid": asdict(on_grid)} if on_grid else {}),
-        "phases": phases,
-    }
+        return {"identity": asdict(engine.Identity(kind="undetermined", summary=error.detail)), "phases": []}
+    phases = list(dict.fromkeys(filter(None, [*early_shapes(pattern, identity), mechanism()])))
+    found: dict[str, Any] = {"identity": asdict(identity), "phases": phases}
+    if isinstance(identity, GridIdentity):
+        found["identity_on_grid"] = asdict(identity_on_grid(pattern, identity))
+    return found
 
 
 def recognise(source: Source, progress: Progress, seconds: float = 1) -> dict[str, Any]:

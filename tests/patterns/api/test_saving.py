@@ -70,7 +70,7 @@ def test_bad_files_are_refused_with_their_cause_and_nothing_is_saved(ada):
     assert ada.post("patterns/", [1], format="json").json()["code"] == "no_file"
     assert ada.send("patterns/", b"o" * (MAX_BYTES + 1)).status_code == 413
     assert ada.send(f"patterns/?name={'n' * 121}", GLIDER).json()["detail"].startswith("The name may have")
-    assert ada.send(f"patterns/?tags={','.join('abcdefghijklm')}", GLIDER).json()["detail"].startswith("tags: ")
+    assert ada.send(f"patterns/?tags={','.join('abcdefghijklm')}", GLIDER).json()["detail"].startswith("The tags ")
     assert not SavedPattern.objects.exists()
 
 
