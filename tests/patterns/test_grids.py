@@ -27,8 +27,8 @@ def test_a_gun_on_a_torus_is_a_gun_that_comes_to_an_end(ada, client, shelve):
     assert "Settles at generation 1,139" in page.text
 
 
-def test_a_rule_that_the_plane_cannot_analyse_is_described_on_its_grid(ada, shelve):
-    assert shelve(ada, "x = 1, y = 1, rule = B012345678/S:T4,4\no!").summary == "oscillator, period 2"
+def test_a_rule_of_several_states_is_described_on_its_grid(ada, shelve):
+    assert shelve(ada, "x = 1, y = 1, rule = /2/3:T4,4\nA!").summary == "dies out at generation 2"
 
 
 def test_a_glider_across_the_seams_is_identified_saved_and_found_as_one(runner, ada, shelve):
