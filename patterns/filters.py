@@ -136,7 +136,7 @@ class PatternFilter(filters.FilterSet):  # type: ignore[misc]
     max_period = CountFilter("period", "lte", label="Period up to")
     speed = SpeedFilter(lookup_expr="in", label="Speed", help_text="Such as c/4, 2c/5 orthogonal or (2,1)c/6.")
     apgcode = filters.CharFilter(label="apgcode", help_text="Such as xq4_153.")
-    size = filters.ChoiceFilter(method="sized", choices=SIZE_CHOICES, label="Size")
+    size = filters.ChoiceFilter(method="sized", choices=SIZE_CHOICES, label="Size", empty_label="Any")
     min_population = CountFilter("population", "gte", label="Cells from")
     max_population = CountFilter("population", "lte", label="Cells up to")
     preset = filters.BooleanFilter("is_preset", label="Classics")

@@ -21,7 +21,8 @@ LEADS = "leads"
 def with_first(queryset: QuerySet[Any], condition: Q) -> QuerySet[Any]:
     """The rows that meet the condition and then the others, each in the queryset's order."""
     leads = ExpressionWrapper(condition, output_field=BooleanField())
-    return queryset.annotate(**{LEADS: leads}).order_by(f"-{LEADS}", *sort_key(queryset))
+    annotated: QuerySet[Any] = queryset.annotate(**{LEADS: leads})
+    return annotated.order_by(f"-{LEADS}", *sort_key(queryset))
 
 
 def sort_key(queryset: QuerySet[Any]) -> list[str]:

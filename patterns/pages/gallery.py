@@ -68,7 +68,6 @@ def choices_in(request: HttpRequest, form: Form) -> list[Choice]:
 def shelf(request: HttpRequest, name: str, patterns: QuerySet[SavedPattern]) -> HttpResponse:
     filters = PatternFilter(request.GET, patterns, request=request)
     form = filters.form
-    form.fields["size"].empty_label = "Any"
     form.fields["rule"].widget.attrs["list"] = "rules"
     form.fields["speed"].widget.attrs["placeholder"] = "c/4"
     choices = choices_in(request, form)
