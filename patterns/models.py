@@ -199,7 +199,9 @@ class SavedPattern(models.Model):
         if (source := self.source).startswith(GZIP_MAGIC):  # its size says nothing of its comments or its tree
             return None
         cells = PatternFile.cells_of(self.pk)
-        return work.load(cells) if isinstance(cells, work.Parsed) else read_if_light(source)
+        if isinstance(cells, work.Parsed):
+            return work.load(cells)
+        return None if source.startswith(b"[M2]") else read_if_light(source)  # as release 0.1.0 answered for its own
 
     def is_owned_by(self, user: Viewer) -> bool:
         return self.owner_id is not None and self.owner_id == user.pk
