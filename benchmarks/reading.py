@@ -14,9 +14,10 @@ READING_SECONDS = 0.3  # for 2 MB of RLE
 OUTSIZE_SECONDS, OUTSIZE_BYTES = 1, 200e6
 
 
-def soup_file(side: int, format: str) -> bytes:
-    grid = Grid(side, side)
+def soup_file(side: int, format: str, rule: str = "Life", generations: int = 0) -> bytes:
+    grid = Grid(side, side, rule)
     grid.randomize(0.5, np.random.default_rng(1))
+    grid.advance(generations)
     return write_pattern(grid.extract(), format).encode()
 
 
@@ -42,13 +43,14 @@ def main() -> int:
     reading, _ = measure("RLE, 1630x1630 soup", soup_file(1630, "rle"))
     for side, format in ((4096, "rle"), (1414, "cells"), (730, "lif")):
         measure(f"{format}, {side}x{side} soup", soup_file(side, format))
+    states, _ = measure("RLE, 1630x1630 in four states", soup_file(1630, "rle", "Star Wars", generations=2))
     outsize = [
         measure("999999999999o!", b"999999999999o!"),
         measure("10^9 by 10^9 header", b"x = 1000000000, y = 1000000000\n3o!"),
         measure("gzip of 10 GB", gzip.compress(b"b" * 10**6) * 10_000),
     ]
     is_cheap = all(seconds < OUTSIZE_SECONDS and peak < OUTSIZE_BYTES for seconds, peak in outsize)
-    return not (reading < READING_SECONDS and is_cheap)
+    return not (max(reading, states) < READING_SECONDS and is_cheap)
 
 
 if __name__ == "__main__":

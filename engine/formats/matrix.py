@@ -4,6 +4,7 @@ import csv
 import re
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from engine.limits import MAX_CELLS
 from engine.pattern import Pattern
 from engine.planes import States
 
-MAX_ROWS = 100_000
+_BYTES_PER_ROW = 256  # of the limit on a file's size, since a row takes about as long to read as so many bytes
 
 _WORD = "(?i:true|false)"
 _SIGN = re.compile(
@@ -31,7 +32,7 @@ _LETTERS = re.compile(r"[^\W\d]++")
 _NUMBERS = re.compile(rf"\d(?:[eE](?=[+-]))?|{_WORD}")
 # Comments, but not a spreadsheet's #N/A; a table's rulings; R's labels; Excel's note of the delimiter.
 _NOT_CELLS = re.compile(
-    r"(?:#(?![A-Z/0]++[!?]?[,;\t])|//).*|^[-+=:| ]*-[-+=:| ]*+$|\[\d+,\](?= +\d)|\[,\d+\]|^sep=.$", re.MULTILINE
+    r"(?:#(?![A-Z/0]++[!?]?[,;\t])|//).*|^[+=:| ]*+-[-+=:| ]*+$|\[\d+,\](?= +\d)|\[,\d+\]|^sep=.$", re.MULTILINE
 )
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")
 _GROUPS = re.compile(rf"(?<![\w\]]){_GROUP.pattern}(?:[\s,;]*+{_GROUP.pattern})*+")
@@ -62,8 +63,6 @@ def is_matrix(text: str) -> bool:
 
 
 def read_matrix(text: str, options: Options) -> Pattern:
-    if max(map(text.count, "\n[({")) > MAX_ROWS:
-        raise PatternTooLarge(f"This grid of 0 and 1 has more than {MAX_ROWS:,} rows. Use RLE.")
     metadata = Metadata(text, options)
     for position, line in metadata.comment_lines("#"):
         metadata.add_description(line.strip(), position)
@@ -73,9 +72,11 @@ def read_matrix(text: str, options: Options) -> Pattern:
 class _Reader:
     def __init__(self, metadata: Metadata) -> None:
         self.metadata = metadata
+        self.max_rows = metadata.options.max_bytes // _BYTES_PER_ROW
         self.text = _NOT_CELLS.sub(lambda match: " " * len(match[0]), metadata.text)
 
     def read(self) -> States:
+        self._check_row_count(sum(map(self.text.count, "[({")))
         if gap := _LEFT_OUT.search(self.text):
             raise self._error(gap.start(), "The cells at ... were left out when this was printed. Save them all.")
         lists = [groups for groups in _GROUPS.finditer(self.text) if _holds_cells(groups[0])]
@@ -101,6 +102,7 @@ class _Reader:
 
     def _table_rows(self, start: int, end: int) -> list[Row]:
         """Lines of cells, perhaps under a title, and with their rows and columns numbered."""
+        self._check_row_count(self.text.count("\n", start, end))
         lines = [(start + line.start(), line[0]) for line in _LINE.finditer(self.text[start:end])]
         filled = [number for number, (_, line) in enumerate(lines) if _holds_cells(line)]
         if not filled:
@@ -123,8 +125,10 @@ class _Reader:
     def _rows_of_one_line(self, position: int, line: str) -> list[tuple[int, str]]:
         """Such as `0 1 0; 0 0 1`, `010/001`, or a table that has lost its line breaks."""
         for separator in (";", "/", "|", r"\s", ","):
-            pieces = [piece for piece in re.finditer(f"[^{separator}]++", line) if piece[0].strip()][: MAX_ROWS + 1]
+            found = (piece for piece in re.finditer(f"[^{separator}]++", line) if piece[0].strip())
+            pieces = list(islice(found, self.max_rows + 1))
             if len(pieces) > 1 and all(len(_cells_in(piece[0])) > 1 for piece in pieces):
+                self._check_row_count(len(pieces))
                 return [(position + piece.start(), piece[0]) for piece in pieces]
         count = len(_cells_in(line))
         if count == 1:
@@ -157,8 +161,12 @@ class _Reader:
             raise self._error(rows[kept[spacings.argmax() + 1]].position, detail)
         return [rows[number] for number in kept]
 
+    def _check_row_count(self, count: int) -> None:
+        if count > self.max_rows:
+            raise PatternTooLarge(f"This grid of 0 and 1 has more than {self.max_rows:,} rows. Use RLE.")
+
     def _check_shape(self, rows: list[Row]) -> None:
-        if len(rows) > MAX_ROWS or len(rows) * max(len(row.fields) for row in rows) > 2 * MAX_CELLS:
+        if len(rows) * max(len(row.fields) for row in rows) > 2 * MAX_CELLS:
             raise PatternTooLarge("This grid of 0 and 1 is too large. Use RLE.")
         if all(len(row.fields) == 2 for row in rows) and len(rows) > 2:
             pairs = {tuple(row.fields) for row in rows}

@@ -6,6 +6,7 @@ runs the rule as data, so nobody waits, and a rule that is hardly run is never c
 
 import threading
 from collections import OrderedDict
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from llvmlite import binding, ir
@@ -44,8 +45,10 @@ class Compiler:
                 return known
             if known >= WORTH_COMPILING and not (self._thread and self._thread.is_alive()):
                 self._rules[table] = Code()
-                self._thread = threading.Thread(target=self._compile, args=[table], name="circuit", daemon=False)
-                self._thread.start()
+                thread = threading.Thread(target=self._compile, args=[table], name="circuit", daemon=False)
+                with suppress(RuntimeError):  # a job near its limit on memory may have none for a thread
+                    thread.start()
+                    self._thread = thread
             return Code()
 
     def wait(self) -> None:

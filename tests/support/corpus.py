@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
+RULES_CORPUS = CORPUS.with_name("rules-corpus")
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="the pattern corpus is not at ../shared/corpus")
 
 

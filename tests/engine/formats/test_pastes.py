@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from engine import LifeError, identify, read_pattern
 from engine.errors import PatternTooLarge, UnreadablePattern
+from engine.formats import read_if_light
 from tests.support.naive import cells_from
 from tests.support.strategies import seeded
 
@@ -143,6 +144,11 @@ def test_what_is_unclear_is_refused_with_its_cause(text, line, cause):
 def test_an_endless_paste_is_refused(text):
     with pytest.raises(PatternTooLarge):
         read_pattern(text)
+
+
+def test_a_grid_of_many_rows_is_not_light():
+    assert read_if_light(CSV).population == 5
+    assert read_if_light("1\n" * 1000) is None
 
 
 @pytest.mark.parametrize(
