@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.room_page import cells_of
 from tests.support.samples import GLIDER
+from tests.support.services import eventually
 
 
 def test_personal_settings_are_remembered_and_stay_personal(room, guest):
@@ -46,11 +47,13 @@ def test_rule_edges_and_size_change_for_everyone_and_keep_the_cells(room, guest)
 def test_glow_leaves_a_trail_that_fades(room):
     room.press("g")
     room.command("paint", cells=[[30, 30]])
+    # The trail is gone in about a second, so the page holds its clock while the test looks.
+    room.evaluate("view.stage.draw = view.stage.draw.bind(view.stage, 0), 0")
     room.command("step")
-    background = room.theme_colour("--board-bg")
-    assert room.colour_at((30, 30)) not in (background, room.theme_colour("--cell"))
-    room.page.wait_for_timeout(1300)
-    assert room.colour_at((30, 30)) == background
+    background, trail = room.theme_colour("--board-bg"), room.colour_at((30, 30))
+    room.evaluate("delete view.stage.draw, view.stage.invalidate()")
+    assert trail not in (background, room.theme_colour("--cell"))
+    eventually(lambda: room.colour_at((30, 30)) == background)
 
 
 def test_reduced_motion_turns_off_glow_and_shows_three_pictures_a_second(room, request):
