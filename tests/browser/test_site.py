@@ -17,8 +17,8 @@ def test_the_soup_runs_and_starts_again_at_a_click(new_page):
     expect(generation).to_have_text(re.compile(r"^[1-9]"))
     page.get_by_role("button", name="Pause").click()
     soups = []
-    for _ in range(2):
-        page.get_by_role("button", name="Mix a new soup").click()
+    for control in (page.get_by_role("button", name="Mix a new soup"), page.get_by_text("click for a new soup")):
+        control.click()
         expect(generation).to_have_text("0")
         soups.append(picture_of(page.locator("#soup canvas"), unlike=soups[-1] if soups else None))
     assert page.request.get("/api/v1/me/").status == 401  # looking made nobody a guest
