@@ -13,7 +13,8 @@ from engine.planes import States
 from engine.rule import LIFE, Rule
 from engine.space import Space
 
-_REACH = 3  # cells this far apart can be parts of one object
+_REACH = 16  # cells this far apart can be parts of one object, as in a gun
+_NARROWEST_CUT = 4  # cells this far apart do not feel each other
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,10 @@ class Pattern:
 
 
 def _off_the_seam(places: NDArray[np.int64], side: int) -> NDArray[np.int64]:
-    """Places on a circle. If cells can feel each other across 0, they are turned so that 0 is in their widest gap."""
+    """Places on a circle. If an object may lie across 0, they are turned so that 0 is in their widest gap."""
     places = places % side
     used = np.unique(places)
     gaps = np.diff(used, prepend=used[-1] - side)
-    if gaps[0] > _REACH or gaps.max() <= _REACH:
+    if gaps[0] > _REACH or gaps.max() < max(gaps[0] + 1, _NARROWEST_CUT):
         return places
     return (places + int(gaps.max() // 2 - used[gaps.argmax()])) % side

@@ -17,7 +17,10 @@ def plane_program(rule: Rule) -> Program:
     if not table[0]:
         return TableProgram(table)
     inverted = bytes(1 - outcome for outcome in table)
-    return TableProgram(inverted[::-1]) if table[-1] else AlternatingProgram(inverted, table[::-1])
+    if table[-1]:
+        return TableProgram(inverted[::-1])
+    # A rule that treats dead and alive alike does the same against either background.
+    return TableProgram(inverted) if inverted == table[::-1] else AlternatingProgram(inverted, table[::-1])
 
 
 def _table(rule: Rule) -> bytes:

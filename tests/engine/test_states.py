@@ -1,6 +1,7 @@
 """More than two states, through every part of the engine."""
 
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from engine.quadtree import Quadtree
 from engine.storage import pack_pattern, universe_from_bytes, unpack_pattern
 from engine.universe import Blend
 from tests.support.naive import naive_generations
+from tests.support.samples import GOSPER_GUN
 from tests.support.services import needs_golly
 from tests.support.strategies import rules, seeded
 
@@ -188,5 +190,12 @@ def test_a_dense_file_of_many_cells_is_read_without_listing_them():
 def test_a_pattern_across_the_seams_of_its_torus_is_joined():
     torn = read_pattern("#CXRLE Pos=-5,-5\nx = 10, y = 10, rule = B3/S23:T10,10\nbo$2o7bo8$o!")
     assert torn.joined().body == read_pattern("bo$2bo$3o!").body
-    apart = read_pattern("#CXRLE Pos=-20,0\nx = 40, y = 2, rule = B3/S23:T50,50\n2o36b2o$2o36b2o!")
+    apart = read_pattern("#CXRLE Pos=-20,0\nx = 40, y = 2, rule = B3/S23:T60,60\n2o36b2o$2o36b2o!")
     assert apart.joined() == apart
+
+
+@pytest.mark.parametrize("left", range(0, 36, 3))
+def test_a_gun_is_joined_wherever_the_seam_cuts_it(left):
+    gun, grid = read_pattern(GOSPER_GUN), Grid(80, 40)
+    grid.paste(gun, -left, 10)
+    assert replace(grid.extract(), grid=grid.space, x=grid.bounds().x - 40, y=-10).joined().body == gun.body

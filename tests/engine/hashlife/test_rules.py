@@ -180,7 +180,7 @@ def test_under_b0_the_plane_holds_the_cells_that_differ_from_the_background(rule
 
 
 @needs_golly
-@pytest.mark.parametrize("rule", ["B0123478/S01234678", "B017/S01", "B0134-k/S1c2456", "B02-a3/S1e4w8"])
+@pytest.mark.parametrize("rule", ["B0123478/S01234678", "B017/S01", "B0134-k/S1c2456", "B02-a3/S1e4w8", "B012345678/S"])
 @pytest.mark.parametrize("start", [0, 7])
 def test_golly_agrees_on_b0(tmp_path, rule, start):
     cells = np.argwhere(np.random.default_rng(2).random((20, 20)) < 0.4)

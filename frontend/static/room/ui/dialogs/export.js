@@ -90,6 +90,7 @@ export function SaveForm({ text, name = "" }) {
   /** @param {Record<string, string>} fields */
   const save = (fields) =>
     work.run(async () => {
+      if (/^x = 0, y = 0\b/m.test(text)) throw new Error("There are no live cells to save.");
       const query = { name: fields.name.trim() || null, visibility: fields.visibility };
       slug.value = (await api("POST", "patterns/", { body: text, query })).slug;
     });
