@@ -21,14 +21,14 @@ from tests.support.samples import GLIDER, GOSPER_GUN
 @pytest.fixture
 def parses(monkeypatch):
     """The texts that have been parsed to their end."""
-    texts, read = [], engine.formats._read
+    texts, read = [], engine.formats.read_with
 
     def counted(data, options):
         pattern = read(data, options)
         texts.append(data)
         return pattern
 
-    monkeypatch.setattr(engine.formats, "_read", counted)
+    monkeypatch.setattr(engine.formats, "read_with", counted)
     return texts
 
 
