@@ -3,11 +3,13 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from engine.errors import OutOfTime
 from engine.grid import Grid
 from engine.grid.growing import GrowingBoard
 from engine.hashlife import InfinitePlane
+from engine.hashlife.backgrounds import plane_program
 from engine.pattern import Pattern
 from engine.rule import Rule
 from engine.space import Space
@@ -23,6 +25,15 @@ def new_universe(rule: Rule, space: Space, *, any_size: bool = False) -> Univers
     if space.extent:
         return Grid.on(space, rule)
     return GrowingBoard(rule, space) if space.has_edges else InfinitePlane(rule)
+
+
+def definition_on(rule: Rule, space: Space) -> dict[str, Any]:
+    """What `Universe.definition` gives for a board of that rule and space, without the cost of making one."""
+    if space.extent or not rule.has_b0:
+        return rule.definition()
+    if space.has_edges or rule.range > 1:
+        return rule.definition() | {"kernel": "none"}
+    return rule.definition(plane_program(rule))
 
 
 def universe_for(pattern: Pattern, *, any_size: bool = True) -> Universe:

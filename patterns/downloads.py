@@ -7,11 +7,12 @@ import tempfile
 import zipfile
 from typing import IO, Any, cast
 
+from engine import Rule
 from engine.formats import FORMATS, LIGHT_CELLS
 from jobs import queue
 from jobs.work import unwatched
 from patterns.computing import work
-from patterns.models import SavedPattern
+from patterns.models import PatternFile, SavedPattern
 from patterns.processing import KEPT_FILES, file_arguments
 
 PICTURES = {"png": "Picture", "gif": "Animation"}
@@ -40,13 +41,25 @@ def light_rle(pattern: SavedPattern) -> str | None:
 
 
 def made_file(pattern: SavedPattern, role: str, asker: str) -> bytes:
-    """A picture or the population series, made now if nobody has asked for it before."""
+    """One of the KEPT_FILES, made now if nobody has asked for it before."""
     stored = pattern.files.filter(role=role).values_list("data", flat=True)
     if (data := stored.first()) is None:
         job = queue.demand(KEPT_FILES[role], pattern.subject, file_arguments(pattern), asker=asker)
         queue.outcome_of(queue.wait(job, seconds=queue.PATIENCE_SECONDS))
         data = stored.get()
     return bytes(data)
+
+
+def playable(pattern: SavedPattern, asker: str) -> dict[str, Any]:
+    """Its cells, if they are light, and its rule and space as data. No table is compiled here."""
+    cells = pattern.read_if_light()
+    if not pattern.grid and pattern.has_spelled_rule:
+        setup = work.setup_of(Rule.parse(pattern.rule), None)
+    elif cells and not cells.rule.needs_compiling:
+        setup = work.setup_of(cells.rule, cells.grid)
+    else:
+        setup = json.loads(made_file(pattern, PatternFile.SETUP, asker))
+    return {"rle": work.clean_rle(cells) if cells else None, **setup}
 
 
 def download(pattern: SavedPattern, format: str, asker: str) -> bytes:

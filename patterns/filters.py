@@ -1,5 +1,6 @@
 """Search, filters and sorting, for the API and the gallery alike."""
 
+import re
 from typing import Any
 
 import django_filters as filters
@@ -12,12 +13,17 @@ from common import text
 from common.api.paging import with_first
 from engine.errors import LifeError
 from engine.rule import Rule
+from patterns.computing.work import key_of
 from patterns.limits import MAX_FIGURE, MAX_TAGS
 from patterns.models import Category, Kind, SavedPattern, Term, Visibility, owned_by
 from patterns.search import Figure, read_query, singulars, speeds_meant_by
 
 Patterns = QuerySet[SavedPattern]
 
+UNKNOWN_TABLE = (
+    "That rule is not known. Tables may share a name, so for someone's own, follow the link on one of its patterns' "
+    "pages, or give its rule_key."
+)
 COMMON = 6000  # patterns with a term
 SIZES = {"tiny": (0, 16), "small": (17, 64), "medium": (65, 512), "large": (513, MAX_FIGURE)}  # by the longer side
 SIZE_CHOICES = [
@@ -40,10 +46,14 @@ ORDERINGS = {  # the value of `ordering`: its label, and the field
 
 class RuleField(forms.CharField):
     def to_python(self, value: Any) -> str:
+        """The rule's key."""
+        typed = (value or "").strip()
         try:
-            return str(Rule.parse(value)) if value and value.strip() else ""
+            return typed and key_of(Rule.parse(typed))
         except LifeError as error:
-            raise forms.ValidationError(error.detail) from None
+            if key := re.search(r"@[0-9a-f]{32}$", typed):
+                return key[0]
+            raise forms.ValidationError(UNKNOWN_TABLE if "missing_rule" in error.facts else error.detail) from None
 
 
 class RuleFilter(filters.CharFilter):  # type: ignore[misc]
@@ -129,7 +139,9 @@ class PatternFilter(filters.FilterSet):  # type: ignore[misc]
     owner = filters.CharFilter(method="saved_by", label="Owner", help_text="A username.")
     mine = filters.BooleanFilter(method="owned", label="Mine", help_text="Only your own, whatever their visibility.")
     visibility = filters.ChoiceFilter(choices=Visibility.choices)
-    rule = RuleFilter(help_text="In any spelling: B36/S23, 23/36, HighLife.")
+    rule = RuleFilter(
+        "rule_key", label="Rule", help_text="In any spelling (B36/S23, 23/36, HighLife), or a `rule_key`."
+    )
     kind = filters.ChoiceFilter(choices=Kind.choices)
     period = CountFilter()
     min_period = CountFilter("period", "gte", label="Period from")

@@ -12,6 +12,7 @@ from typing import IO, Any, NamedTuple
 from engine import LifeError
 from engine.limits import MAX_BYTES
 from patterns import services
+from patterns.computing import work
 from patterns.models import SavedPattern
 
 # zipfile raises RuntimeError for an encrypted member, and NotImplementedError (one too) for an unknown compression.
@@ -42,11 +43,12 @@ def entries_in(path: Path) -> Iterator[list[Entry]]:
         yield [Entry(PurePath(path.name), partial(FileIO, path))]
 
 
-def import_entry(entry: Entry, *, owner: Any, **fields: Any) -> bool:
+def import_entry(entry: Entry, *, owner: Any, all_states: bool = False, **fields: Any) -> bool:
     """Save a file unless this owner already has the very same bytes, and say whether it was new."""
     with entry.open() as file:
         source = file.read(MAX_BYTES + 1)  # the reader refuses that much
     if SavedPattern.objects.filter(digest=services.digest_of(source), owner=owner).exists():
         return False
-    services.save_pattern(source, owner=owner, file_name=entry.path.name, in_bulk=True, **fields)
+    facts = work.describe(source, all_states=all_states)
+    services.save_pattern(source, owner=owner, facts=facts, file_name=entry.path.name, in_bulk=True, **fields)
     return True

@@ -7,6 +7,7 @@ MAX_DESCRIPTION = 4000
 MAX_TAGS = 12
 MAX_TAG = 40
 MAX_REASON = 1000
+MAX_RULE_KEY = 200  # a longer spelling is indexed by its hash
 MAX_FIGURE = 2**63 - 1  # a saved pattern's width, height and population are database integers
 
 

@@ -15,6 +15,7 @@ from django.utils import timezone
 import engine
 from common import text
 from engine.formats import LIGHT_BYTES, LIGHT_CELLS, read_if_light
+from engine.rule import LIFE
 from jobs.models import Job
 from patterns import limits
 from patterns.computing import work
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 Viewer: TypeAlias = "AbstractBaseUser | AnonymousUser"
 
 GZIP_MAGIC = b"\x1f\x8b"
+RULE_IN_FILTER = 40  # characters, which only tell people what the key after them stands for
 SUBJECT_PREFIX = "pattern:"
 SLUG_ALPHABET = "23456789abcdefghijkmnpqrstuvwxyz"  # no l, 1, o or 0, so that it can be read aloud
 
@@ -63,7 +65,7 @@ class Kind(models.TextChoices):
 
 
 ORDERS = ("like_count", "name", "population")
-BROAD_FILTERS = ("rule", "kind", "period")
+BROAD_FILTERS = ("rule_key", "kind", "period")
 LISTED = Q(visibility=Visibility.PUBLIC, hidden=False)
 
 
@@ -110,7 +112,8 @@ class SavedPattern(models.Model):
     # What the file says
     digest = models.CharField(max_length=64, db_index=True)  # SHA-256 of the uploaded bytes
     source_bytes = models.PositiveIntegerField(default=0)
-    rule = models.CharField(max_length=200)
+    rule = models.TextField()  # its spelling, or a table's name
+    rule_key = models.CharField(max_length=limits.MAX_RULE_KEY)  # which tells apart two tables of one name
     width = models.BigIntegerField()
     height = models.BigIntegerField()
     population = models.BigIntegerField()
@@ -180,6 +183,21 @@ class SavedPattern(models.Model):
         return bytes(self.files.get(role=PatternFile.SOURCE).data)
 
     @property
+    def all_states(self) -> bool:
+        """How to read its source. That matters only for a LifeHistory file, which is saved as Life if it is false."""
+        return self.rule_key != LIFE.key
+
+    @property
+    def has_spelled_rule(self) -> bool:
+        """Whether its rule's key is a spelling, as a table's is not."""
+        return not self.rule_key.startswith("@")
+
+    @property
+    def rule_filter(self) -> str:
+        """The value of the filter `rule` that lists the patterns of its rule."""
+        return self.rule if self.has_spelled_rule else self.rule[:RULE_IN_FILTER] + self.rule_key
+
+    @property
     def subject(self) -> str:
         """What its jobs know it by."""
         return f"{SUBJECT_PREFIX}{self.pk}"
@@ -234,10 +252,10 @@ def delete_jobs(instance: SavedPattern, **_: Any) -> None:
 class PatternFile(models.Model):
     """The uploaded bytes, or something made from them that can be made again."""
 
-    SOURCE, PARSED = "source", "parsed"
+    SOURCE, PARSED, SETUP = "source", "parsed", "setup"
 
     pattern = models.ForeignKey(SavedPattern, models.CASCADE, related_name="files", db_index=False)
-    role = models.CharField(max_length=16)  # "source", "parsed", "png", "gif" or "population"
+    role = models.CharField(max_length=16)  # one of those, or "png", "gif" or "population"
     data = models.BinaryField()
 
     class Meta:

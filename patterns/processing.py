@@ -12,7 +12,7 @@ from patterns.computing import work
 from patterns.models import SUBJECT_PREFIX, Kind, PatternFile, Phase, SavedPattern
 from patterns.pictures import Behaviour
 
-KEPT_FILES: dict[str, Work] = {"png": work.png, "gif": work.gif, "population": work.population}
+KEPT_FILES: dict[str, Work] = {"png": work.png, "gif": work.gif, "population": work.population, "setup": work.setup}
 
 
 def register_work() -> None:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 import re
 from pathlib import PurePath
 from typing import Any
@@ -51,7 +52,7 @@ def check_allowance(owner: Any, more_bytes: int) -> None:
 
 def unsaved_pattern(source: bytes, facts: dict[str, Any], file_name: str = "", **fields: Any) -> SavedPattern:
     """What `fields` leave out comes from the file, and failing a name in it, from what the file is called."""
-    said = {key: value for key, value in facts.items() if key not in ("notices", "parsed")}
+    said = {key: value for key, value in facts.items() if key not in ("notices", "setup", "parsed")}
     name = fields.pop("name", "") or facts["name"] or name_of_file(file_name) or UNTITLED
     return SavedPattern(**{**said, **fields, "name": name}, digest=digest_of(source), source_bytes=len(source))
 
@@ -64,6 +65,8 @@ def save_pattern(
     facts = facts or work.describe(source)
     pattern = unsaved_pattern(source, facts, owner=owner, **fields)
     files = {PatternFile.SOURCE: source, PatternFile.PARSED: base64.b64decode(facts["parsed"])}
+    if pattern.grid or not pattern.has_spelled_rule:  # else the rule's spelling says it all
+        files[PatternFile.SETUP] = json.dumps(facts["setup"]).encode()
     with large_write(sum(map(len, files.values()))), transaction.atomic():
         if owner is not None:
             check_allowance(owner, len(source))

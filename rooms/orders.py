@@ -54,13 +54,14 @@ def saved_pattern(slug: str, person: Any) -> SavedPattern:
 
 def _read_stamp(access: Access, command: Stamp) -> bytes:
     """In a room of more than two states, a stamp may leave its rule out, or name the room's own table."""
-    source = saved_pattern(command.pattern, access.person).source if command.pattern else (command.rle or "").encode()
-    limits.transferable(source)
+    saved = saved_pattern(command.pattern, access.person) if command.pattern else None
+    source = limits.transferable(saved.source if saved else (command.rle or "").encode())
     with suppress(UnreadablePattern, UnsupportedRule):
         if (pattern := _read_if_small(source)) and not pattern.notices:  # no rule would read it otherwise
             return work.packed_stamp(pattern)
     text = ask_and_wait(access.room.pk, GetRule(), dict[str, str])["text"]
-    room_rule = text if Rule.parse(text).states > 2 else None
+    is_saved_as_life = saved and not saved.all_states  # any marks in its file were dropped then
+    room_rule = text if Rule.parse(text).states > 2 and not is_saved_as_life else None
     if pattern := _read_if_small(source, **work.options_for(room_rule)):
         return work.packed_stamp(pattern)
     if JournalEntry.objects.filter(room=access.room, author=access.person.pk, command_id=command.id).exists():

@@ -30,6 +30,7 @@ class ErrorSerializer(serializers.Serializer[Any]):
     detail = serializers.CharField(help_text="What went wrong, for people.")
     line = serializers.IntegerField(required=False, help_text="Where a pattern cannot be read, counting from 1.")
     column = serializers.IntegerField(required=False)
+    missing_rule = serializers.CharField(required=False, help_text="A rule table whose .rule file must be sent too.")
     temporary = serializers.BooleanField(
         required=False, help_text="The server is short of memory, and may not stay so."
     )

@@ -44,6 +44,14 @@ class UploadedFileSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(help_text="A pattern file in any format, gzipped or not.")
 
 
+class StatesSerializer(serializers.Serializer[Any]):
+    states = serializers.ChoiceField(["all"], required=False, help_text="Keep the marks of a LifeHistory pattern.")
+
+    def validate(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """As the engine's readers take it."""
+        return {"all_states": fields.pop("states", None) == "all", **fields}
+
+
 def file_request(text: Any = TextFileSerializer, upload: Any = UploadedFileSerializer) -> dict[str, Any]:
     """The ways to send a file, for the schema."""
     return {

@@ -18,14 +18,18 @@ from rest_framework.views import APIView
 from common.api import files
 from common.api.errors import ErrorSerializer
 from common.api.throttles import asker_of
-from engine.formats import read_if_light
 from jobs import queue
 from jobs.limits import SHORT_SECONDS
 from jobs.models import Job
 from jobs.work import Work, name_of, unwatched
 from patterns import downloads, limits
 from patterns.api import examples
-from patterns.api.serializers import GridSerializer, IdentitySerializer, RuleDefinitionSerializer
+from patterns.api.serializers import (
+    GridSerializer,
+    IdentitySerializer,
+    PatternSpaceSerializer,
+    RuleDefinitionSerializer,
+)
 from patterns.computing import work
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -34,21 +38,21 @@ QUEUE_SECONDS = 10
 PICTURE_TYPES = {name_of(work.png): "image/png", name_of(work.gif): "image/gif"}
 
 
-class WaitSerializer(serializers.Serializer[Any]):
+class ComputingQuerySerializer(files.StatesSerializer):
     wait = serializers.BooleanField(default=True, help_text="False answers with a job at once.")
 
 
-class EvolveQuerySerializer(WaitSerializer):
+class EvolveQuerySerializer(ComputingQuerySerializer):
     generations = serializers.IntegerField(
         min_value=0, max_value=limits.MAX_GENERATIONS, default=0, help_text="0 only reads the file."
     )
 
 
-class IdentifyQuerySerializer(WaitSerializer):
+class IdentifyQuerySerializer(ComputingQuerySerializer):
     seconds = serializers.IntegerField(min_value=1, max_value=60, default=5, help_text="Before it is undetermined.")
 
 
-class RenderQuerySerializer(WaitSerializer):
+class RenderQuerySerializer(ComputingQuerySerializer):
     kind = serializers.ChoiceField(list(downloads.PICTURES), default="png")
     width = serializers.IntegerField(
         min_value=64, max_value=2048, required=False, help_text="Pixels; 1,440 for a PNG and 720 for a GIF by default."
@@ -66,6 +70,7 @@ class EvolvedSerializer(serializers.Serializer[Any]):
     rule = serializers.CharField()
     table = serializers.CharField(help_text="The rule as 512 bytes in base64, as in a room's key frame.")
     definition = RuleDefinitionSerializer()
+    space = PatternSpaceSerializer()
     name = serializers.CharField()
     grid = GridSerializer(allow_null=True, help_text="The finite grid that the file names.")
     notices = serializers.ListField(child=serializers.CharField())
@@ -137,7 +142,7 @@ class EvolveView(ComputingView):
     def post(self, request: Request) -> HttpResponse:
         """Run a file on the infinite plane, or on the grid that it names."""
         source, query = files.source_of(request), files.fields_of(request, EvolveQuerySerializer)
-        if query["wait"] and not query["generations"] and (pattern := read_if_light(source)):
+        if query["wait"] and not query["generations"] and (pattern := work.load_if_light(source, query["all_states"])):
             return Response(work.evolve(pattern, unwatched, 0))
         return compute(request, work.evolve, source, **query)
 

@@ -9,7 +9,7 @@ from patterns.computing import work
 
 _RLE = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
 _READ = work.evolve(_RLE.encode(), unwatched, 0)
-_RULE = {key: _READ[key] for key in ("table", "definition")}
+_RULE = {key: _READ[key] for key in ("table", "definition", "space")}
 _PATTERN = {
     "slug": "glider",
     "url": "https://life.example/p/glider",
@@ -22,6 +22,7 @@ _PATTERN = {
     "preset": True,
     "category": "Spaceships",
     "rule": "B3/S23",
+    "rule_key": "B3/S23",
     "width": 3,
     "height": 3,
     "population": 5,

@@ -19,11 +19,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common.api import files
-from common.api.fields import differs, validated
+from common.api.fields import differs, validated, validated_query
 from common.api.paging import with_first
 from common.api.throttles import asker_of
 from common.errors import Refusal
-from engine.formats import read_if_light
 from jobs import queue
 from jobs.work import name_of
 from patterns import downloads, services
@@ -88,7 +87,8 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
         )
 
     def details(self, pattern: SavedPattern) -> dict[str, Any]:
-        return forms.PatternDetailSerializer(pattern, context=self.context_for([pattern])).data
+        context = {**self.context_for([pattern]), "asker": asker_of(self.request)}
+        return forms.PatternDetailSerializer(pattern, context=context).data
 
     def created(self, details: dict[str, Any]) -> Response:
         return Response(details, status.HTTP_201_CREATED, headers={"Location": f"/api/v1/patterns/{details['slug']}/"})
@@ -99,18 +99,19 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
 
     @extend_schema(
         request=files.file_request(forms.NewPatternSerializer, forms.PatternUploadSerializer),
-        parameters=[forms.PatternFieldsSerializer, OpenApiParameter("description", exclude=True)],
+        parameters=[forms.UploadFieldsSerializer, OpenApiParameter("description", exclude=True)],
         responses={201: forms.SavedSerializer},
         examples=[*examples.FILE, examples.SAVED],
     )
     def create(self, request: Request) -> Response:
         """Save a file. If its analysis is quick the answer includes it; otherwise `kind` is null for now."""
         source = files.source_of(request)
-        fields = files.fields_of(request, forms.PatternFieldsSerializer)
-        if light := read_if_light(source):
+        fields = files.fields_of(request, forms.UploadFieldsSerializer)
+        all_states = fields.pop("all_states")
+        if light := work.load_if_light(source, all_states):
             facts = work.describe(light)
         else:
-            facts = queue.run(work.describe, source, asker=asker_of(request))
+            facts = queue.run(work.describe, source, {"all_states": all_states}, asker=asker_of(request))
         pattern = services.save_pattern(
             source, owner=request.user, facts=facts, file_name=files.file_name_of(request), **fields
         )
@@ -185,6 +186,7 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
 
     @extend_schema(
         request=files.file_request(),
+        parameters=[files.StatesSerializer],
         responses=forms.PatternSerializer(many=True),
         filters=False,
         examples=[*examples.FILE, examples.PATTERN],
@@ -192,9 +194,9 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
     @action(["POST"], detail=False, permission_classes=[AllowAny])
     def search(self, request: Request) -> Response:
         """Find the object in a file, in any position, orientation or phase. For the next page, send the file again."""
-        source = files.source_of(request)
+        source, reading = files.source_of(request), validated_query(files.StatesSerializer, request)
         for seconds in SEARCH_SECONDS:
-            found = queue.run(work.recognise, source, {"seconds": seconds}, asker=asker_of(request))
+            found = queue.run(work.recognise, source, {"seconds": seconds, **reading}, asker=asker_of(request))
             same = SavedPattern.objects.findable_by(request.user).same_object(**found["keys"]).order_by("id")
             if not found["is_hurried"] or same.exists():
                 break

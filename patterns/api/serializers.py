@@ -6,11 +6,9 @@ from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
 from common import text
-from common.api.files import TextFileSerializer, UploadedFileSerializer
-from engine import Rule
+from common.api.files import StatesSerializer, TextFileSerializer, UploadedFileSerializer
 from patterns import downloads, limits
 from patterns.api import examples
-from patterns.computing import work
 from patterns.models import Category, Kind, SavedPattern, Viewer, Visibility
 
 
@@ -45,6 +43,10 @@ class PatternFieldsSerializer(serializers.Serializer[Any]):
     visibility = serializers.ChoiceField(
         Visibility.choices, required=False, help_text="Unlisted at first. Public needs an account."
     )
+
+
+class UploadFieldsSerializer(StatesSerializer, PatternFieldsSerializer):
+    pass
 
 
 class NewPatternSerializer(TextFileSerializer, PatternFieldsSerializer):
@@ -102,11 +104,22 @@ class IdentitySerializer(serializers.Serializer[Any]):
 
 
 class GridSerializer(serializers.Serializer[Any]):
-    topology = serializers.CharField(help_text="torus or bounded; or a shape that can be read but not run.")
+    topology = serializers.CharField(help_text="torus, bounded, Klein bottle, cross-surface or sphere.")
     width = serializers.IntegerField()
     height = serializers.IntegerField()
     x = serializers.IntegerField(help_text="Where the RLE's corner lies on the grid.")
     y = serializers.IntegerField()
+
+
+class PatternSpaceSerializer(serializers.Serializer[Any]):
+    """The grid, or the infinite plane, with all that is needed to run it, as in a room's key frame."""
+
+    topology = serializers.CharField(help_text="torus, bounded, klein, cross-surface, sphere or infinite.")
+    width = serializers.IntegerField(allow_null=True, help_text="0 if that side has no end.")
+    height = serializers.IntegerField(allow_null=True)
+    twists = serializers.ListField(child=serializers.BooleanField())
+    shifts = serializers.ListField(child=serializers.IntegerField())
+    suffix = serializers.CharField(help_text="As Golly writes it after a rule.")
 
 
 class RuleDefinitionSerializer(serializers.Serializer[Any]):
@@ -148,7 +161,7 @@ def credit_of(pattern: SavedPattern, viewer: Viewer) -> dict[str, Any] | None:
 
 AS_STORED = (
     *("name", "description", "discoverer", "tags", "visibility", "hidden", "created"),
-    *("rule", "width", "height", "population", "period"),
+    *("rule", "rule_key", "width", "height", "population", "period"),
 )
 NULL_IF_BLANK = ("kind", "speed", "apgcode", "summary", "category")
 
@@ -166,6 +179,7 @@ class PatternSerializer(serializers.Serializer[Any]):
     preset = serializers.BooleanField()
     category = serializers.ChoiceField(Category.choices, allow_null=True)
     rule = serializers.CharField()
+    rule_key = serializers.CharField(help_text="Tells apart two tables of one name. The filter `rule` takes it.")
     width = serializers.IntegerField()
     height = serializers.IntegerField()
     population = serializers.IntegerField()
@@ -208,6 +222,7 @@ class PatternDetailSerializer(PatternSerializer):
     rle = serializers.CharField(allow_null=True, help_text="Null for a large pattern: download /p/{slug}.rle.")
     table = serializers.CharField(help_text="The rule as 512 bytes in base64, as in a room's key frame.")
     definition = RuleDefinitionSerializer()
+    space = PatternSpaceSerializer()
 
     def to_representation(self, pattern: SavedPattern) -> dict[str, Any]:
         return {
@@ -215,8 +230,7 @@ class PatternDetailSerializer(PatternSerializer):
             "parent": credit_of(pattern, self.context["viewer"]),
             "grid": pattern.grid,
             "identity": IdentitySerializer(pattern.identity).data if pattern.identity else None,
-            "rle": downloads.light_rle(pattern),
-            **work.rule_fields(Rule.parse(pattern.rule)),
+            **downloads.playable(pattern, self.context["asker"]),
         }
 
 

@@ -1,6 +1,7 @@
 """The kinds of work: each takes a pattern, and gives JSON or the bytes of another file."""
 
 import base64
+import hashlib
 import json
 import time
 from contextlib import suppress
@@ -13,8 +14,10 @@ from engine.analysis import fingerprint
 from engine.analysis.identity import GridIdentity, examine
 from engine.analysis.on_grid import identity_on_grid
 from engine.errors import LifeError, PatternTooLarge, UnsupportedRule
-from engine.evolution import universe_for
+from engine.evolution import definition_on, universe_for
+from engine.formats import read_if_light
 from engine.limits import MAX_BYTES, MAX_CELLS
+from engine.space import Space
 from engine.storage import pack_pattern, unpack_pattern
 from jobs.limits import JOB_SECONDS
 from jobs.work import Progress, unwatched
@@ -25,6 +28,7 @@ EARLY_GENERATIONS = 64
 METHUSELAH_GENERATIONS = 100  # what ends sooner is too like the many others that end in the same way
 GRAPH_POINTS = 500
 GRAPH_SECONDS = 4
+GRID_TOPOLOGIES = {"klein": "Klein bottle"}  # where `grid` has another word than `space`
 
 
 class Parsed(bytes):
@@ -35,15 +39,29 @@ Source = bytes | engine.Pattern
 """A file, its Parsed form, or a pattern that a web process has found light enough to work on itself."""
 
 
-def load(source: Source) -> engine.Pattern:
+def load(source: Source, all_states: bool = False) -> engine.Pattern:
     if isinstance(source, engine.Pattern):
         return source
-    return unpack_pattern(source) if isinstance(source, Parsed) else engine.read_pattern(source)
+    return unpack_pattern(source) if isinstance(source, Parsed) else engine.read_pattern(source, all_states=all_states)
 
 
-def rule_fields(rule: engine.Rule) -> dict[str, Any]:
-    """What a browser needs to run the rule."""
-    return {"table": base64.b64encode(rule.table).decode(), "definition": rule.definition()}
+def load_if_light(source: bytes, all_states: bool) -> engine.Pattern | None:
+    """The pattern, if a web process may work on it: it is small, and its rule is no table that must be compiled."""
+    pattern = read_if_light(source, all_states=all_states)
+    return pattern if pattern and not pattern.rule.needs_compiling else None
+
+
+def key_of(rule: engine.Rule) -> str:
+    """What only equal rules share, short enough for an index: the spelling, or else @ and 32 hexadecimal digits."""
+    key = rule.key
+    return key if len(key) <= limits.MAX_RULE_KEY else f"@{hashlib.sha256(key.encode()).hexdigest()[:32]}"
+
+
+def setup_of(rule: engine.Rule, grid: Space | None) -> dict[str, Any]:
+    """What a browser needs, besides the cells, to run a pattern. This compiles a table."""
+    space = grid or Space()
+    table = base64.b64encode(rule.table).decode()
+    return {"table": table, "definition": definition_on(rule, space), "space": space.as_json()}
 
 
 def description_of(pattern: engine.Pattern) -> str:
@@ -54,7 +72,9 @@ def clean_rle(pattern: engine.Pattern) -> str | None:
     """Only the header and the runs, and the place on a grid if there is one. None if that is too long."""
     if pattern.population > MAX_CELLS:
         return None
-    bare = replace(pattern, name="", author="", comments=(), generation=0)
+    # Where the background blinks, the same cells mean something else in an odd generation.
+    blinks = pattern.rule.table[0] and not pattern.rule.table[-1] and not (pattern.grid and pattern.grid.extent)
+    bare = replace(pattern, name="", author="", comments=(), generation=pattern.generation % 2 if blinks else 0)
     with suppress(PatternTooLarge):
         rle = engine.write_pattern(bare if pattern.grid else replace(bare, x=0, y=0))
         return rle if len(rle) <= MAX_BYTES else None
@@ -65,12 +85,17 @@ def grid_of(pattern: engine.Pattern) -> dict[str, Any] | None:
     if not (grid := pattern.grid):
         return None
     place = {"x": pattern.x - grid.box.x, "y": pattern.y - grid.box.y}
-    return {"width": grid.width, "height": grid.height, "topology": grid.topology, **place}
+    return {
+        "width": grid.width,
+        "height": grid.height,
+        "topology": GRID_TOPOLOGIES.get(grid.topology, grid.topology),
+        **place,
+    }
 
 
-def describe(source: Source, progress: Progress = unwatched) -> dict[str, Any]:
+def describe(source: Source, progress: Progress = unwatched, all_states: bool = False) -> dict[str, Any]:
     """What the library needs to know of a file before it saves it, and its parsed form, to be kept beside it."""
-    pattern = load(source).joined()
+    pattern = load(source, all_states).joined()
     if max(pattern.width, pattern.height, pattern.population) > limits.MAX_FIGURE:
         raise PatternTooLarge("The library holds patterns of up to 2^63 - 1 cells, and as many across.")
     return {
@@ -78,18 +103,20 @@ def describe(source: Source, progress: Progress = unwatched) -> dict[str, Any]:
         "discoverer": text.one_line(pattern.author)[: limits.MAX_NAME].strip(),
         "description": description_of(pattern),
         "rule": str(pattern.rule),
+        "rule_key": key_of(pattern.rule),
         "width": pattern.width,
         "height": pattern.height,
         "population": pattern.population,
         "grid": grid_of(pattern),
         "shape": fingerprint(pattern),
         "notices": list(pattern.notices),
+        "setup": setup_of(pattern.rule, pattern.grid),  # which also refuses a table that is too large to compile
         "parsed": base64.b64encode(pack_pattern(pattern)).decode(),
     }
 
 
-def evolve(source: Source, progress: Progress, generations: int) -> dict[str, Any]:
-    start = load(source)
+def evolve(source: Source, progress: Progress, generations: int, all_states: bool = False) -> dict[str, Any]:
+    start = load(source, all_states)
     end = engine.evolve(start, generations, seconds=JOB_SECONDS, progress=progress)
     rle = clean_rle(end)
     return {
@@ -101,15 +128,15 @@ def evolve(source: Source, progress: Progress, generations: int) -> dict[str, An
         "population": end.population,
         "generation": end.generation,
         "rule": str(end.rule),
-        **rule_fields(end.rule),
+        **setup_of(end.rule, end.grid),
         "name": start.name,
         "grid": grid_of(end),
         "notices": [*start.notices, *([] if rle else ["The result has too many cells to be given as RLE."])],
     }
 
 
-def identify(source: Source, progress: Progress, seconds: float = 5) -> dict[str, Any]:
-    pattern = load(source)
+def identify(source: Source, progress: Progress, seconds: float = 5, all_states: bool = False) -> dict[str, Any]:
+    pattern = load(source, all_states)
     identity = engine.identify(pattern, seconds=seconds, progress=progress)
     return {**asdict(identity), "rule": str(pattern.rule), "notices": list(pattern.notices)}
 
@@ -147,9 +174,9 @@ def study(source: Source, progress: Progress, seconds: float = 5) -> dict[str, A
     return found
 
 
-def recognise(source: Source, progress: Progress, seconds: float = 1) -> dict[str, Any]:
+def recognise(source: Source, progress: Progress, seconds: float = 1, all_states: bool = False) -> dict[str, Any]:
     """The keys by which the library finds the same object, and whether more time might give more."""
-    pattern = replace(load(source).joined(), grid=None)
+    pattern = replace(load(source, all_states).joined(), grid=None)
     keys, is_hurried = {"shape": fingerprint(pattern), "fingerprint": "", "phases": []}, False
     with suppress(LifeError):
         found = study(pattern, progress, seconds)
@@ -172,14 +199,23 @@ def behaviour_of(pattern: engine.Pattern, known: dict[str, Any] | None) -> pictu
     return pictures.Behaviour(*((known or {}).get(field) for field in pictures.Behaviour._fields))
 
 
-def png(source: Source, progress: Progress, identity: Any = None, width: int = pictures.CARD_WIDTH) -> bytes:
-    pattern = load(source)
+def png(
+    source: Source, progress: Progress, identity: Any = None, width: int = pictures.CARD_WIDTH, all_states: bool = False
+) -> bytes:
+    pattern = load(source, all_states)
     return pictures.thumbnail(pattern, behaviour_of(pattern, identity), width)
 
 
-def gif(source: Source, progress: Progress, identity: Any = None, width: int = pictures.CARD_WIDTH) -> bytes:
-    pattern = load(source)
+def gif(
+    source: Source, progress: Progress, identity: Any = None, width: int = pictures.CARD_WIDTH, all_states: bool = False
+) -> bytes:
+    pattern = load(source, all_states)
     return pictures.gif(pattern, behaviour_of(pattern, identity), width)
+
+
+def setup(source: Source, progress: Progress, identity: Any = None) -> bytes:
+    pattern = load(source)
+    return json.dumps(setup_of(pattern.rule, pattern.grid)).encode()
 
 
 def population(source: Source, progress: Progress, identity: Any = None) -> bytes:

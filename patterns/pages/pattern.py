@@ -10,18 +10,12 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from common.addresses import public_address
-from patterns import limits
+from engine import Rule
+from engine.formats import FORMATS
+from patterns import downloads, limits
 from patterns.models import Kind, SavedPattern
 
 FORKS_SHOWN = 4
-FORMATS = {
-    "rle": "RLE",
-    "cells": "Plaintext",
-    "lif": "Life 1.06",
-    "mc": "Macrocell",
-    "png": "Picture",
-    "gif": "Animation",
-}
 
 
 def on_plane(pattern: SavedPattern) -> str:
@@ -29,6 +23,13 @@ def on_plane(pattern: SavedPattern) -> str:
     summary = str(pattern.identity.get("summary", "")).partition(" (on the infinite plane")[0].partition(": ")[0]
     is_known = pattern.identity.get("kind") != Kind.UNDETERMINED
     return summary if is_known and not pattern.summary.startswith(summary) else ""
+
+
+def formats_of(pattern: SavedPattern) -> dict[str, str]:
+    """The downloads to offer. Formats of two states are for rules of two."""
+    has_two_states = pattern.has_spelled_rule and Rule.parse(pattern.rule).states == 2
+    unfit = [name for name, format in FORMATS.items() if not (format.holds_states or has_two_states)]
+    return {name: label for name, label in downloads.LABELS.items() if name not in unfit}
 
 
 def embed_snippet(request: HttpRequest, pattern: SavedPattern) -> str:
@@ -56,7 +57,7 @@ def pattern(request: HttpRequest, slug: str) -> HttpResponse:
         "address": public_address(request, shown.get_absolute_url()),
         "picture": public_address(request, shown.thumbnail_url),
         "snippet": embed_snippet(request, shown),
-        "formats": FORMATS,
+        "formats": formats_of(shown),
         "limits": limits,
     }
     return render(request, "gallery/pattern.html", context)

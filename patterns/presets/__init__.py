@@ -45,7 +45,7 @@ class Preset:
     def survey(self) -> dict[str, Any]:
         facts = work.describe(self.source)
         return {
-            "file": {key: facts[key] for key in ("rule", "width", "height", "population", "shape")},
+            "file": {key: facts[key] for key in ("rule", "rule_key", "width", "height", "population", "grid", "shape")},
             **work.study(self.source, unwatched, SURVEY_SECONDS),
         }
 

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common.api.fields import differs, validated, validated_query
+from common.api.files import StatesSerializer
 from common.api.throttles import asker_of
 from common.errors import Refusal
 from rooms import boards, services
@@ -23,7 +24,6 @@ from rooms.api.serializers import (
     ListQuerySerializer,
     NewRoomSerializer,
     RoomSerializer,
-    StatesSerializer,
 )
 from rooms.commands import Power
 from rooms.models import Member, Room, Visibility
@@ -72,7 +72,7 @@ class RoomListView(RoomsView):
         fields = validated(NewRoomSerializer, request.data)
         shape: dict[str, Any] = {name: fields.pop(name, None) for name in ("rule", "topology", "width", "height")}
         saved = saved_pattern(fields.pop("pattern"), request.user) if "pattern" in fields else None
-        all_states = "states" in validated_query(StatesSerializer, request)
+        all_states = validated_query(StatesSerializer, request)["all_states"] or bool(saved and saved.all_states)
         board = boards.new_board(saved.source if saved else None, all_states, asker=asker_of(request), **shape)
         name = fields.pop("name", "") or (saved.name if saved else "")
         return created(request, boards.create_room(request.user, board, name=name, **fields))

@@ -106,10 +106,6 @@ class NewRoomSerializer(serializers.Serializer[Any]):
     visibility = serializers.ChoiceField(Visibility.choices, required=False)
 
 
-class StatesSerializer(serializers.Serializer[Any]):
-    states = serializers.ChoiceField(["all"], required=False, help_text="Keep the marks of a LifeHistory pattern.")
-
-
 class ForkSerializer(serializers.Serializer[Any]):
     name = NameField(required=False, allow_blank=True)
 

@@ -23,8 +23,8 @@ def saved(request, runner, ada):
 def test_it_is_saved_with_its_states_and_its_rules_definition(saved, ada):
     assert (saved["rule"], saved["population"], saved["definition"]) == ("/2/3", 4, BRAIN.definition())
     assert saved["rle"].endswith(f"\n{SHIP}\n")
-    assert (saved["identity"]["kind"], "cannot be analysed" in saved["summary"]) == ("undetermined", True)
-    assert ada.get(f"patterns/{saved['slug']}/population/").json()["populations"] == [4] * 501
+    assert (saved["kind"], saved["speed"]) == ("spaceship", "c orthogonal")
+    assert set(ada.get(f"patterns/{saved['slug']}/population/").json()["populations"]) == {4}
     turned = ada.send("patterns/search/", "x = 2, y = 2, rule = /2/3\nAB$AB!").json()["results"]
     assert [found["slug"] for found in turned] == [saved["slug"]]
 

@@ -22,8 +22,11 @@ class Command(BaseCommand):
         parser.add_argument("--owner", metavar="USERNAME", help="by default they belong to nobody")
         parser.add_argument("--visibility", choices=Visibility.values, default=Visibility.PUBLIC)
         parser.add_argument("--tag", action="append", default=[], dest="tags", help="may be repeated")
+        parser.add_argument("--states", choices=["all"], help="keep the marks of LifeHistory patterns")
 
-    def handle(self, *args: Any, path: Path, owner: str | None, visibility: str, tags: list[str], **_: Any) -> None:
+    def handle(
+        self, *args: Any, path: Path, owner: str | None, visibility: str, tags: list[str], states: str | None, **_: Any
+    ) -> None:
         if not path.exists():
             raise CommandError(f"There is no folder or file {path}.")
         if not owner and visibility != Visibility.PUBLIC:
@@ -37,7 +40,7 @@ class Command(BaseCommand):
             raise CommandError(f"There is no account named {owner}.")
         try:
             with entries_in(path) as entries:
-                self.load(entries, owner=person, visibility=visibility, tags=tags)
+                self.load(entries, owner=person, visibility=visibility, tags=tags, all_states=states == "all")
         except BadZipFile as error:
             raise CommandError(f"{path} is a damaged zip: {error}") from None
 
