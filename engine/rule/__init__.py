@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from engine.rule.base import Rule
 from engine.rule.generations import Generations
+from engine.rule.jvn import JvN
 from engine.rule.larger_than_life import LargerThanLife
 from engine.rule.life_like import LifeLike
 from engine.rule.map import Map
@@ -23,6 +24,7 @@ Rule.families += [
     Super,
     Investigator,
     RuleTable,
+    JvN,
 ]
 
 

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from engine import evolve, read_pattern, write_pattern
-from engine.errors import UnsupportedRule
 from tests.support.corpus import RULES_CORPUS
 from tests.support.services import needs_golly
 
@@ -18,9 +17,8 @@ COLLECTION = sorted(
     path for path in GOLLY.glob("Patterns/**/*") if path.suffix in (".rle", ".mc", ".mcl", ".lif", ".gz")
 )
 ENTRIES = json.loads((RULES_CORPUS / "expected.json").read_bytes()) if RULES_CORPUS.is_dir() else []
-ALGORITHMS = ["HashLife", "QuickLife", "Generations", "Larger than Life", "RuleLoader"]
+ALGORITHMS = ["HashLife", "QuickLife", "Generations", "Larger than Life", "JvN", "RuleLoader"]
 GENERATIONS = 4
-NO_TABLE = {"JvN29", "Nobili32", "Hutton32"}  # Golly runs these by code of their own, and ships no .rule file for them
 
 
 def summary(pattern):
@@ -56,10 +54,5 @@ def run_by_golly(path, pattern, folder):
 @needs_golly
 @pytest.mark.parametrize("path", COLLECTION, ids=lambda path: path.name)
 def test_gollys_own_collection_runs_as_it_does_there(path, tmp_path):
-    try:
-        pattern = read(path)
-    except UnsupportedRule as refusal:
-        if (name := refusal.facts.get("missing_rule")) in NO_TABLE:
-            pytest.xfail(f"{name} is not built in")
-        raise
+    pattern = read(path)
     assert evolve(pattern, GENERATIONS).body == run_by_golly(path, pattern, tmp_path).body
