@@ -23,8 +23,8 @@ Rule.families += [
     History,
     Super,
     Investigator,
-    RuleTable,
     JvN,
+    RuleTable,
 ]
 
 
