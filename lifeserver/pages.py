@@ -7,7 +7,7 @@ from django.urls import path, re_path
 from django.views.decorators.http import require_safe
 from django.views.generic import RedirectView, TemplateView
 
-from patterns.models import Category, SavedPattern
+from patterns.models import CLASSICS, SavedPattern
 
 PICKS = 8
 
@@ -17,7 +17,7 @@ def picks() -> list[SavedPattern]:
     listed = SavedPattern.objects.listed().select_related("owner")
     liked = list(listed.filter(like_count__gt=0).order_by("-like_count", "-id")[:PICKS])
     classics = list(listed.filter(is_preset=True, like_count=0).order_by("-population", "id"))
-    shelves = [[classic for classic in classics if classic.category == name] for name in Category.values]
+    shelves = [[classic for classic in classics if classic.category == name] for name in CLASSICS]
     return [*liked, *(shelf[turn] for turn in range(PICKS) for shelf in shelves if turn < len(shelf))][:PICKS]
 
 

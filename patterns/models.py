@@ -51,6 +51,10 @@ class Category(models.TextChoices):
     STILL_LIFES = "Still lifes", "Still lifes"
     METHUSELAHS = "Methuselahs", "Methuselahs"
     PUFFERS = "Puffers", "Puffers"
+    OTHER_RULES = "Other rules", "Other rules"  # and other grids
+
+
+CLASSICS = [category for category in Category if category != Category.OTHER_RULES]
 
 
 class Kind(models.TextChoices):

@@ -195,7 +195,8 @@ def convert(source: Source, progress: Progress, format: str, name: str, discover
 def behaviour_of(pattern: engine.Pattern, known: dict[str, Any] | None) -> pictures.Behaviour:
     if not known:
         with suppress(LifeError):
-            known = asdict(engine.identify(pattern, seconds=1))
+            found = engine.identify(pattern, seconds=1)
+            known = asdict(identity_on_grid(pattern, found) if isinstance(found, GridIdentity) else found)
     return pictures.Behaviour(*((known or {}).get(field) for field in pictures.Behaviour._fields))
 
 

@@ -10,11 +10,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from engine import Box, InfinitePlane, LifeError, Pattern, Universe
-from engine.bodies import Tree
 from engine.errors import OutOfTime
 from engine.evolution import universe_for
-from engine.quadtree import LEAF_SIDE
-from patterns.pictures.canvas import Camera, Shot
+from engine.rule import LIFE
+from engine.rule.marked.base import Marked
+from engine.space import Space
+from patterns.pictures.camera import Camera
+from patterns.pictures.canvas import Shot
 
 MOST_FRAMES = 150
 MOST_PIXELS = 80_000_000  # in all frames together
@@ -25,7 +27,7 @@ EASING = 12  # the camera covers one part in so many of its way in each frame
 
 
 class Behaviour(NamedTuple):
-    """The fields of an Identity that shape an animation."""
+    """The fields of an Identity that shape an animation. They are of the pattern's own grid, if it has one."""
 
     kind: str | None = None
     period: int | None = None
@@ -35,45 +37,42 @@ class Behaviour(NamedTuple):
 UNKNOWN = Behaviour()
 
 
-def union(first: Box, second: Box) -> Box:
-    x, y = min(first.x, second.x), min(first.y, second.y)
-    return Box(x, y, max(first.right, second.right) - x, max(first.bottom, second.bottom) - y)
-
-
-def silhouette(pattern: Pattern) -> Pattern:
-    """With every cell in state 1."""
-    if pattern.body.top_state <= 1:
-        return pattern
-    nodes = pattern.body.tree().nodes
-    return replace(pattern, body=Tree(nodes._replace(leaves=nodes.leaves[:, :LEAF_SIDE].copy())))
-
-
 class Animation:
     def __init__(self, pattern: Pattern, behaviour: Behaviour, width: int) -> None:
-        self.pattern, self.width = pattern, width
-        # Analysis is on the infinite plane, so it says nothing of a pattern on a grid.
-        self.kind, period, self.ending = UNKNOWN if pattern.grid else behaviour
+        self.pattern, space, rule = pattern, pattern.grid or Space(), pattern.rule
+        self.board = space.extent
+        # On a finite board, a background that blinks would make the whole picture flash.
+        self.flashes = bool(self.board and rule.table[0] and not rule.table[-1])
+        meets_edges = space.has_edges and behaviour.kind in ("spaceship", "gun", "puffer")
+        leaves_marks = isinstance(rule, Marked)  # which its analysis may not have looked at
+        self.kind, period, self.ending = UNKNOWN if meets_edges or leaves_marks or self.flashes else behaviour
         self.period = period or 1
         self.loops = self.kind in ("still life", "oscillator", "spaceship", "gun")
         self.deadline = time.monotonic() + SECONDS
         self.most_frames = min(MOST_FRAMES, MOST_PIXELS // (width * width * 3 // 4))
-        self.box = pattern.box
-        self.camera = Camera.framing(self.box, width)
+        self.box = pattern.box.moved(-space.box.x, -space.box.y)  # as its board numbers the cells
+        lens = Camera(Fraction(0), Fraction(0), Fraction(1), width, width * 3 // 4, rule.neighbourhood == "hexagonal")
+        self.camera = lens.framing(self.box)
         self.travel = (0, 0)  # in one period
+        self.start: Universe | None = None
         with suppress(LifeError):  # it cannot run here, or not in time
+            self.start = universe_for(pattern)
+            self.deadline = time.monotonic() + SECONDS  # a table has been compiled by now
+            self.box = self.start.bounds() or self.box
             self.aim()
 
     def aim(self) -> None:
-        if self.pattern.grid and (board := self.pattern.grid.extent):
-            self.box = universe_for(self.pattern).bounds() or board
-            self.camera = Camera.framing(board, self.width, margin=BOARD_MARGIN)
+        if self.board:
+            self.camera = self.camera.framing(self.board, margin=BOARD_MARGIN)
         elif self.kind == "gun":
-            self.camera = Camera.framing(self.box, self.width, margin=GUN_MARGIN)
+            self.camera = self.camera.framing(self.box, margin=GUN_MARGIN)
         elif self.kind in ("oscillator", "spaceship") and self.camera.scale >= 1:
             self.aim_at_every_phase()
         elif self.kind == "spaceship":
             end = self.advance(universe_for(self.pattern), self.period).bounds() or self.box
             self.travel = (end.x - self.box.x, end.y - self.box.y)
+        else:
+            self.camera = self.camera.framing(self.box)
 
     def aim_at_every_phase(self) -> None:
         universe, times = universe_for(self.pattern), self.cycle()
@@ -83,7 +82,7 @@ class Animation:
             box._replace(x=box.x - round(dx * at / self.period), y=box.y - round(dy * at / self.period))
             for at, box in zip(times[1:], boxes, strict=True)
         ]
-        self.camera = Camera.framing(reduce(union, followed), self.width)
+        self.camera = self.camera.framing(reduce(Box.union, followed))
 
     def cycle(self) -> list[int]:
         """Generations from 0 to the period, both included."""
@@ -98,11 +97,12 @@ class Animation:
 
     def poster(self) -> Shot:
         """The pattern as it is. Any pattern has one, also if its rule or grid cannot run."""
+        if self.start:
+            return Shot.take(self.start, self.camera)
         rule = self.pattern.rule
-        has_colours = rule.states > 2 and not InfinitePlane.why_not(rule)
-        plane = InfinitePlane(rule) if has_colours else InfinitePlane()
-        plane.paste(self.pattern if has_colours else silhouette(self.pattern), self.box.x, self.box.y)
-        return Shot.take(plane, self.camera)
+        plane = InfinitePlane(f"//{rule.states}" if rule.states > 2 else LIFE)  # any rule that holds as many states
+        plane.paste(self.pattern, self.box.x, self.box.y)
+        return replace(Shot.take(plane, self.camera), rule=rule)
 
     def frames(self) -> list[tuple[Shot, Shot | None]]:
         """Each shot, with the one before it."""
@@ -130,26 +130,22 @@ class Animation:
     def story(self) -> Iterator[Shot]:
         """The first generations. The camera draws back as the pattern grows."""
         universe, camera, seen = universe_for(self.pattern), self.camera, self.box
-        stride = max(1, int(2 / camera.scale)) if camera.scale < 1 and not self.pattern.grid else 1
+        stride = max(1, int(2 / camera.scale)) if camera.scale < 1 and not self.board else 1 + self.flashes
         is_short = self.ending is not None and self.kind in ("dies out", "settles")
         count = min(self.most_frames, (self.ending or 0) // stride + 8) if is_short else self.most_frames * 2 // 3
         yield Shot.take(universe, camera)
         for _ in range(count - 1):
-            seen = union(seen, self.advance(universe, stride).bounds() or seen)
-            if not self.pattern.grid:
+            seen = seen.union(self.advance(universe, stride).bounds() or seen)
+            if not self.board:
                 camera = drawn_back(camera, seen)
             yield Shot.take(universe, camera)
 
 
 def drawn_back(camera: Camera, box: Box) -> Camera:
     """A little nearer to showing the whole box. It stays put while it does, so that frames differ little."""
-    reach_x, reach_y = camera.width / camera.scale * 9 / 20, camera.height / camera.scale * 9 / 20
-    if (
-        max(camera.x - box.x, box.right - camera.x) <= reach_x
-        and max(camera.y - box.y, box.bottom - camera.y) <= reach_y
-    ):
+    if camera.shows(box):
         return camera
-    goal = Camera.framing(box, camera.width, margin=Fraction(2), whole=False)
+    goal = camera.framing(box, margin=Fraction(2), whole=False)
     x, y, span = (
         now + (then - now) / EASING
         for now, then in ((camera.x, goal.x), (camera.y, goal.y), (1 / camera.scale, 1 / min(goal.scale, camera.scale)))

@@ -5,7 +5,8 @@ analyses nothing. `lifeserver shell -c "from patterns import presets; presets.wr
 test holds it to the engine and to each preset's `claims`.
 
 Discoverers and years are those of Stephen Silver's Life Lexicon, release 29, and for the R-pentomino those of LifeWiki.
-Give none that a source does not confirm.
+Give none that a source does not confirm. A preset's file is read as an upload without `states=all` is, so one that has
+marks spells its rule B3/S23History.
 """
 
 import json
@@ -16,16 +17,17 @@ from pathlib import Path
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Min
 
 from jobs.work import unwatched
 from patterns.computing import work
-from patterns.models import Category, PatternFile, Phase, SavedPattern, Term, Visibility
+from patterns.models import CLASSICS, Category, Kind, PatternFile, Phase, SavedPattern, Term, Visibility
 from patterns.processing import classify, update_study
 from patterns.services import unsaved_pattern
 
 FOLDER = Path(__file__).parent
 FACTS = FOLDER / "facts.json"
-SURVEY_SECONDS = 60
+SURVEY_SECONDS, GLANCE_SECONDS = 60, 0.5
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,9 @@ class Preset:
     description: str
     rle: str
     discoverer: str = ""
+    tags: list[str] = field(default_factory=lambda: ["classic"])
     claims: dict[str, Any] = field(default_factory=dict)
+    populations: dict[str, int] = field(default_factory=dict)  # that it claims to have, by generation
 
     @property
     def source(self) -> bytes:
@@ -44,15 +48,19 @@ class Preset:
 
     def survey(self) -> dict[str, Any]:
         facts = work.describe(self.source)
+        is_endless = self.claims.get("kind") == Kind.UNDETERMINED
+        study = work.study(self.source, unwatched, GLANCE_SECONDS if is_endless else SURVEY_SECONDS)
+        if study["identity"]["kind"] == Kind.UNDETERMINED:
+            study["identity"]["summary"] = "undetermined"  # how far it got depends on the machine
         return {
             "file": {key: facts[key] for key in ("rule", "rule_key", "width", "height", "population", "grid", "shape")},
-            **work.study(self.source, unwatched, SURVEY_SECONDS),
+            **study,
         }
 
     def as_pattern(self, facts: dict[str, Any]) -> SavedPattern:
         said = {key: getattr(self, key) for key in ("slug", "category", "name", "description", "discoverer")}
         pattern = unsaved_pattern(self.source, facts["file"], **said, is_preset=True, visibility=Visibility.PUBLIC)
-        pattern.tags = ["classic", *(["methuselah"] if self.category == Category.METHUSELAHS else [])]
+        pattern.tags = [*self.tags, *(["methuselah"] if self.category == Category.METHUSELAHS else [])]
         classify(pattern, facts)
         return pattern
 
@@ -63,13 +71,21 @@ def shelf(category: Category) -> list[Preset]:
 
 
 def all_presets() -> list[Preset]:
-    """One of each category in turn, the best known first, so that any page of them is varied."""
-    return [preset for row in zip_longest(*map(shelf, Category)) for preset in row if preset]
+    """A classic of each category in turn, the best known first, so that any page is varied. Other rules come last."""
+    classics = [preset for row in zip_longest(*map(shelf, CLASSICS)) for preset in row if preset]
+    return classics + shelf(Category.OTHER_RULES)
 
 
 def write_facts() -> None:
     lines = [f"{json.dumps(preset.slug)}: {json.dumps(preset.survey())}" for preset in all_presets()]
     FACTS.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+
+
+def put_last(patterns: list[SavedPattern]) -> None:
+    """Lists go down by id, so ids below 0 keep these behind all else, also on a server that has been upgraded."""
+    lowest = min(SavedPattern.objects.aggregate(id=Min("id", default=0))["id"], 0)
+    for place, pattern in enumerate(patterns, lowest - len(patterns)):
+        pattern.pk = place
 
 
 def load_presets() -> None:
@@ -81,7 +97,9 @@ def load_presets() -> None:
     with transaction.atomic():
         for pattern in SavedPattern.objects.filter(is_preset=True, is_outdated=True, slug__in=facts):
             update_study(pattern, facts[pattern.slug])
-        patterns = SavedPattern.objects.bulk_create(preset.as_pattern(facts[preset.slug]) for preset in missing)
+        patterns = [preset.as_pattern(facts[preset.slug]) for preset in missing]
+        put_last([pattern for pattern in patterns if pattern.category == Category.OTHER_RULES])
+        SavedPattern.objects.bulk_create(patterns)
         Term.objects.bulk_create(
             Term(pattern=pattern, text=term) for pattern in patterns for term in pattern.term_texts()
         )

@@ -9,7 +9,8 @@ from jobs.work import unwatched
 from patterns import pictures
 from patterns.computing import work
 from patterns.pictures.animation import Animation
-from patterns.pictures.canvas import CELL, paint
+from patterns.pictures.canvas import paint
+from patterns.pictures.palette import CELL
 from patterns.presets import all_presets
 from tests.support.library import R_PENTOMINO
 from tests.support.samples import GLIDER
@@ -79,6 +80,39 @@ def test_any_pattern_has_pictures_that_show_it(text):
     for draw in (pictures.thumbnail, pictures.gif):
         first = np.asarray(Image.open(BytesIO(draw(read_pattern(text), width=120))).convert("RGB"))
         assert first[..., 1].max() > 100
+
+
+def picture_of(text):
+    return np.asarray(Image.open(BytesIO(pictures.thumbnail(read_pattern(text)))).convert("RGB"))
+
+
+def test_the_six_neighbours_of_a_hexagon_lie_evenly_round_it():
+    pixels = (picture_of("x = 3, y = 3, rule = B2/S34H\n2o$obo$b2o!") == CELL).all(axis=2)
+    angles = np.arange(12) * np.pi / 6  # towards the neighbours' middles, and the gaps between them
+    seen = pixels[np.rint(180 + 40 * np.sin(angles)).astype(int), np.rint(240 + 40 * np.cos(angles)).astype(int)]
+    assert (seen.tolist(), pixels[180, 240]) == ([True, False] * 6, False)
+
+
+def test_a_hexagonal_ship_loops_to_the_pixel():
+    pattern = read_pattern(PRESETS["hexagonal-glider"])
+    shots = Animation(pattern, work.behaviour_of(pattern, None), 240).loop()
+    first, second, *_, again = (paint(shot).tobytes() for shot in shots)
+    assert first == again != second
+
+
+@pytest.mark.parametrize("cells", ["ABpA!", "ABpA900$900.ABpA!"], ids=["near", "far"])
+def test_a_tables_own_colours_are_used_also_for_the_ground(cells):
+    table = "@RULE Inks\n@TABLE\nn_states:60\nneighborhood:vonNeumann\nsymmetries:none\n"
+    inks = "".join(f"{state} {4 * state} 0 {255 - 4 * state}\n" for state in range(1, 60))
+    pixels = picture_of(f"x = 0, y = 0, rule = Inks\n{cells}\n{table}@COLORS\n0 255 255 255\n{inks}")
+    colours = set(map(tuple, pixels.reshape(-1, 3).tolist()))
+    assert (255, 255, 255) in colours
+    assert any(blue > red + 100 and green <= red for red, green, blue in colours)
+    assert cells != "ABpA!" or {(4, 0, 251), (8, 0, 247), (100, 0, 155)} <= colours
+
+
+def test_a_pattern_on_a_tube_is_in_view():
+    assert (picture_of(f"x = 3, y = 3, rule = B3/S23:T0,900\n{GLIDER}") == CELL).all(axis=2).any()
 
 
 def test_an_empty_pattern_has_an_empty_picture():

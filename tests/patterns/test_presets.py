@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from engine import evolve, read_pattern
 from jobs.models import Job
 from patterns.models import Category, SavedPattern
 from patterns.presets import FACTS, all_presets, load_presets
@@ -20,8 +21,12 @@ KINDS = {
 @pytest.mark.parametrize("preset", all_presets(), ids=lambda preset: preset.slug)
 def test_the_engine_confirms_what_a_preset_claims_to_be(preset):
     found = preset.survey()
-    claims = {"kind": KINDS[preset.category], **preset.claims}
-    assert {key: found["identity"][key] for key in claims} == claims
+    claims = {"kind": KINDS[preset.category], **preset.claims} if preset.category in KINDS else preset.claims
+    behaviour = found["identity"] | found.get("identity_on_grid", {})
+    assert claims
+    assert {key: behaviour[key] for key in claims} == claims
+    for generation, population in preset.populations.items():
+        assert evolve(read_pattern(preset.source), int(generation)).population == population
     assert json.loads(FACTS.read_bytes())[preset.slug] == found
 
 
@@ -33,6 +38,26 @@ def test_at_least_60_different_presets_are_searchable_with_no_job(visitor):
     assert [row["slug"] for row in visitor.get("patterns/?apgcode=xq4_153").json()["results"]] == ["glider"]
     assert visitor.get("patterns/?kind=gun&q=gosper&period=30").json()["results"][0]["discoverer"] == "Bill Gosper"
     assert not Job.objects.exists()
+
+
+def test_each_family_has_three_presets_which_come_after_all_else_even_if_they_are_added_later(ada, shelve):
+    load_presets()
+    others = SavedPattern.objects.filter(category=Category.OTHER_RULES)
+    others.exclude(slug="snowflake").delete()
+    shelve(ada)
+    load_presets()
+    families = Counter(tag for pattern in others for tag in pattern.tags)
+    assert (len(families), min(families.values())) == (10, 3)
+    assert not others.exclude(discoverer="").exists()
+    listed = [row["category"] == Category.OTHER_RULES for row in ada.get("patterns/?page_size=200").json()["results"]]
+    assert listed == sorted(listed)
+    assert ada.get("patterns/marked-r-pentomino/").json()["rle"] == "x = 3, y = 3, rule = LifeHistory\n.2E$2E$.E!\n"
+
+
+def test_only_the_upper_diode_passes_electrons():
+    (diodes,) = (read_pattern(preset.source) for preset in all_presets() if preset.slug == "wireworld-diodes")
+    phases = [evolve(diodes, generation) for generation in range(10)]
+    assert {y for phase in phases for x, y in phase.cells()[phase.states() == 1] if x == diodes.width - 1} == {1}
 
 
 def test_loading_again_adds_only_what_is_missing(db):
