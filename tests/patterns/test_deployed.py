@@ -1,5 +1,7 @@
 """Jobs in both real deployments."""
 
+import random
+
 import httpx
 import psutil
 
@@ -33,6 +35,15 @@ def test_the_library_works_from_the_first_start(deployment):
     assert api.get(saved["animation"]).content.startswith(b"GIF89a")
     assert api.post(f"patterns/{saved['slug']}/fork/").json()["apgcode"] == "xq4_153"
     assert api.delete(f"patterns/{saved['slug']}/").status_code == 204
+
+
+def test_a_long_rule_fits_the_database_and_its_indexes(deployment):
+    api, weights = guest_client(deployment), random.Random(1).randbytes(99 * 99).hex()  # which do not compress
+    saved = api.post("patterns/", content=f"x = 1, y = 1, rule = R49,C0,S2-3,B3,NW{weights}\no!").json()
+    assert len(saved["rule"]) > 19_000
+    found = api.get("patterns/", params={"rule": saved["rule_key"]}).json()["results"]
+    assert [row["rule"] for row in found] == [saved["rule"]]
+    api.delete(f"patterns/{saved['slug']}/")
 
 
 def is_gone(process):

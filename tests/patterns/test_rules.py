@@ -1,14 +1,19 @@
 """Marks, rule tables, long rules and grids in the library and the computing routes."""
 
 import gzip
+import json
+from dataclasses import replace
+from io import BytesIO
 
 import pytest
+from PIL import Image
 
-from engine import Rule, read_pattern
+from engine import Rule, evolve, read_pattern
 from engine.evolution import definition_on, new_universe
 from engine.rule.tables import family
 from engine.space import Space, rule_and_space
 from patterns.models import SavedPattern
+from tests.support.corpus import RULES_CORPUS
 from tests.support.services import eventually
 
 MARKED = "x = 6, y = 3, rule = LifeHistory\n.A3.D$2.A$3A2.B!"
@@ -106,6 +111,30 @@ def test_the_longest_rules_are_saved_whole_and_found(runner, ada, source):
     rule, saved = read_pattern(source).rule, ada.send("patterns/", source).json()
     assert (saved["rule"], len(saved["rule"]) > 200, saved["definition"]) == (str(rule), True, rule.definition())
     assert slugs(ada.get("patterns/", {"rule": rule.text})) == [saved["slug"]]
+
+
+@pytest.mark.skipif(not RULES_CORPUS.is_dir(), reason="the corpus is not at ../shared/rules-corpus")
+@pytest.mark.parametrize(
+    "kind", ["generations", "larger-than-life", "history", "super", "table", "map", "neighbourhood", "grid"]
+)
+def test_a_real_file_of_each_family_is_saved_analysed_drawn_and_given_back(runner, ada, kind):
+    entries = [entry for entry in json.loads((RULES_CORPUS / "expected.json").read_bytes()) if entry["family"] == kind]
+    entry = min(entries, key=lambda entry: (not entry["at"]["100"]["cells"], entry["at"]["100"]["cells"]))
+    names = filter(None, (entry["file"], entry.get("rule_file")))
+    source = b"\n".join((RULES_CORPUS / "files" / name).read_bytes() for name in names)
+    pattern, saved = read_pattern(source, all_states=True), analysed(ada, source, "&states=all")
+    assert (saved["population"], saved["definition"]["states"]) == (entry["at"]["0"]["cells"], pattern.rule.states)
+    assert saved["identity"]["fingerprint"]
+    if repeat := saved["identity"]["on_grid"]:
+        first = evolve(pattern, repeat["generation"])
+        assert evolve(first, repeat["period"]) == replace(first, generation=first.generation + repeat["period"])
+    for text in (saved["rle"], ada.get(f"/p/{saved['slug']}.rle").content):
+        again = read_pattern(text, all_states=True)
+        assert (again.rule, again.grid, again.body) == (pattern.rule, pattern.grid, pattern.joined().body)
+    assert len(Image.open(BytesIO(ada.get(saved["thumbnail"]).content)).getcolors()) > 2
+    graph = ada.get(f"patterns/{saved['slug']}/population/").json()
+    assert graph["populations"][1] == evolve(pattern, graph["step"]).population
+    assert ada.get(saved["url"]).status_code == 200
 
 
 def test_a_klein_bottle_keeps_its_released_name_beside_its_space(runner, ada):

@@ -104,6 +104,16 @@ def test_marks_are_kept_in_a_history_room_and_dropped_with_a_question(ada):
     assert ada.do(room, "configure", rule="Life")["population"] == 2
 
 
+@pytest.mark.parametrize(("query", "states"), [("", [1, 1]), ("?states=all", [1, 2, 3])])
+def test_a_saved_pattern_has_marks_in_a_room_only_if_it_was_saved_with_them(ada, query, states):
+    source = "x = 3, y = 1, rule = LifeHistory\nABC!"
+    slug = ada.http.post(f"/patterns/{query}", json={"source": source}).json()["slug"]
+    room = ada.new_room(rule="LifeHistory")
+    ada.do(room, "stamp", pattern=slug)
+    assert pattern_of(ada, room).states().tolist() == states
+    assert pattern_of(ada, ada.new_room(pattern=slug)).states().tolist() == states
+
+
 def test_an_unreadable_stamp_is_refused_with_its_place(ada):
     refusal = ada.send(ada.new_room(), "stamp", rle="x = 3, y = 3\nbo$2b?o!").json()
     assert (refusal["code"], refusal["line"], refusal["column"]) == ("unreadable_pattern", 2, 6)

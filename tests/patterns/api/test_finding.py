@@ -106,7 +106,7 @@ def test_a_plural_finds_what_its_singular_does(classics, visitor, plural, singul
         (["speed=c/2&kind=puffer"], lambda row: (row["kind"], row["speed"][:4]) == ("puffer", "c/2 ")),
         (["min_period=20"], lambda row: (row["period"] or 0) >= 20),
         (["min_period=5&max_period=8"], lambda row: 5 <= (row["period"] or 0) <= 8),
-        (["tag=classic&tag=methuselah", "tag=methuselah&tag=classic"], lambda row: row["period"] is None),
+        (["tag=classic&tag=methuselah", "tag=methuselah&tag=classic"], lambda row: row["category"] == "Methuselahs"),
     ],
     ids=lambda value: value[0] if isinstance(value, list) else "",
 )
