@@ -14,12 +14,18 @@ import numpy as np
 import psutil
 from playwright.sync_api import Browser, ViewportSize, sync_playwright
 
+from engine import Pattern, write_pattern
 from tests.browser.room_page import RoomPage
 from tests.support.deployment import Deployment
 from tests.support.services import chromium_options
 
 WINDOW: ViewportSize = {"width": 1280, "height": 720}
-SOUPS = [("Running 1024² soup", 1024, "B3/S23"), ("Brian's Brain, 512²", 512, "/2/3")]
+SOUPS = [
+    ("Running 1024² soup", 1024, "B3/S23"),
+    ("Brian's Brain, 512²", 512, "/2/3"),
+    ("WireWorld, 512²", 512, "WireWorld"),
+    ("Hexagons, 512²", 512, "B24/S35H"),
+]
 SECONDS = 8
 DRAWS = 100
 MEGABYTE = 2**20
@@ -73,6 +79,12 @@ def chromium_seconds() -> float:
     return sum(sum(process.cpu_times()[:2]) for process in chromium_processes())
 
 
+def live_wires(side: int) -> str:
+    """Random wire with electrons all over it, which never settles. Random heads alone would be still in two steps."""
+    states = np.random.default_rng(0).choice(4, (side, side), p=[0.4, 0.1, 0.1, 0.4])
+    return write_pattern(Pattern.from_cells(np.argwhere(states), "WireWorld", states=states[states > 0]))
+
+
 def frames(browser: Browser, url: str, title: str, side: int, rule: str) -> bool:
     print(f"\n| {title} | Frames/s | Generations shown/s | Tasks over 50 ms | Main thread | All of Chromium |")
     print("| --- | --- | --- | --- | --- | --- |")
@@ -86,7 +98,10 @@ def frames(browser: Browser, url: str, title: str, side: int, rule: str) -> bool
     ):
         tab.room.look_at(side / 2, side / 2, scale)
         tab.room.press(*keys)
-        tab.room.command("randomize")
+        if rule == "WireWorld":
+            tab.room.command("stamp", rle=live_wires(side), x=0, y=0, mode="copy")
+        else:
+            tab.room.command("randomize")
         tab.room.command("play")
         tab.room.page.wait_for_timeout(1000)
         main, whole = tab.metric("ThreadTime"), chromium_seconds()

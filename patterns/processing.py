@@ -17,6 +17,7 @@ KEPT_FILES: dict[str, Work] = {"png": work.png, "gif": work.gif, "population": w
 
 def register_work() -> None:
     registry.register(work.describe, work.evolve, work.identify, work.recognise, work.convert, source_of=source_of)
+    registry.register(work.definitions)
     registry.register(work.study, source_of=source_of, on_finish=finish_analysis)
     for role, make in KEPT_FILES.items():
         registry.register(make, source_of=source_of, on_finish=partial(keep_file, role))

@@ -38,8 +38,12 @@ QUEUE_SECONDS = 10
 PICTURE_TYPES = {name_of(work.png): "image/png", name_of(work.gif): "image/gif"}
 
 
-class ComputingQuerySerializer(files.StatesSerializer):
+class WaitSerializer(serializers.Serializer[Any]):
     wait = serializers.BooleanField(default=True, help_text="False answers with a job at once.")
+
+
+class ComputingQuerySerializer(files.StatesSerializer, WaitSerializer):
+    pass
 
 
 class EvolveQuerySerializer(ComputingQuerySerializer):

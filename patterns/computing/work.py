@@ -17,6 +17,7 @@ from engine.errors import LifeError, PatternTooLarge, UnsupportedRule
 from engine.evolution import definition_on, universe_for
 from engine.formats import read_if_light
 from engine.limits import MAX_BYTES, MAX_CELLS
+from engine.rule import NAMED_RULES
 from engine.space import Space
 from engine.storage import pack_pattern, unpack_pattern
 from jobs.limits import JOB_SECONDS
@@ -62,6 +63,11 @@ def setup_of(rule: engine.Rule, grid: Space | None) -> dict[str, Any]:
     space = grid or Space()
     table = base64.b64encode(rule.table).decode()
     return {"table": table, "definition": definition_on(rule, space), "space": space.as_json()}
+
+
+def definitions(source: Source, progress: Progress) -> dict[str, Any]:
+    """Those of the named rules. It has no use for a source."""
+    return {"definitions": {str(rule): rule.definition() for rule in NAMED_RULES.values()}}
 
 
 def description_of(pattern: engine.Pattern) -> str:

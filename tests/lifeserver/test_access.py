@@ -48,6 +48,8 @@ POST   /api/v1/me/                                201   200   200   200   200   
 POST   /api/v1/evolve/                            200   200   200   200   200   {"source": "3o!"}
 POST   /api/v1/identify/?wait=false               202   202   202   202   202   {"source": "3o!"}
 POST   /api/v1/render/?wait=false&width=64        202   202   202   202   202   {"source": "3o!"}
+GET    /api/v1/rules/                             200   200   200   200   200
+GET    /api/v1/rules/definitions/?wait=false      202   202   202   202   202
 GET    /api/v1/jobs/$job/                         404   404   404   404   200
 GET    /api/v1/jobs/$job/picture/                 404   404   404   404   200
 DELETE /api/v1/jobs/$job/                         404   404   404   404   200
@@ -93,6 +95,7 @@ GET    /api/v1/rooms/$room/                       404   404   200   200   200
 PATCH  /api/v1/rooms/$room/                       401   404   403   403   200   {"name": "Ours"}
 GET    /api/v1/rooms/$room/board/                 404   404   200   200   200
 GET    /api/v1/rooms/$room/board.mc               404   404   200   200   200
+GET    /api/v1/rooms/$room/rule/                  404   404   200   200   200
 GET    /api/v1/rooms/$room/history/               404   404   200   200   200
 POST   /api/v1/rooms/$room/fork/                  401   404   201   201   201   {}
 GET    /api/v1/rooms/$room/snapshots/             404   404   200   200   200

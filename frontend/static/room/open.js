@@ -3,8 +3,9 @@
 /** @import { Rule } from "../life/engine/rules.js" */
 import { needsEdges } from "../life/engine/rules.js";
 import { api, ensurePerson } from "../shared/api.js";
+import { tableIn } from "../shared/rule-files.js";
 import { fileIn } from "./exchange/fragment.js";
-import { boardSizeFor, runnable } from "./exchange/reading.js";
+import { boardSizeFor, configurationFor, runnable } from "./exchange/reading.js";
 
 const LONGEST_ROOM_NAME = 80;
 
@@ -19,9 +20,12 @@ async function open() {
   const file = fileIn(location.hash);
   await ensurePerson();
   const found = await api("POST", "evolve/", { body: file, query: { generations: 0 } });
-  const { x, y, ...shape } = runnable(found.grid) ?? boardFor(found);
+  const [grid, rule] = [runnable(found.grid, found.space), tableIn(found.rle ?? "") || found.rule];
+  const { x, y, ...shape } = grid
+    ? { x: grid.x, y: grid.y, ...configurationFor(rule, grid) }
+    : { rule, ...boardFor(found) };
   const name = found.name.slice(0, LONGEST_ROOM_NAME) || undefined;
-  const { slug } = await api("POST", "rooms/", { body: { ...shape, name, rule: found.rule } });
+  const { slug } = await api("POST", "rooms/", { body: { ...shape, name } });
   await api("POST", `rooms/${slug}/commands/`, { body: { type: "stamp", rle: found.rle, x, y } });
   location.replace(`/r/${slug}`);
 }

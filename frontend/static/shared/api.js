@@ -1,6 +1,8 @@
 /** The REST API, from a page: the session cookie with CSRF, typed errors, and jobs waited for. */
 
 const ROOT = "/api/v1/";
+/** These read LifeHistory as Life unless they are told to keep its marks, as the pages always do. */
+const READERS = ["evolve/", "identify/", "render/", "patterns/", "patterns/search/", "rooms/"];
 
 export class ApiError extends Error {
   /**
@@ -47,6 +49,7 @@ function encode(body) {
  */
 export async function request(method, path, { body, query = {}, signal } = {}) {
   const url = new URL(path, location.origin + ROOT);
+  if (method === "POST" && READERS.includes(path)) url.searchParams.set("states", "all");
   for (const [name, value] of Object.entries(query)) {
     if (value !== undefined && value !== null) url.searchParams.set(name, String(value));
   }

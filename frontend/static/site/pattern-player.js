@@ -21,13 +21,13 @@ export const fetchRle = async () => (await request("GET", `/p/${slug}.rle`)).tex
 const say = (words) => Object.assign(find(".notice", HTMLElement, root), { textContent: words, hidden: !words });
 
 /**
- * A spaceship flies round a torus, so that it stays in sight. Nothing spreads faster than a cell a generation, so
+ * A spaceship flies round a torus, so that it stays in sight. Nothing spreads faster than the rule's range, so
  * with a margin of one period it never meets itself.
- * @param {{width: number, height: number, period: number}} ship
+ * @param {{width: number, height: number, period: number, definition: {range: number}}} ship
  * @param {number} aspect the canvas's
  */
-function loopFor({ width, height, period }, aspect) {
-  const margin = 2 * period + 4;
+function loopFor({ width, height, period, definition }, aspect) {
+  const margin = 2 * period * definition.range + 4;
   const rows = Math.max(height + margin, Math.ceil((width + margin) / aspect), SMALL_SIDE);
   return { torus: { width: Math.round(rows * aspect), height: rows }, cover: true };
 }
@@ -44,14 +44,16 @@ async function play() {
   const pattern = await api("GET", `patterns/${slug}/`);
   if (!fitsPlayer(pattern)) throw new Error("This pattern is too large to play here. Open it in a room to run it.");
   if (!canRun(pattern.definition)) throw new Error("This player cannot run its rule. Open it in a room to run it.");
-  const { definition, grid, kind, period, width, height } = pattern;
+  const { definition, grid, space, kind, period, width, height } = pattern;
   const canvas = find("canvas", HTMLCanvasElement, root);
   const loops = !grid && kind === "spaceship" && period <= LONGEST_LOOPED_PERIOD;
   const spreads = !grid && SPREADING_KINDS.includes(kind);
+  const rle = pattern.rle ?? (await fetchRle());
   const player = new Player(canvas, {
-    rle: pattern.rle ?? (await fetchRle()),
+    rle,
     rule: definition,
-    ...(grid && { space: grid, at: [grid.x, grid.y] }),
+    generation: Number(/^#CXRLE.* Gen=\d*[13579]\b/m.test(rle)), // only whether it is odd matters
+    ...(grid && { space, at: [grid.x, grid.y] }),
     ...(loops && loopFor(pattern, canvas.clientWidth / canvas.clientHeight || 1)),
     speed: Math.max(width, height) <= SMALL_SIDE && !spreads ? 5 : 15,
     interactive: true,

@@ -55,6 +55,7 @@ def test_the_import_tab_says_what_is_wrong_and_keeps_the_text(room):
     room.dialog.get_by_label("Pattern text").fill("x = 3, y = 3, rule = Codd\n3o!")
     room.dialog.get_by_role("button", name="Import").click()
     expect(room.dialog.get_by_role("alert")).to_contain_text("Codd")
+    expect(room.dialog.get_by_label("Codd.rule")).to_be_visible()
     room.dialog.get_by_label("Pattern text").fill(GLIDER)
     room.dialog.get_by_role("button", name="Import").click()
     room.shows(cells_of(GLIDER, 31, 31))

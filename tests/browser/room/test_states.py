@@ -35,7 +35,7 @@ def test_brians_brain_is_drawn_by_two_replayed_undone_rewound_saved_exported_and
         ben.evaluate("window.keys = 0, connection.on('binary', () => keys++), 0")
         expect(picker(ada)).to_have_count(0)
         ada.press(",")
-        ada.page.get_by_label("Named rule").select_option(label="Brian's Brain")
+        ada.page.get_by_label("Rule", exact=True).fill("Brian's Brain")
         ada.page.get_by_role("button", name="Apply to the board").click()
         expect(picker(ada)).to_be_visible()
         ada.press("Escape")

@@ -112,8 +112,8 @@ def test_a_phone_on_its_side_shows_most_of_the_board_beside_a_selection(phone, w
 
 def test_the_button_that_applies_a_rule_is_in_sight_beside_it(phone):
     phone.press(",")
-    phone.page.get_by_label("Named rule").evaluate("field => field.scrollIntoView({block: 'end'})")
-    phone.page.get_by_label("Named rule").select_option(label="Seeds")
+    phone.page.get_by_label("Rule", exact=True).evaluate("field => field.scrollIntoView({block: 'end'})")
+    phone.page.get_by_label("Rule", exact=True).fill("Seeds")
     expect(phone.page.get_by_role("button", name="Apply to the board")).to_be_in_viewport(ratio=1)
 
 

@@ -5,12 +5,16 @@ import { CORNERS, ROW_HEIGHT } from "./hexagons.js";
 import { contextOf } from "./palette.js";
 import { Pen } from "./pen.js";
 
-const HEXAGONS_FROM_SCALE = 7; // smaller cells are too many to trace, and slanted squares look the same
+// Smaller cells than this are drawn as slanted squares, unless the window is so small that they are few to trace.
+const HEXAGONS_FROM_SCALE = 7;
+const FEW_CELLS = 20_000;
+const SMALLEST_HEXAGON = 2.5;
 
 /** A pen for a board of hexagons. */
 export class HexPen extends Pen {
   get #showsCorners() {
-    return this.camera.scale >= HEXAGONS_FROM_SCALE;
+    const { scale, width, height } = this.camera;
+    return scale >= HEXAGONS_FROM_SCALE || (scale >= SMALLEST_HEXAGON && width * height <= FEW_CELLS * scale ** 2);
   }
 
   /** @override @param {Iterable<Cell>} cells @param {string} colour @param {{alpha?: number, dx?: number, dy?: number}} options */
@@ -45,7 +49,6 @@ export class HexPen extends Pen {
     const { scale } = camera;
     context.save();
     context.transform(scale, 0, -scale / 2, scale * ROW_HEIGHT, ...camera.toScreen(box.x, box.y));
-    context.imageSmoothingEnabled ||= scale < HEXAGONS_FROM_SCALE;
     context.drawImage(image, 0, 0, width, height, 0, 0, box.width, box.height);
     context.restore();
   }

@@ -1,7 +1,7 @@
 /** @import { Signal } from "@preact/signals" */
 import { reducedMotion } from "../../shared/theme.js";
 import { toast } from "../../shared/toasts.js";
-import { NEIGHBOURS_FROM_SCALE } from "../board/neighbours.js";
+import { hasNeighbourCounts, NEIGHBOURS_FROM_SCALE } from "../board/neighbours.js";
 import { camera, fitPattern, navigate } from "../board/view.js";
 import { preferences } from "../preferences.js";
 import { help } from "../ui/dialogs/help.js";
@@ -53,6 +53,7 @@ addActions("View", [
     label: "Neighbour counts",
     icon: "hash",
     keys: ["N"],
+    when: hasNeighbourCounts,
     ...toggling(preferences.neighbours, zoomToNumbers),
   },
   { id: "graph", label: "Population graph", icon: "chart-line", keys: ["V"], ...toggling(preferences.graph) },

@@ -3,7 +3,7 @@
 /** @import { Box } from "../../life/geometry.js" */
 /** @import { Pen } from "../../life/view/pen.js" */
 import { overlap } from "../../life/geometry.js";
-import { onBoard } from "../editing/paint.js";
+import { inked, onBoard } from "../editing/paint.js";
 import { landing, outlineOf, overhangs } from "../editing/stamp.js";
 import {
   cursorCell,
@@ -33,8 +33,10 @@ addLayer((pen) => {
   if (drafted.value) pen.fillDrawing(drafted.value, pendingColours(pen), { alpha: 0.65 });
   const edit = preview.value;
   if (edit?.kind !== "paint") return;
-  const state = edit.alive ? drawingState.value : 0;
-  pen.fillCells(onBoard(edit.cells), state && drafted.value ? pendingColours(pen)(state) : pen.palette.ofState(state));
+  const stroke = inked({ ...edit, cells: onBoard(edit.cells) }, tool.value, drawingState.value);
+  pen.fillDrawing(stroke, (state) =>
+    state && drafted.value ? pendingColours(pen)(state) : pen.palette.ofState(state),
+  );
 });
 
 addLayer((pen) => preferences.neighbours.value && drawNeighbours(pen));

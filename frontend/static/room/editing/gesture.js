@@ -1,11 +1,12 @@
 /** One use of a tool, from press to release, by mouse, finger or keyboard. */
 
+import { byState } from "../../life/drawing.js";
 import { contains } from "../../life/geometry.js";
 /** @import { Cell } from "../../life/geometry.js" */
 /** @import { Tool } from "../tools/types.js" */
 import { uniqueId } from "../session/outbox.js";
 import { can, partsOnBoard } from "../session/state.js";
-import { paint, stateUnderTool } from "./paint.js";
+import { inked, paint, stateUnderTool } from "./paint.js";
 import { moveSelection, selectBox } from "./selection.js";
 import { drawingState, preview, selection } from "./state.js";
 
@@ -28,7 +29,8 @@ export class Gesture {
     const box = can("draw") ? selection.value : null;
     const isInside = box && partsOnBoard(box).some((part) => contains(part, cell));
     this.state = drawingState.value;
-    this.start = { isDrawn: stateUnderTool(cell) === this.state, selection: isInside ? box : null };
+    const first = stateUnderTool(cell);
+    this.start = { isDrawn: tool.ink?.isOn(first) ?? first === this.state, selection: isInside ? box : null };
     this.#drag(cell, false);
   }
 
@@ -66,8 +68,9 @@ export class Gesture {
   }
 
   /** @param {{cells: Cell[], alive: boolean}} edit */
-  #paint({ cells, alive }) {
-    return paint(cells, alive ? this.state : 0, this.#id);
+  #paint(edit) {
+    const strokes = byState(inked(edit, this.tool, this.state));
+    return Promise.all([...strokes].map(([state, cells]) => paint(cells, state, this.#id)));
   }
 
   /** Others see a stroke as it grows. While one piece is on its way, the next gathers in the preview. */

@@ -2,6 +2,7 @@
 
 /** @import { Drawing } from "../../life/drawing.js" */
 /** @import { Cell } from "../../life/geometry.js" */
+/** @import { Tool } from "../tools/types.js" */
 import { byState, filtered, inState, joined, stateIn } from "../../life/drawing.js";
 import { contains } from "../../life/geometry.js";
 import { limitsOf } from "../../life/view/camera.js";
@@ -36,6 +37,12 @@ export function onBoard(cells) {
 /** A cell's state where the tools draw: in the draft, or else on the board. @param {Cell} cell */
 export function stateUnderTool(cell) {
   return drafted.value ? (stateIn(drafted.value, cell) ?? 0) : stateAt(cell);
+}
+
+/** The states that a tool's edit gives its cells. @param {{cells: Cell[], alive: boolean}} edit @param {Tool} tool @param {number} state The chosen one */
+export function inked({ cells, alive }, { ink }, state) {
+  if (!ink) return inState(cells, alive ? state : 0);
+  return { cells, states: cells.map((cell) => ink.applied(stateUnderTool(cell), alive)) };
 }
 
 /** @param {Cell[]} cells @param {number} state @param {string} gesture @returns {Promise<unknown>} */

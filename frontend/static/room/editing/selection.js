@@ -8,8 +8,10 @@ import { computed, effect, untracked } from "@preact/signals";
 import { boxAroundOnTorus, overlap } from "../../life/geometry.js";
 import { encodeRle } from "../../life/rle.js";
 import { api } from "../../shared/api.js";
+import { withTable } from "../../shared/rule-files.js";
 import { toast } from "../../shared/toasts.js";
 import { regionFile } from "../exchange/exporting.js";
+import { ownTable } from "../exchange/own-table.js";
 import { cellsWithin, generation, onResize, patternBounds, rule } from "../replica/client.js";
 import { command } from "../session/connection.js";
 import { board, edges, isTorus, slug, wrapping } from "../session/state.js";
@@ -80,7 +82,8 @@ generation.subscribe(() => {
 /** The cells that the person sees in a box, or has lifted from it, if we hold them all and they are few. @param {Box} box */
 export function visibleRle(box) {
   const drawing = stamp.value?.lifted === box && stamp.value.cells ? drawingOf(stamp.value) : cellsWithin(box);
-  return drawing && board.value && encodeRle(drawing, board.value.rule, rule.value.states);
+  if (!drawing || !board.value || ownTable.value === null) return null;
+  return withTable(encodeRle(drawing, board.value.rule, rule.value.states), ownTable.value);
 }
 
 /** A box as the server has it: RLE, or macrocell if it is too large for that. @param {Box} box @returns {Promise<string>} */

@@ -2,6 +2,7 @@
 
 /** @import { Drawing } from "../../life/drawing.js" */
 /** @import { Rule } from "../../life/engine/rules.js" */
+/** @import { Space } from "../../life/engine/space.js" */
 /** @import { Box, Cell } from "../../life/geometry.js" */
 /** @import { Configuration, StampMode, StampSource } from "../session/protocol.js" */
 import { evolved } from "../../life/engine/board.js";
@@ -27,6 +28,7 @@ import { encodeRle } from "../../life/rle.js";
  * @property {Box} [lifted] Where it was picked up, to be emptied when it lands
  * @property {Configuration} [configuration] What changes in the room when it lands
  * @property {Rule} [definition] Of the rule in that configuration
+ * @property {Space} [space] That of the configuration, if its rule has a suffix
  */
 /** @typedef {Shape & Box & Placing} Stamp */
 

@@ -2,20 +2,22 @@
 
 /** @import { Drawing } from "../../life/drawing.js" */
 /** @import { Cell } from "../../life/geometry.js" */
-/** @import { Ack, StampMode } from "../session/protocol.js" */
+/** @import { Ack, Configuration, StampMode, StampSource } from "../session/protocol.js" */
 /** @import { Shape, Stamp } from "./stamp-shape.js" */
 import { batch } from "@preact/signals";
 import { inState, joined } from "../../life/drawing.js";
 import { canRun, prepared } from "../../life/engine/kernels/index.js";
 import { isPlainTorus } from "../../life/engine/space.js";
 import { boxAround, contains, encloses, partsOf, shifted, wrap } from "../../life/geometry.js";
+import { tableIn, withTable } from "../../shared/rule-files.js";
 import { toastError } from "../../shared/toasts.js";
 import { camera, canvas, showBox, zoomFor } from "../board/view.js";
+import { ownTable } from "../exchange/own-table.js";
 import { cellsWithin, generation } from "../replica/client.js";
 import { echo } from "../replica/echo.js";
 import { command, outbox } from "../session/connection.js";
 import { uniqueId } from "../session/outbox.js";
-import { edgesOf, wrapping } from "../session/state.js";
+import { board, edgesOf, wrapping } from "../session/state.js";
 import { advanced, centredOn, drawingOf, shapeOf } from "./stamp-shape.js";
 import {
   cursor,
@@ -150,7 +152,7 @@ export async function placeStamp({ keeps = false } = {}) {
   const ack = await answer;
   if (stamp.value || (ack && !(keeps && held.configuration))) return;
   batch(() => {
-    stamp.value = ack ? { ...held, configuration: undefined, definition: undefined } : held;
+    stamp.value = ack ? { ...held, configuration: undefined, definition: undefined, space: undefined } : held;
     selection.value = held.lifted ?? null;
   });
 }
@@ -164,9 +166,17 @@ async function send({ source, x, y, mode, orientation, lifted, configuration }) 
   const erased = from && command({ type: "erase", ...from });
   const configured = configuration && (await command({ type: "configure", ...configuration, gesture }));
   if (configuration && !configured) return null;
-  const ack = await command({ type: "stamp", ...source, x, y, mode, orientation, gesture });
+  const ack = await command({ type: "stamp", ...carrying(source, configuration), x, y, mode, orientation, gesture });
   if (!ack && (configured || (await erased))) await outbox.post({ type: "undo" });
   return ack;
+}
+
+/** RLE that the page wrote has only the name of its rule, which is not enough for a table.
+ * @param {StampSource} source @param {Configuration} [configuration] */
+function carrying(source, configuration) {
+  if (!("rle" in source) || tableIn(source.rle)) return source;
+  const isForRoom = source.rle.split("\n", 1)[0].endsWith(` ${board.value?.rule}`);
+  return { rle: withTable(source.rle, tableIn(configuration?.rule ?? "") || (isForRoom && ownTable.value) || "") };
 }
 
 /** @param {Stamp} held @param {Promise<Ack | null>} answer */

@@ -8,6 +8,7 @@
 import { computed, signal } from "@preact/signals";
 import { isHexagonal } from "../../life/engine/rules.js";
 import { cellOf } from "../../life/view/hexagons.js";
+import { tableName } from "../../shared/rule-files.js";
 import { rule } from "../replica/client.js";
 import { echoes } from "../replica/echo.js";
 import { board, can, edgesOf, space } from "../session/state.js";
@@ -43,11 +44,14 @@ const configuration = computed(
   () => stamp.value?.configuration ?? echoes.value.findLast((echo) => echo.configuration)?.configuration,
 );
 /** The board as it will be when the stamp has landed. It is shown that way meanwhile. */
-export const plannedBoard = computed(() => board.value && { ...board.value, ...configuration.value });
+export const plannedBoard = computed(() => {
+  const planned = board.value && { ...board.value, ...configuration.value, ...stamp.value?.space };
+  return planned && { ...planned, rule: tableName(planned.rule) ?? planned.rule.split(":")[0] };
+});
 export const plannedEdges = computed(() => edgesOf(plannedBoard.value));
 export const plannedSpace = computed(() => {
   const { topology, width } = configuration.value ?? {};
-  return ((topology || width) && plannedBoard.value) || space.value;
+  return stamp.value?.space ?? (((topology || width) && plannedBoard.value) || space.value);
 });
 export const plannedRule = computed(() => stamp.value?.definition ?? rule.value);
 

@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import { decodeRle } from "../../life/rle.js";
 import { copyText } from "../../shared/clipboard.js";
+import { tableIn } from "../../shared/rule-files.js";
 import { attempt, toast } from "../../shared/toasts.js";
 import { isTyping } from "../actions/focus.js";
 import { deleteSelection, fetchRegion, visibleRle } from "../editing/selection.js";
@@ -14,6 +15,7 @@ import { board, can } from "../session/state.js";
 import { dialog } from "../ui/slots.js";
 import { FORMATS } from "./exporting.js";
 import { importPattern } from "./importing.js";
+import { ownTable } from "./own-table.js";
 import { isMacrocell } from "./reading.js";
 
 const LONGEST_TO_DECODE = 50_000;
@@ -45,7 +47,8 @@ export function hasCopied() {
 /** @param {string} text */
 export function pasteText(text = copied.value) {
   const isOurs = text === copied.value && text.length <= LONGEST_TO_DECODE && can("draw");
-  const isSameRule = isOurs && text.split("\n", 1)[0].endsWith(` ${board.value?.rule}`);
+  const isSameRule =
+    isOurs && text.split("\n", 1)[0].endsWith(` ${board.value?.rule}`) && tableIn(text) === ownTable.value;
   const shape = isSameRule && board.value && shapeOf(decodeRle(text), board.value.rule, rule.value);
   return shape ? float({ ...shape, name: "Copy" }) : importPattern(text);
 }

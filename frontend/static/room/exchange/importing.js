@@ -4,20 +4,74 @@
 /** @import { Stamp } from "../editing/stamp-shape.js" */
 /** @import { Configuration } from "../session/protocol.js" */
 /** @import { Reading } from "./reading.js" */
-import { needsEdges } from "../../life/engine/rules.js";
+import { LIFE, needsEdges } from "../../life/engine/rules.js";
+import { baseOf, living } from "../../life/history.js";
+import { isSameName, missingTable, tableName, textOf, withTable } from "../../shared/rule-files.js";
 import { dismiss, toast } from "../../shared/toasts.js";
 import { showBox } from "../board/view.js";
+import { configure } from "../editing/configuring.js";
 import { float, placeStamp } from "../editing/stamp.js";
+import { shapeOf } from "../editing/stamp-shape.js";
 import { stamp } from "../editing/state.js";
 import { population, rule } from "../replica/client.js";
-import { board, can, edges } from "../session/state.js";
+import { board, can, edges, edgesOf, space } from "../session/state.js";
+import { tableDialog } from "../ui/dialogs/table.js";
 import { ask } from "../ui/messages.js";
-import { dialog } from "../ui/slots.js";
-import { boardSizeFor, LARGEST_SIDE, readPattern } from "./reading.js";
+import { dialog, openDialog } from "../ui/slots.js";
+import { ownTable } from "./own-table.js";
+import { boardSizeFor, configurationFor, LARGEST_SIDE, readPattern } from "./reading.js";
+
+/** @type {Record<string, string>} */
+const GRIDS = {
+  torus: "that wraps",
+  bounded: "with dead edges",
+  klein: "that is a Klein bottle",
+  "cross-surface": "that is a cross-surface",
+  sphere: "that is a sphere",
+};
+
+/** The last pattern that could not be read for want of its table. @type {{name: string, text: string} | null} */
+let unread = null;
+
+/**
+ * @param {string | Blob} file A pattern, or a .rule file
+ * @param {(name: string, refusal: unknown) => void} askForTable One that the server lacks. Its text is for `importTable`
+ * @returns {Promise<void>}
+ */
+export async function importPattern(file, askForTable = (name) => openDialog(tableDialog(name, importTable))) {
+  if (!can("draw")) throw new Error("You can watch this room, but not draw in it.");
+  const start = typeof file === "string" ? file : await file.slice(0, 300).text();
+  const text = tableName(start) ? await textOf(file) : "";
+  if (text && !/^\s*x\s*=\s*\d/m.test(text)) return importTable(text);
+  try {
+    await bringIn(file);
+  } catch (error) {
+    const name = missingTable(error);
+    if (!name) throw error;
+    const pattern = await textOf(file);
+    if (ownTable.value && isSameName(name, board.value?.rule)) return bringIn(withTable(pattern, ownTable.value));
+    unread = { name, text: pattern };
+    askForTable(name, error);
+  }
+}
+
+/** It is for the pattern that waits for it, or else for the room. @param {string} table */
+export async function importTable(table) {
+  const name = tableName(table) ?? "";
+  if (unread && isSameName(name, unread.name)) {
+    await bringIn(withTable(unread.text, table));
+    unread = null;
+    return;
+  }
+  if (!can("settings")) throw new Error(`That is the rule table ${name}. Only the room's owner can change the rule.`);
+  const choice = await ask("Switch the rule?", `That is the rule table ${name}, with no pattern.`, [
+    `Switch to ${name}`,
+  ]);
+  if (choice && (await configure({ rule: table }))) dialog.value = null;
+}
 
 /** @param {string | Blob} file */
-export async function importPattern(file) {
-  if (!can("draw")) throw new Error("You can watch this room, but not draw in it.");
+async function bringIn(file) {
   const patience = setTimeout(() => {
     waiting = toast("Reading the pattern…");
   }, 500);
@@ -34,22 +88,44 @@ export async function importPattern(file) {
   // On an empty board there is nothing to aim at, so it lands in the middle, ready to run.
   const lands = population.value === 0;
   const { grid } = reading;
-  const { width, height } = { ...board.value, ...changes.configuration };
-  const isHome = lands && grid && grid.width === width && grid.height === height;
-  float(reading.shape, { ...changes, follows: !lands, ...(isHome && { x: grid.x, y: grid.y }) });
+  const { width, height } = { ...board.value, ...changes.configuration, ...changes.space };
+  const isHome = lands && grid && !changes.source && grid.width === width && grid.height === height;
+  float({ ...reading.shape, ...changes }, { ...changes, follows: !lands, ...(isHome && { x: grid.x, y: grid.y }) });
   if (!lands || !stamp.value) return;
   showBox(stamp.value);
   await placeStamp();
 }
 
-/** @param {Reading} reading @returns {Promise<Pick<Stamp, "configuration" | "definition"> | null>} Null if cancelled */
+/** @param {Reading} reading @returns {Promise<Partial<Stamp> | null>} Null if cancelled */
 export async function chooseChanges(reading) {
   const size = await chooseSize(reading);
   const switched = size && (await chooseRule(reading, size));
   if (!size || !switched) return null;
+  const cells = !switched.rule && losesMarks(reading) ? withoutMarks(reading) : {};
   const configuration = { ...size, ...switched };
-  if (!Object.keys(configuration).length) return {};
-  return { configuration, definition: switched.rule ? reading.definition : undefined };
+  if (!Object.keys(configuration).length) return cells;
+  const definition = switched.rule ? reading.definition : undefined;
+  if (!reading.grid || !size.topology || switched.topology) return { ...cells, configuration, definition };
+  const onGrid = configurationFor(switched.rule ?? (ownTable.value || board.value?.rule) ?? "", reading.grid);
+  const { topology, width, height, twists, shifts } = reading.grid;
+  const { rule: _rule, ...gridAlone } = onGrid;
+  if (!onGrid.topology)
+    return { ...cells, configuration: onGrid, definition, space: { topology, width, height, twists, shifts } };
+  return { ...cells, configuration: switched.rule ? onGrid : gridAlone, definition };
+}
+
+/** Whether it is a History pattern, of which this room's rule can hold just the live cells. @param {Reading} reading */
+function losesMarks(reading) {
+  return baseOf(reading.rule) !== null && rule.value.states === 2;
+}
+
+/** @param {Reading} reading @returns {Partial<Stamp>} */
+function withoutMarks({ shape: { cells, states }, rule: spelling }) {
+  if (!cells) return {};
+  const plain = shapeOf(living({ cells, states }), baseOf(spelling) ?? "", LIFE);
+  if (!plain) throw new Error("That pattern has marks, but no live cells.");
+  const { x: _x, y: _y, ...shape } = plain;
+  return shape;
 }
 
 /** @param {Reading} reading @returns {Promise<Configuration | null>} */
@@ -63,8 +139,8 @@ async function chooseSize({ shape: { width, height }, grid }) {
   }
   if (grid) {
     const own = { width: grid.width, height: grid.height, topology: grid.topology };
-    if (isShown(own)) return {};
-    const made = `This pattern was made for a board of ${sizeOf(own)} ${own.topology === "torus" ? "that wraps" : "with dead edges"}.`;
+    if (grid.suffix === space.value.suffix) return {};
+    const made = `This pattern was made for a board of ${sizeOf(own)} ${GRIDS[own.topology]}${grid.shifts?.some(Boolean) ? ", with a shift" : ""}.`;
     const choice = await ask("Use the pattern's board?", made, [
       "Switch the board",
       ...(fits ? ["Keep this board"] : []),
@@ -81,30 +157,29 @@ async function chooseSize({ shape: { width, height }, grid }) {
 }
 
 /** @param {Reading} reading @param {Configuration} size What has been chosen so far @returns {Promise<Configuration | null>} */
-async function chooseRule({ shape, rule: wanted, definition }, size) {
+async function chooseRule({ shape, rule: wanted, table, definition }, size) {
   const present = board.value?.rule;
-  if (wanted === present) return {};
+  const isSameTable = table ? definition.nodes === rule.value.nodes || table === ownTable.value : !ownTable.value;
+  if ((wanted === present && isSameTable) || wanted === baseOf(present ?? "")) return {};
   const { states } = rule.value;
-  const suits = shape.cells ? shape.states.every((state) => state < states) : definition.states <= states;
-  const why = `This pattern is made for the rule ${wanted}, and this room runs ${present}${suits ? "" : ", which lacks some of its states"}.`;
+  const suits =
+    (baseOf(wanted) && states === 2) ||
+    (shape.cells ? shape.states.every((state) => state < states) : definition.states <= states);
+  const why = `This pattern is made for the rule ${wanted}, and this room runs ${wanted === present ? "another table of that name" : present}${suits ? "" : ", which lacks some of its states"}.`;
   if (!can("settings")) {
     if (suits) return {};
     throw new Error(`${why} Only the room's owner can change that.`);
   }
-  const isPlane = (size.topology ?? board.value?.topology) === "infinite";
+  const isPlane = !edgesOf({ ...board.value, ...size });
   const torus = isPlane && needsEdges(definition) ? boardSizeFor(shape) : null;
-  const text = torus ? `${why} That rule needs edges, so the board becomes a torus of ${sizeOf(torus)}.` : why;
+  const marks = baseOf(wanted) && states === 2 ? ` Keeping ${present} leaves out its marks.` : "";
+  const text = torus ? `${why} That rule needs edges, so the board becomes a torus of ${sizeOf(torus)}.` : why + marks;
   const choice = await ask("Switch the rule?", text, [`Switch to ${wanted}`, ...(suits ? [`Keep ${present}`] : [])]);
   if (!choice?.startsWith("Switch")) return choice ? {} : null;
-  return { rule: wanted, ...(torus && { ...torus, topology: "torus" }) };
+  return { rule: table || wanted, ...(torus && { ...torus, topology: "torus" }) };
 }
 
 /** @param {{width: number, height: number}} size */
 function sizeOf({ width, height }) {
-  return `${width.toLocaleString("en")} × ${height.toLocaleString("en")}`;
-}
-
-/** @param {Configuration} changes */
-function isShown(changes) {
-  return Object.entries(changes).every(([field, value]) => Reflect.get(board.value ?? {}, field) === value);
+  return [width, height].map((side) => (side ? side.toLocaleString("en") : "∞")).join(" × ");
 }

@@ -1,14 +1,16 @@
 /** Has the API read a pattern, whatever its format. */
 
 /** @import { Rule } from "../../life/engine/rules.js" */
+/** @import { Space } from "../../life/engine/space.js" */
 /** @import { Box } from "../../life/geometry.js" */
 /** @import { Shape } from "../editing/stamp-shape.js" */
-/** @import { Topology } from "../session/protocol.js" */
+/** @import { Configuration } from "../session/protocol.js" */
 import { decodeRle } from "../../life/rle.js";
 import { api, request } from "../../shared/api.js";
+import { tableIn, tableName, textOf } from "../../shared/rule-files.js";
 
-/** The board that a file names, and where the pattern lies on it. @typedef {Box & {topology: Topology}} Grid */
-/** @typedef {{shape: Shape, rule: string, definition: Rule, grid: Grid | null, notices?: string[]}} Reading */
+/** The board that a file names, and where the pattern lies on it. @typedef {Space & Box} Grid */
+/** @typedef {{shape: Shape, rule: string, table: string, definition: Rule, grid: Grid | null, notices?: string[]}} Reading */
 
 export const LARGEST_SIDE = 4096;
 const MOST_CELLS_SHOWN = 50_000;
@@ -17,7 +19,7 @@ const ROOM_TO_SPARE = 64;
 /** @param {string | Blob} file @returns {Promise<Reading>} */
 export async function readPattern(file) {
   const found = await api("POST", "evolve/", { body: file, query: { generations: 0 } });
-  const own = found.rle && found.population <= MOST_CELLS_SHOWN ? null : await textOf(new Blob([file]));
+  const own = found.rle && found.population <= MOST_CELLS_SHOWN ? null : await textOf(file);
   // A small macrocell file may hold more cells than a command could carry as RLE.
   return described(found, { rle: found.rle && !(own && isMacrocell(own)) ? found.rle : own }, found.rle);
 }
@@ -35,19 +37,13 @@ export function isMacrocell(text) {
   return text.startsWith("[M2]");
 }
 
-/** @param {Blob} file Gzipped or not */
-async function textOf(file) {
-  const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
-  const isGzip = first === 0x1f && second === 0x8b;
-  return new Response(isGzip ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file).text();
-}
-
 /** @param {Record<string, any>} found @param {Shape["source"]} source @param {string | null} rle @returns {Reading} */
-function described({ name, width, height, population, rule, definition, grid, notices }, source, rle) {
+function described({ name, width, height, population, rule, definition, grid, space, notices }, source, rle) {
   if (!population) throw new Error("That pattern has no live cells.");
   const drawing = rle && population <= MOST_CELLS_SHOWN ? decodeRle(rle) : { cells: null, states: [] };
   const shape = { name: name || "Pattern", source, width, height, ...drawing };
-  return { shape, rule, definition, grid: runnable(grid), notices };
+  const table = tableIn(rle || (source && "rle" in source ? source.rle : ""));
+  return { shape, rule, table, definition, grid: runnable(grid, space), notices };
 }
 
 /** A board that holds a pattern with room to spare, as far as a finite one can.
@@ -58,8 +54,21 @@ export function boardSizeFor(pattern, least = { width: 256, height: 256 }) {
   return { width: length("width"), height: length("height") };
 }
 
-/** @param {Grid | null | undefined} grid */
-export function runnable(grid) {
-  const isKnown = grid && ["torus", "bounded"].includes(grid.topology);
-  return isKnown && [grid.width, grid.height].every((side) => side >= 3 && side <= LARGEST_SIDE) ? grid : null;
+/** A file's grid, if a room can have it. @param {Box | null} grid @param {Space} space @returns {Grid | null} */
+export function runnable(grid, space) {
+  const fits = (/** @type {number} */ side) => side === 0 || (side >= 3 && side <= LARGEST_SIDE);
+  return grid && fits(grid.width) && fits(grid.height)
+    ? { ...space, x: grid.x, y: grid.y, width: grid.width, height: grid.height }
+    : null;
+}
+
+/**
+ * What makes a room run a rule on a grid. A twist, a shift or an endless side has to be given as a suffix, and the
+ * text of a table can take none, so there it is left out.
+ * @param {string} rule Its spelling, or a table's text @param {Grid} grid @returns {Configuration}
+ */
+export function configurationFor(rule, { topology, width, height, suffix = "" }) {
+  const isPlain = !/[*+-]/.test(suffix) && width && height;
+  if (!isPlain && !tableName(rule)) return { rule: rule + suffix };
+  return width && height ? { rule, topology, width, height } : { rule, topology: "infinite" };
 }

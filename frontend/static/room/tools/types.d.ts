@@ -24,6 +24,8 @@ export interface Tool {
   power?: Power;
   /** `drag` gets each stretch of the path and the edits add up. Otherwise it gets the two ends, and the last edit holds. */
   freehand?: boolean;
+  /** For a tool that does not draw in the chosen state: whether a state shows its work, and the state with it on or off. */
+  ink?: { isOn(state: number): boolean; applied(state: number, on: boolean): number };
   /** Without it, dragging pans. `shift` is the Shift key. */
   drag?(from: Cell, to: Cell, start: Start & { shift: boolean }): Edit;
   /** For a tool that does not drag. */

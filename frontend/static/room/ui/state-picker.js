@@ -2,10 +2,11 @@
 
 import { html, Icon } from "../../shared/ui.js";
 import { chooseState } from "../actions/states.js";
-import { drawingState, selection, stamp } from "../editing/state.js";
+import { isHistoryOn } from "../editing/configuring.js";
+import { drawingState, selection, stamp, tool } from "../editing/state.js";
 import { rule } from "../replica/client.js";
 import { can } from "../session/state.js";
-import { isCompact, keepFocus } from "./controls.js";
+import { ActionButton, isCompact, keepFocus } from "./controls.js";
 import { dialog, openDialog } from "./slots.js";
 
 /** How many states fit in the bar, and how many with all their names. */
@@ -26,7 +27,7 @@ function StateButton({ state, named }) {
   }
   return html`
     <button type="button" class="button quiet state" aria-label="${state}: ${names[state]}" title=${names[state]}
-      aria-pressed=${state === drawingState.value} onMouseDown=${keepFocus} onClick=${choose}>
+      aria-pressed=${state === drawingState.value && !tool.value.ink} onMouseDown=${keepFocus} onClick=${choose}>
       <span class="swatch" style=${{ backgroundColor: colours[state] ?? "var(--cell)" }} />
       <span class="number">${state}</span>${named && html`<bdi>${names[state]}</bdi>`}
     </button>`;
@@ -42,12 +43,15 @@ const allStates = {
 export function StatePicker() {
   if (rule.value.states <= 2 || !can("draw") || stamp.value || selection.value) return null;
   const [all, chosen] = [states(), drawingState.value];
-  const { most, mostNamed } = isCompact.value ? COMPACT : ROOMY;
+  const hasMarker = isHistoryOn();
+  const { most: places, mostNamed } = isCompact.value ? COMPACT : ROOMY;
+  const most = places - Number(hasMarker);
   // The chosen state is always in the bar.
   const shown = chosen > most ? [...all.slice(0, most - 1), chosen] : all.slice(0, most);
   const areNamed = all.length <= mostNamed;
   return html`
     <div class="bar panel states" role="group" aria-label="State to draw in">
+      ${hasMarker && html`<${ActionButton} id="marker" side="top" />`}
       ${shown.map((state) => html`<${StateButton} key=${state} state=${state} named=${areNamed || state === chosen} />`)}
       ${
         all.length > most &&

@@ -41,7 +41,7 @@ function pick(listed) {
   attempt(async () => {
     const reading = await readSaved(listed.slug);
     const changes = await chooseChanges(reading);
-    if (changes) float(reading.shape, { ...changes, repeats: true });
+    if (changes) float({ ...reading.shape, ...changes }, { ...changes, repeats: true });
   });
 }
 

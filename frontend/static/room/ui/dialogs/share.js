@@ -1,11 +1,12 @@
 /** Share, Export and Import. */
 
 import { useSignal } from "@preact/signals";
+import { TableField } from "../../../shared/rule-files.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { positionLink } from "../../board/position.js";
 import { selection } from "../../editing/state.js";
 import { FORMATS } from "../../exchange/exporting.js";
-import { importPattern } from "../../exchange/importing.js";
+import { importPattern, importTable } from "../../exchange/importing.js";
 import { address, can } from "../../session/state.js";
 import { CopyField, submitting, Tabs, useWork, WorkError } from "../controls.js";
 import { Slot } from "../slots.js";
@@ -27,8 +28,14 @@ function ShareTab() {
 function ImportTab() {
   const work = useWork();
   const text = useSignal("");
+  const missing = useSignal("");
+  /** @param {string} name @param {unknown} refusal */
+  function askForTable(name, refusal) {
+    missing.value = name;
+    throw refusal;
+  }
   /** The dialog stays until the file has been read, so that a mistake in it can be mended. @param {string | Blob} file */
-  const bring = (file) => work.run(() => importPattern(file));
+  const bring = (file) => work.run(() => importPattern(file, askForTable));
   /** @param {Event & {currentTarget: HTMLInputElement}} event */
   const choose = ({ currentTarget: { files } }) => files?.[0] && bring(files[0]);
   /** @param {Event & {currentTarget: HTMLTextAreaElement}} event */
@@ -41,8 +48,9 @@ function ImportTab() {
         <textarea class="mono" rows="7" required spellcheck="false" placeholder="bo$2bo$3o!" onInput=${type} />
       </label>
       <label class="field">Or a file <input type="file" onChange=${choose} /></label>
-      <p class="hint">${LABELS}, gzipped or not. You can also paste, or drop a file, straight on the board.</p>
+      <p class="hint">${LABELS}, gzipped or not, or a .rule file. You can also paste, or drop a file, straight on the board.</p>
       <${WorkError} work=${work} />
+      ${missing.value && html`<${TableField} label="${missing.value}.rule" wanted=${missing.value} take=${importTable} run=${work.run} />`}
       <div class="row end"><button class="button primary" disabled=${work.busy}><${Icon} name="upload" />Import</button></div>
     </form>`;
 }
