@@ -157,8 +157,9 @@ def test_a_room_too_heavy_for_its_speed_says_so_while_another_keeps_running(ada,
     ada.do(heavy, "randomize")
     ada.do(heavy, "speed", generations_per_second=10**6)
     ada.do(heavy, "play")
-    with ada.connect(heavy) as slow, ada.connect(room) as light:
-        slow.until("key", where=lambda key: "too heavy" in (key["state"]["notice"] or ""))
+    with ada.connect(heavy, replays=False) as slow, ada.connect(room) as light:
+        # On a slow machine the room runs so few generations that it sends steps.
+        slow.until("key", "step", where=lambda frame: "too heavy" in (frame.get("state", {}).get("notice") or ""))
         light.do("play")
         assert light.until("step", where=lambda step: step["generation"] >= 15)
     ada.do(heavy, "pause")
