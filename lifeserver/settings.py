@@ -200,6 +200,7 @@ SPECTACULAR_SETTINGS: dict[str, Any] = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
     "ENUM_NAME_OVERRIDES": {
         "GrantableRoleEnum": "rooms.models.GRANTABLE_ROLES",
+        "RoleEnum": "rooms.models.Role",
         "VisibilityEnum": "patterns.models.Visibility",
     },
 }

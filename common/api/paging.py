@@ -81,7 +81,12 @@ class KeysetPagination(CursorPagination):
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
         page = super().get_paginated_response_schema(schema)
         about = "The parameters of the query that had no effect, if there were any."
-        page["properties"][IGNORED] = {"type": "array", "items": {"type": "string"}, "description": about}
+        page["properties"][IGNORED] = {
+            "type": "array",
+            "items": {"type": "string"},
+            "description": about,
+            "example": [],
+        }
         return page
 
     def read_cursor(self, cursor: str | None) -> tuple[bool, list[str]]:

@@ -54,6 +54,12 @@ def test_each_family_has_three_presets_which_come_after_all_else_even_if_they_ar
     assert ada.get("patterns/marked-r-pentomino/").json()["rle"] == "x = 3, y = 3, rule = LifeHistory\n.2E$2E$.E!\n"
 
 
+def test_a_ships_page_says_when_it_comes_back_on_its_grid(visitor):
+    load_presets()
+    assert "Comes back after 192 generations" in visitor.get("/p/klein-glider").text
+    assert "Comes back" not in visitor.get("/p/glider").text
+
+
 def test_only_the_upper_diode_passes_electrons():
     (diodes,) = (read_pattern(preset.source) for preset in all_presets() if preset.slug == "wireworld-diodes")
     phases = [evolve(diodes, generation) for generation in range(10)]

@@ -74,7 +74,7 @@ def test_search_and_filters(ada, bob, visitor, shelve):
 @pytest.fixture
 def classics(db):
     load_presets()
-    return {row["name"]: row for row in SavedPattern.objects.values("name", "kind", "period", "speed")}
+    return {row["name"]: row for row in SavedPattern.objects.values("name", "kind", "period", "speed", "category")}
 
 
 @pytest.mark.parametrize(

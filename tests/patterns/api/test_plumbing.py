@@ -44,11 +44,11 @@ def test_a_write_that_would_be_misunderstood_is_refused_and_names_the_cause(ada,
     as_curl_sends_it = {"data": '{"visibility": "private"}', "content_type": "application/x-www-form-urlencoded"}
     for cause, answer in [
         ("application/json", ada.patch(path, **as_curl_sends_it)),
-        ("generation:", ada.send("evolve/?generation=4", GLIDER)),
-        ("rule:", ada.send("patterns/?rule=B36/S23", GLIDER)),
+        ("The generation cannot", ada.send("evolve/?generation=4", GLIDER)),
+        ("The rule cannot", ada.send("patterns/?rule=B36/S23", GLIDER)),
         ("never change", ada.patch(path, {"rule": "B36/S23"}, format="json")),
-        ("rle:", ada.post("rooms/", {"rle": GLIDER}, format="json")),
-        ("nickname:", ada.post("guests/", {"nickname": "Ada"}, format="json")),
+        ("The rle cannot", ada.post("rooms/", {"rle": GLIDER}, format="json")),
+        ("The nickname cannot", ada.post("guests/", {"nickname": "Ada"}, format="json")),
     ]:
         assert answer.status_code == 400
         assert cause in answer.json()["detail"]
@@ -105,4 +105,4 @@ def test_the_schema_is_valid_and_leaves_nothing_to_guess(tmp_path):
 def test_the_docs_page_needs_no_other_host(visitor):
     addresses = re.findall(r'(?:src|href)="([^"]+)"', visitor.get("docs/").text)
     assert len(addresses) >= 3
-    assert all(re.match(r"/[^/]", address) for address in addresses), addresses
+    assert all(re.match(r"/(?!/)", address) for address in addresses), addresses
