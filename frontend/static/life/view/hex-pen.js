@@ -1,6 +1,6 @@
 /** @import { Box, Cell } from "../geometry.js" */
 /** @import { Raster } from "./raster.js" */
-import { grown, overlap, snapped } from "../geometry.js";
+import { encloses, grown, overlap, snapped } from "../geometry.js";
 import { CORNERS, ROW_HEIGHT } from "./hexagons.js";
 import { contextOf } from "./palette.js";
 import { Pen } from "./pen.js";
@@ -86,6 +86,7 @@ export class HexPen extends Pen {
   /** @override @param {Box} box */
   drawEdges(box) {
     const { context, camera, palette } = this;
+    if (encloses(box, grown(camera.box, 2))) return;
     const part = this.nearWindow(box);
     context.beginPath();
     if (part) this.trace(part);
