@@ -45,7 +45,8 @@ class Animation:
         self.flashes = bool(self.board and rule.table[0] and not rule.table[-1])
         meets_edges = space.has_edges and behaviour.kind in ("spaceship", "gun", "puffer")
         leaves_marks = isinstance(rule, Marked)  # which its analysis may not have looked at
-        self.kind, period, self.ending = UNKNOWN if meets_edges or leaves_marks or self.flashes else behaviour
+        glides = (behaviour.kind, behaviour.period) == ("spaceship", 1)  # followed, it would seem to stand still
+        self.kind, period, self.ending = UNKNOWN if meets_edges or leaves_marks or glides or self.flashes else behaviour
         self.period = period or 1
         self.loops = self.kind in ("still life", "oscillator", "spaceship", "gun")
         self.deadline = time.monotonic() + SECONDS
