@@ -12,7 +12,7 @@ import { dialog } from "../slots.js";
 
 /** @typedef {{slug: string, name: string, thumbnail: string, width: number, height: number}} Listed */
 
-const CATEGORIES = ["Spaceships", "Guns", "Oscillators", "Still lifes", "Methuselahs", "Puffers"];
+const CATEGORIES = ["Spaceships", "Guns", "Oscillators", "Still lifes", "Methuselahs", "Puffers", "Other rules"];
 /** @type {Record<string, Record<string, string | boolean>>} */
 const FILTERS = {
   ...Object.fromEntries(CATEGORIES.map((category) => [category, { category, ordering: "population" }])),
