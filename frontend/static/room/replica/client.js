@@ -113,7 +113,7 @@ effect(() => {
   if (wantsAges.value && scene.peek()) schedule();
 });
 
-/** Work is pulled by animation frames, so a hidden tab replays and confirms nothing, and the server stops sending. */
+/** Work is pulled by animation frames, so a hidden tab replays and confirms little or nothing, and the server holds back. */
 function schedule() {
   hasWork = true;
   if (isTicking) return;
