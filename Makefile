@@ -8,6 +8,7 @@ run: .venv/run.stamp
 	$(BIN)/lifeserver serve $(ARGS)
 
 test: .venv/dev.stamp
+	$(BIN)/python -m tests.support.kernels
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/dev.stamp node_modules
