@@ -61,10 +61,10 @@ def memory_of(server: Any) -> float:
     return total / MB
 
 
-def measure(server: Any, name: str, person: Any, room: str, **command: Any) -> None:
+def measure(server: Any, name: str, sender: Any, room: str, **command: Any) -> None:
     def send() -> tuple[str, float]:
         start = time.perf_counter()
-        return person.send(room, **command).json().get("code", "done"), time.perf_counter() - start
+        return sender.send(room, **command).json().get("code", "done"), time.perf_counter() - start
 
     before = memory_of(server)
     (outcome, seconds), peak = beside(send, partial(memory_of, server))
