@@ -64,6 +64,8 @@ class Finding(NamedTuple):
     identity: Identity
     mechanism: Callable[[], str | None] = lambda: None
     """Works out, for a gun or a puffer, a fingerprint that is the same whatever it has made so far."""
+    followed: int = 0
+    """For how many generations an undetermined pattern was run."""
 
 
 def identify(pattern: Pattern, *, seconds: float = 5.0, progress: Callable[[float], None] | None = None) -> Identity:
@@ -98,7 +100,7 @@ def _on_the_plane(pattern: Pattern, seconds: float, progress: Callable[[float], 
     if not pattern.population:
         return Finding(_dead(0))
     if not is_sparse(pattern.rule):
-        return Finding(_as_a_whole(universe_for(pattern), seconds, progress))
+        return _as_a_whole(universe_for(pattern), seconds, progress)
     load_kernels()
     stepper = Stepper(pattern.rule, seconds)
     return _follow(stepper, to_keys(pattern.cells()), lambda: progress(1 - stepper.seconds_left() / seconds))
@@ -115,13 +117,13 @@ def _unmarked(pattern: Pattern) -> Pattern:
     return Pattern.from_cells(pattern.cells()[states % 2 == 1], rule.base)
 
 
-def _as_a_whole(board: Universe, seconds: float, progress: Callable[[float], None]) -> Identity:
+def _as_a_whole(board: Universe, seconds: float, progress: Callable[[float], None]) -> Finding:
     """Under any rule, whether all of the cells die or come back. They are not split into objects."""
     generation, period, population, dx, dy = find_repeat(board, seconds, progress)
     if not period:
         return _undetermined(generation)
     if not population:
-        return _dead(generation)
+        return Finding(_dead(generation))
     kind = _periodic_kind(period, moves=bool(dx or dy))
     identity = _moving(Identity(kind=kind, summary=""), period, dx, dy)
     if identity.speed and board.rule.neighbourhood == "hexagonal":
@@ -131,8 +133,8 @@ def _as_a_whole(board: Universe, seconds: float, progress: Callable[[float], Non
     what = _described(identity, population)
     if generation:
         summary = f"settles at generation {generation:,} with {counted(population, 'cell')}: {what}"
-        return Identity(kind="settles", generation=generation, population=population, summary=summary)
-    return replace(identity, summary=what, fingerprint=period_fingerprint(board, period))
+        return Finding(Identity(kind="settles", generation=generation, population=population, summary=summary))
+    return Finding(replace(identity, summary=what, fingerprint=period_fingerprint(board, period)))
 
 
 @cache
@@ -163,11 +165,12 @@ def _follow(stepper: Stepper, start: Keys, report: Callable[[], None]) -> Findin
                     return finding
                 next_look = generation * 3 // 2  # so that false trails take a bounded share of the time
             report()
-    return Finding(_undetermined(generation))
+    return _undetermined(generation)
 
 
-def _undetermined(generation: int) -> Identity:
-    return Identity(kind="undetermined", summary=f"undetermined after {counted(generation, 'generation')}")
+def _undetermined(generation: int) -> Finding:
+    summary = f"undetermined after {counted(generation, 'generation')}"
+    return Finding(Identity(kind="undetermined", summary=summary), followed=generation)
 
 
 def _rhythms(history: Records) -> list[int]:

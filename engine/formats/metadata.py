@@ -142,7 +142,7 @@ class Metadata:
 
     def placed(self, body: Body, box: Box) -> Pattern:
         """The pattern of a body that lies in that box, which is measured from the file's own 0,0."""
-        x, y = self.origin or (0, 0)
+        x, y = self.origin if self.origin and self.options.is_placed else (0, 0)
         return Pattern(
             body,
             rule=self.rule or LIFE,

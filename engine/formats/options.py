@@ -17,6 +17,7 @@ class Options(NamedTuple):
     rules: Path | None = None  # a folder of .rule files
     table: RuleFile | None = None  # that came with the pattern
     board_rule: Rule | None = None  # for a file that names no rule, or names this one
+    is_placed: bool = True  # whether a position that the file gives, such as Pos=, is heeded
 
     def check_population(self, population: int) -> None:
         if population > self.max_cells:
