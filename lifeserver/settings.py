@@ -47,6 +47,7 @@ if _is_behind_tls:
 INSTALLED_APPS = [
     "lifeserver",
     "lifeserver.accounts",
+    "play",
     "rooms",
     "patterns",
     "jobs",
@@ -250,7 +251,7 @@ LOGGING = {
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outages"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        **{name: {"level": _level} for name in ("common", "jobs", "lifeserver", "patterns", "rooms")},
+        **{name: {"level": _level} for name in ("common", "jobs", "lifeserver", "patterns", "play", "rooms")},
         "django.request": {"level": "ERROR"},  # lifeserver.serving.traffic logs the refusals
         "django.security.DisallowedHost": {"filters": ["host"]},
     },

@@ -2,12 +2,14 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 from django.views.generic import TemplateView
 
+import play.urls
 from common.api.errors import no_such_route
 
 api = [
     path("", include("patterns.api.urls")),
     path("", include("lifeserver.accounts.api")),
     path("", include("rooms.api.urls")),
+    path("", include(play.urls.api)),
 ]
 
 urlpatterns = [
@@ -15,6 +17,7 @@ urlpatterns = [
     re_path("^api/", no_such_route),
     path("", include("patterns.api.downloads")),
     path("", include("rooms.pages")),
+    path("", include(play.urls.pages)),
     path("open", TemplateView.as_view(template_name="open.html")),
     path("", include("patterns.pages.urls")),
     path("", include("lifeserver.accounts.urls")),

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from common.errors import Refusal
 from rooms.commands import Power
+from rooms.machine.referee import KINDS
 from rooms.models import Member, Role, Room
 
 RESERVABLE = (Power.RUN, Power.CLEAR, Power.RANDOMIZE, Power.REWIND, Power.SETTINGS)
@@ -34,13 +35,16 @@ class Access:
 
     @property
     def powers(self) -> frozenset[Power]:
+        powers = POWERS[self.role] & KINDS[self.room.play].powers
         if self.role == Role.OWNER:
-            return POWERS[self.role]
-        return POWERS[self.role] - set(self.room.reserved) - ({Power.CHAT} if self.muted else set())
+            return powers
+        return powers - set(self.room.reserved) - ({Power.CHAT} if self.muted else set())
 
-    def require(self, power: Power) -> None:
-        if power in self.powers:
+    def require(self, power: Power | None) -> None:
+        if power is None or power in self.powers:
             return
+        if power not in KINDS[self.room.play].powers:
+            raise Refusal("forbidden", f"Nobody may do that in a {self.room.play}.")
         if power == Power.CHAT:
             raise Refusal("forbidden", "The owner has muted you.")
         if self.role == Role.VIEWER and power != Power.MANAGE:

@@ -18,6 +18,7 @@ from rooms.access import Access, Person
 from rooms.ask import ask_and_wait
 from rooms.hosting import journal, reports
 from rooms.machine.boards import opening_board
+from rooms.machine.referee import Referee
 from rooms.machine.room import first_entry
 from rooms.messages import BoardCopy, GetBoard, GetPattern, PatternCopy
 from rooms.models import Room, Snapshot, Thumbnail
@@ -38,13 +39,16 @@ def copy_board(room: Room) -> BoardCopy:
     return ask_and_wait(room.pk, GetBoard(), BoardCopy)
 
 
-def create_room(owner: Person, copy: BoardCopy, *, name: str = "", **settings: Any) -> Room:
+def create_room(
+    owner: Person, copy: BoardCopy, *, name: str = "", referee: Referee | None = None, **settings: Any
+) -> Room:
     if Room.objects.filter(owner=owner.pk).count() >= limits.MAX_ROOMS_PER_PERSON:
         raise Refusal("too_many_rooms", f"You have {limits.MAX_ROOMS_PER_PERSON} rooms already. Delete one first.")
     name, summary = (name or f"{owner}'s room")[: limits.MAX_NAME_LENGTH], msgspec.to_builtins(copy.summary)
+    summary["play"] = referee.kind if referee else ""
     with transaction.atomic():
         room = Room.objects.create(owner_id=owner.pk, name=name, summary=summary, **settings)
-        journal.append(room.pk, room.epoch, [journal.Row(first_entry(copy.board, copy.summary.generation))])
+        journal.append(room.pk, room.epoch, [journal.Row(first_entry(copy.board, copy.summary.generation, referee))])
         Thumbnail.objects.create(room=room, png=copy.thumbnail)
     return room
 

@@ -46,7 +46,7 @@ class Region(Struct, frozen=True):
 
 
 class BaseCommand(Struct, tag_field="type", tag=str.lower, kw_only=True, frozen=True, forbid_unknown_fields=True):
-    needs: ClassVar[Power] = Power.DRAW
+    needs: ClassVar[Power | None] = Power.DRAW
 
     id: Label = msgspec.field(default_factory=lambda: secrets.token_urlsafe(12))
     gesture: Label | None = None
@@ -58,7 +58,7 @@ class BaseCommand(Struct, tag_field="type", tag=str.lower, kw_only=True, frozen=
         return str(self.__struct_config__.tag)
 
     @property
-    def power(self) -> Power:
+    def power(self) -> Power | None:
         return self.needs
 
 
@@ -181,9 +181,26 @@ class TakeBack(BaseCommand, tag="take_back", frozen=True):
     person: Count
 
 
+class ForReferee(BaseCommand, frozen=True):
+    """Only the room's referee knows what it means, and who may send it."""
+
+    needs = None
+
+
+class Tell(ForReferee, kw_only=True, frozen=True):
+    """News from the server itself. It is not among the commands that a client can send."""
+
+    news: str
+    facts: dict[str, Any] = {}
+
+    @property
+    def action(self) -> str:
+        return self.news
+
+
 Edit = Paint | Stamp | Erase | Move | Randomize
 Command = Edit | Clear | Play | Pause | Step | Speed | Configure | Undo | Redo | Rewind | Restore | TakeBack
-POWER_FOR: dict[str, Power] = {kind.__struct_config__.tag: kind.needs for kind in get_args(Command)}
+POWER_FOR: dict[str, Power | None] = {kind.__struct_config__.tag: kind.needs for kind in get_args(Command)}
 
 
 class Order(Struct, frozen=True):
@@ -191,7 +208,7 @@ class Order(Struct, frozen=True):
 
     author: int
     name: str
-    command: Command
+    command: Command | Tell
     attachment: bytes = b""  # a stamp's packed pattern, or a snapshot's board
     lacks: frozenset[Power] = frozenset()
     seconds_spent: float = 0  # on the attachment, which count against the command's time

@@ -43,6 +43,7 @@ class Summary(Struct, frozen=True):
     width: int | None
     height: int | None
     viewers: int = 0
+    play: str = ""  # its referee's kind
 
     @property
     def space(self) -> Space:
@@ -85,7 +86,11 @@ class GetRule(Message, frozen=True):
     pass
 
 
-Read = GetKeyFrame | GetPattern | GetBoard | GetHistory | GetRule
+class GetReport(Message, frozen=True):
+    pass
+
+
+Read = GetKeyFrame | GetPattern | GetBoard | GetHistory | GetRule | GetReport
 Question = ApplyCommands | Read
 
 

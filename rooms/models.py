@@ -88,6 +88,11 @@ class Room(models.Model):
         return self.visibility != Visibility.PRIVATE or bool(member and (member.assigned or member.invited))
 
     @property
+    def play(self) -> str:
+        """The kind of its referee, which is empty in an ordinary room."""
+        return str(self.summary.get("play", ""))
+
+    @property
     def viewers(self) -> int:
         """A host that was killed leaves its last count behind."""
         return int(self.summary["viewers"]) if self.leased_until > timezone.now() else 0

@@ -22,7 +22,9 @@ def room_page(request: HttpRequest, slug: str) -> HttpResponse:
         room = look_up(slug, request.user).room
     except Refusal as refusal:
         return render(request, "turned_away.html", {"refusal": refusal}, status=status_of(refusal.code))
-    return render(request, "room.html", {"room": room, "address": public_address(request, room.get_absolute_url())})
+    # A kind of play may have a page of its own, which extends the room's.
+    templates = [f"play/{room.play}.html", "room.html"]
+    return render(request, templates, {"room": room, "address": public_address(request, room.get_absolute_url())})
 
 
 @require_safe

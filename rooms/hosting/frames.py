@@ -34,7 +34,8 @@ def text(message: dict[str, Any]) -> str:
 def state_of(room: RoomMachine) -> dict[str, Any]:
     space, speed = room.board.space, room.speed if room.speed == "max" or room.speed % 1 else int(room.speed)
     shape = {"rule": str(room.board.rule), "topology": space.topology, "width": space.width, "height": space.height}
-    return {"running": room.running, "speed": speed, **shape, "notice": room.notice}
+    play = {"play": {"kind": room.referee.kind, **room.referee.shown()}} if room.referee.kind else {}
+    return {"running": room.running, "speed": speed, **shape, "notice": room.notice, **play}
 
 
 def _heading(kind: str, board: Universe, position: Position) -> dict[str, Any]:

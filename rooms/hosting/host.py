@@ -23,6 +23,7 @@ from rooms.hosting.journal import Row
 from rooms.hosting.leases import Lease
 from rooms.hosting.pacing import Ticker, edit_interval, tick_interval
 from rooms.hosting.reads import Reads
+from rooms.hosting.referee_task import RefereeTask
 from rooms.hosting.resources import Resources
 from rooms.machine.room import RoomMachine
 from rooms.messages import ApplyCommands, Reply, ToHost, Watching, Working
@@ -43,6 +44,7 @@ class Host:
         self.commands = CommandQueue(lease, resources)
         self.reads = Reads(resources, self._reply, self.woken.set)
         self.ticker = Ticker(lease.room_id, resources)
+        self.referee_task = RefereeTask(lease.room_id, self._queue_own)
         self.askers: dict[str, str] = {}  # where each open request's reply goes
         self.wanted_at = time.monotonic()
         self.is_stopping = False
@@ -64,11 +66,14 @@ class Host:
                 self.woken.clear()
                 if self.lease.is_held:
                     await self._turn()
+                if self.referee_task.is_running:
+                    self.wanted_at = time.monotonic()
                 await self._wait()
             if self.lease.is_held:
                 await self._wind_down()
         finally:
             subscription.close()
+            self.referee_task.cancel()
             self.resources.note(self.room_id, running=False, cache_bytes=0)
             # Callbacks tie the host into cycles, and the collector may not come by for hours.
             vars(self).pop("room", None)
@@ -99,9 +104,15 @@ class Host:
         self.commands.batches[request_id] = orders
         self.woken.set()
 
+    def _queue_own(self, order: Order) -> None:
+        """The referee's order, whose answer nobody waits for."""
+        self.commands.batches[order.command.id] = [order]
+        self.woken.set()
+
     async def _reply(self, reply: Reply) -> None:
-        await bus.publish(self.askers[reply.id], reply)
-        del self.askers[reply.id]
+        if reply.id in self.askers:
+            await bus.publish(self.askers[reply.id], reply)
+            del self.askers[reply.id]
 
     async def _take_over(self) -> None:
         history, receipts = await self.resources.database.run(journal.load, self.room_id)
@@ -112,7 +123,7 @@ class Host:
         reached = self.lease.summary
         if reached.seq == history.last.seq and reached.generation > room.board.generation:
             await self.resources.compute(room.advance, reached.generation - room.board.generation, CATCH_UP_SECONDS)
-        await self._commit([Row(room.mark("takeover"))])
+        await self._commit([Row(room.take_over())])
         self.broadcast.begin(room)
         self._follow_room()
 
@@ -147,6 +158,7 @@ class Host:
             await self._change(due_at)
         await self.reads.start(self.room, self.broadcast.position)
         self._follow_room()
+        self.referee_task.follow(self.room)
         await self._keep_to_share()
         await self._draw_thumbnail(at_most_every=THUMBNAIL_SECONDS)
 
@@ -201,7 +213,9 @@ class Host:
         if self.compiling:
             self.compiling.add_done_callback(lambda _: self.woken.set())
         self.resources.note(self.room_id, running=room.running, cache_bytes=room.board.cache_bytes)
-        self.lease.summary = reports.summary(room.board, seq=room.now.seq, running=room.running, viewers=viewers)
+        self.lease.summary = reports.summary(
+            room.board, seq=room.now.seq, running=room.running, viewers=viewers, play=room.referee.kind
+        )
 
     async def _draw_thumbnail(self, at_most_every: float) -> None:
         drawn_at, version = self.pictured

@@ -82,5 +82,7 @@ def _take_snapshot(room: RoomMachine, position: Position, question: Read) -> Fin
             return timeline(room.history, room.now).copy
         case messages.GetRule():
             return {"rule": str(room.board.rule), "text": room.board.rule.text}.copy
+        case messages.GetReport():
+            return room.referee.report(room.board, room.history).copy
         case _:
             assert_never(question)

@@ -17,11 +17,10 @@ THUMBNAIL_SIDE = 256
 BACKGROUND, FOREGROUND = "#0b0f14", "#5ff0b0"
 
 
-def summary(board: Universe, *, seq: int = 1, running: bool = False, viewers: int = 0) -> Summary:
+def summary(board: Universe, *, seq: int = 1, running: bool = False, viewers: int = 0, play: str = "") -> Summary:
     population, space = min(board.population, limits.MAX_GENERATION), board.space
-    return Summary(
-        seq, board.generation, population, running, str(board.rule), space.topology, space.width, space.height, viewers
-    )
+    shape = space.topology, space.width, space.height
+    return Summary(seq, board.generation, population, running, str(board.rule), *shape, viewers, play)
 
 
 def figures(room: RoomMachine) -> dict[str, Any]:

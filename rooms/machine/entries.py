@@ -33,6 +33,7 @@ class Entry(Struct, kw_only=True, frozen=True, omit_defaults=True):
     jump: Moment | None = None  # where the line of history continues from, if not from the previous entry
     reverts: int | None = None  # undo and redo: the first seq of the gesture
     erases: int | None = None  # take_back: the person
+    referee: bytes | None = None  # when it changes, and beside every board, since history may be cut there
 
     @property
     def patch(self) -> Patch | None:
@@ -66,4 +67,4 @@ class Entry(Struct, kw_only=True, frozen=True, omit_defaults=True):
 
     @property
     def size(self) -> int:
-        return len(self.board or b"") + (self.patch.size if self.patch else 0)
+        return len(self.board or b"") + len(self.referee or b"") + (self.patch.size if self.patch else 0)

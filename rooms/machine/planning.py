@@ -61,6 +61,8 @@ def plan_for(order: Order, board: Universe, history: History, rng: np.random.Gen
             plan = afresh(universe_from_bytes(order.attachment), running=False)
         case commands.TakeBack():
             plan = undo.take_back(history, now, command.person, deadline)
+        case commands.ForReferee():
+            raise Refusal("invalid", f"This room has no use for `{command.action}`.")
         case _:
             assert_never(command)
     reserved.check_plan(history, now, board, order, plan)

@@ -1,13 +1,16 @@
 """A command is planned, and then applied. Planning only reads the room, and does all that may refuse or take long."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine import Universe
 from rooms.commands import Rate
 from rooms.machine.entries import Entry, Moment
 from rooms.machine.gestures import Losses
 from rooms.machine.patches import Patch
+
+if TYPE_CHECKING:
+    from rooms.machine.referee import Referee
 
 
 @dataclass(kw_only=True)
@@ -17,9 +20,10 @@ class Plan:
     patch: Patch | None = None
     board: Universe | None = None  # to replace the present one
     carried: list[Entry] = field(default_factory=list)  # later edits, to be made again on that board
-    generation: int | None = None  # to run to
+    generation: int | None = None  # to run to, after the patch
     running: bool | None = None
     speed: Rate | None = None
+    referee: "Referee | None" = None
 
     # For the journal's entry
     jump: Moment | None = None
@@ -29,6 +33,7 @@ class Plan:
     # For people
     notices: list[str] = field(default_factory=list)
     loses: Losses | None = None
+    facts: dict[str, Any] = field(default_factory=dict)  # that join the ack
 
     @property
     def links(self) -> dict[str, Any]:

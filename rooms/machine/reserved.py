@@ -28,7 +28,7 @@ def check_plan(history: History, now: Moment, board: Universe, order: Order, pla
         _require(order, Power.CLEAR, "clear the board, and that would erase most of what others have put on it")
 
 
-def _require(order: Order, power: Power, what: str) -> None:
+def _require(order: Order, power: Power | None, what: str) -> None:
     if power in order.lacks:
         raise Refusal("forbidden", f"Only the room's owner may {what}.")
 

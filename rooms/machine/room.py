@@ -1,6 +1,9 @@
 """One room's board and settings, and the journal's entries that say how they came about."""
 
 import logging
+import time
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +12,14 @@ from common.errors import Refusal
 from engine import LifeError, Universe
 from rooms import limits
 from rooms.answers import Answer, refused
-from rooms.commands import Order
+from rooms.commands import Order, Paint, Tell
 from rooms.machine.deadline import Deadline
 from rooms.machine.entries import Entry, Moment
 from rooms.machine.history import History
 from rooms.machine.patches import CellPatch, Patch
 from rooms.machine.planning import plan_for
 from rooms.machine.plans import Plan
+from rooms.machine.referee import Case, Referee, last_referee
 
 logger = logging.getLogger(__name__)
 
@@ -31,13 +35,17 @@ class Outcome(NamedTuple):
     event: dict[str, Any] | None = None
 
 
-def first_entry(stored: bytes, generation: int) -> Entry:
-    return Entry(seq=1, action="create", left=generation, generation=generation, board=stored)
+def first_entry(stored: bytes, generation: int, referee: Referee | None = None) -> Entry:
+    rules = referee.to_bytes() if referee else None
+    return Entry(seq=1, action="create", left=generation, generation=generation, board=stored, referee=rules)
 
 
 class RoomMachine:
-    def __init__(self, history: History, receipts: Receipts, rng: np.random.Generator) -> None:
-        self.history, self.receipts, self.rng = history, receipts, rng
+    def __init__(
+        self, history: History, receipts: Receipts, rng: np.random.Generator, clock: Callable[[], float] = time.time
+    ) -> None:
+        self.history, self.receipts, self.rng, self.clock = history, receipts, rng, clock
+        self.referee = self._recorded_referee = last_referee(history)
         self.board = self._last_recorded_board()
         self.running, self.speed = history.last.running, history.last.speed
         self.notice: str | None = None
@@ -74,8 +82,10 @@ class RoomMachine:
             "epoch": epoch,
             "frame": frame,
             "notices": plan.notices + ["Going back has paused the room."] * has_paused,
+            **plan.facts,
         }
-        event = None if order.command.action == "paint" else _event(order, plan, entries[0], has_paused=has_paused)
+        is_quiet = isinstance(order.command, Paint | Tell)
+        event = None if is_quiet else _event(order, plan, entries[0], has_paused=has_paused)
         return Outcome(entries, self._keep(order, answer), event)
 
     def refuse(self, order: Order, error: LifeError) -> Outcome:
@@ -86,6 +96,10 @@ class RoomMachine:
         """Append an entry that changes nothing."""
         stored = self.board.to_bytes() if action == "checkpoint" else None
         return self._append(action=action, left=self.board.generation, author=author, board=stored)
+
+    def take_over(self) -> Entry:
+        self.referee = self.referee.resumed(self.clock())
+        return self.mark("takeover")
 
     def advance(self, generations: int, seconds: float) -> int:
         """Let time pass. A room that cannot go on pauses and says why."""
@@ -119,26 +133,34 @@ class RoomMachine:
         deadline, left = Deadline(limits.COMMAND_SECONDS - order.seconds_spent), self.board.generation
         carried = []
         with self.board.transaction():
-            plan = plan_for(order, self.board, self.history, self.rng, deadline)
+            usual = partial(plan_for, board=self.board, history=self.history, rng=self.rng, deadline=deadline)
+            plan = self.referee.plan(case := Case(order, self.board, self.history, self.clock(), usual))
             board, stored = plan.board or self.board, plan.board and plan.board.to_bytes()
             if plan.patch:
                 deadline.check()
                 plan.patch.apply(board)
             if plan.generation:
-                deadline.run(board, left := plan.generation)
+                deadline.run(board, plan.generation)
             for entry in plan.carried:
                 assert entry.patch
                 deadline.check()
                 carried.append((entry, patch := entry.patch.moved_to(board)))
                 patch.apply(board)
+            referee = (plan.referee or self.referee).after(case, plan, board)
 
         # Nothing below can fail.
-        self.board = board
+        self.board, self.referee = board, referee
         if plan.board or plan.running is not None or plan.speed:
             self.running = self.running if plan.running is None else plan.running
             self.speed, self.notice = plan.speed or self.speed, None
-        by = {"author": order.author, "gesture": order.command.gesture}
-        entries = [self._append(plan.patch, action=order.command.action, left=left, board=stored, **by, **plan.links)]
+        by: dict[str, Any] = {"author": order.author, "gesture": order.command.gesture}
+        action = order.command.action
+        if plan.patch and plan.generation:  # an entry's patch belongs to its generation, so the running needs another
+            entries = [self._append(plan.patch, action=action, left=left, generation=left, **by)]
+            entries.append(self._append(action="step", left=plan.generation, **by))
+        else:
+            left = plan.generation or left
+            entries = [self._append(plan.patch, action=action, left=left, board=stored, **by, **plan.links)]
         for entry, patch in carried:
             by = {"author": entry.author, "gesture": entry.gesture}
             entries.append(self._append(patch, action="paint", left=board.generation, **by))
@@ -146,6 +168,8 @@ class RoomMachine:
 
     def _append(self, patch: Patch | None = None, **fields: Any) -> Entry:
         fields["cells" if isinstance(patch, CellPatch) else "layers"] = patch
+        if self.referee != self._recorded_referee or (self.referee.kind and fields.get("board")):
+            fields["referee"], self._recorded_referee = self.referee.to_bytes(), self.referee
         state = {"generation": self.board.generation, "running": self.running, "speed": self.speed}
         self.history.append(entry := Entry(seq=self.history.last.seq + 1, **{**state, **fields}))
         return entry

@@ -16,7 +16,7 @@ from tests.support.probes import ROOT, fetch
 from tests.support.samples import GLIDER
 from tests.support.services import eventually
 
-PACKAGES = ("common", "engine", "frontend", "jobs", "lifeserver", "patterns", "rooms")
+PACKAGES = ("common", "engine", "frontend", "jobs", "lifeserver", "patterns", "play", "rooms")
 
 
 @pytest.fixture(scope="module")

@@ -11,10 +11,10 @@ from rooms.work import packed_stamp
 class Table:
     """A room's state machine, driven by hand."""
 
-    def __init__(self, board=None):
+    def __init__(self, board=None, referee=None):
         board = Grid(32, 32) if board is None else board
         self.room = RoomMachine(
-            History([first_entry(board.to_bytes(), board.generation)]), {}, np.random.default_rng(1)
+            History([first_entry(board.to_bytes(), board.generation, referee)]), {}, np.random.default_rng(1)
         )
 
     def send(self, type, by=1, attachment=b"", lacks=(), **fields):

@@ -33,6 +33,12 @@ export function addActions(group, list) {
   for (const action of list) actions.set(action.id, { ...action, group });
 }
 
+/** Takes away their buttons and their keys. @param {string[]} ids */
+export function removeActions(ids) {
+  for (const id of ids) actions.delete(id);
+  tools.value = tools.value.filter(({ id }) => !ids.includes(id));
+}
+
 /** @param {Tool} added */
 export function addTool(added) {
   const { id, label, icon, key, power } = added;
@@ -46,7 +52,7 @@ export function addTool(added) {
   tools.value = [...tools.value, added];
 }
 
-/** @param {Action} action */
+/** @param {Partial<Action>} action */
 export function isAllowed({ power }) {
   return !power || can(power);
 }

@@ -38,6 +38,8 @@ export interface BoardState {
   width: number | null;
   height: number | null;
   notice: string | null;
+  /** What the room's referee shows, if it has rules. */
+  play?: { kind: string };
 }
 
 export interface KeyFrame extends Box, FrameName {

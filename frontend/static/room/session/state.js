@@ -24,6 +24,7 @@ export const status = signal("connecting");
 /** Why we were turned away for good. @type {Signal<{code: string, detail: string} | null>} */
 export const closeReason = signal(null);
 
+export const play = computed(() => board.value?.play ?? null);
 export const isRunning = computed(() => board.value?.running ?? false);
 /** The board's shape, with its twists and shifts. */
 export const space = signal(PLANE);

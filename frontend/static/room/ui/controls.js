@@ -43,7 +43,7 @@ export function ActionButton({ id, text, label, icon, side, kind = "quiet" }) {
 
 /** @param {{ids: string[], side?: string}} props */
 export function ActionGroup({ ids, side }) {
-  const allowed = ids.filter((id) => isAllowed(actions.get(id) ?? { id, label: id, run() {} }));
+  const allowed = ids.filter((id) => actions.has(id) && isAllowed(actions.get(id) ?? {}));
   return (
     allowed.length > 0 &&
     html`<div class="group">${allowed.map((id) => html`<${ActionButton} key=${id} id=${id} side=${side} />`)}</div>`

@@ -6,7 +6,7 @@ import { isCompact } from "./controls.js";
 import { Graph } from "./graph.js";
 import { announcement } from "./messages.js";
 import { Dialogs, SidePanel } from "./overlays.js";
-import { Slot } from "./slots.js";
+import { Part, Slot } from "./slots.js";
 import { StatePicker } from "./state-picker.js";
 import { ToolBar } from "./tool-bar.js";
 import { Banners, TopBar } from "./top-bar.js";
@@ -15,12 +15,13 @@ import { Figures, Transport, ViewBar } from "./transport.js";
 export function Page() {
   const compact = isCompact.value;
   const graph = preferences.graph.value && html`<${Graph} />`;
+  const tools = html`<${Part} name="tools" Usual=${ToolBar} />`;
   return html`
     <div class="chrome ${compact ? "compact" : "roomy"}">
       <${Slot} name="overlay" />
       <${TopBar} />
-      <div class="under-top">${compact && html`<${Figures} />`}<${Banners} />${compact && graph}</div>
-      ${!compact && html`<${ToolBar} /><${ViewBar} />`}
+      <div class="under-top">${compact && html`<${Part} name="figures" Usual=${Figures} />`}<${Banners} />${compact && graph}</div>
+      ${!compact && html`${tools}<${Part} name="view" Usual=${ViewBar} />`}
       ${!compact && graph}
       <${SidePanel} />
       <div class="dock">
@@ -28,7 +29,8 @@ export function Page() {
         <p class="visually-hidden" role="status">${announcement}</p>
         <${ContextBar} />
         <${StatePicker} />
-        <div class="dock-bars">${compact && html`<${ToolBar} />`}<${Transport} /></div>
+        <${Slot} name="dock" />
+        <div class="dock-bars">${compact && tools}<${Part} name="transport" Usual=${Transport} /></div>
       </div>
       <${Dialogs} />
     </div>`;

@@ -1,0 +1,1 @@
+"""Matches and challenges: rules laid over rooms."""

@@ -1,0 +1,1 @@
+"""A match: two players take turns on one coloured board."""

@@ -1,0 +1,4 @@
+from django.urls import URLResolver
+
+api: list[URLResolver] = []
+pages: list[URLResolver] = []
