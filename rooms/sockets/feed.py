@@ -44,10 +44,10 @@ class Feed:
         if step.position <= self.latest:
             return
         follows = step.position == (self.latest.epoch, self.latest.frame + 1)
-        if step.text is not None and follows:
-            self.steps.append([packet(step.text)])
-        else:
+        if step.text is None or not follows:
             self.steps.clear()
+        if step.text is not None:  # even after a gap, since a key frame of just before it may be on its way
+            self.steps.append([packet(step.text)])
         if not follows and self.latest.epoch:
             metrics.RESYNCS.labels("gap").inc()
         self.latest, self.generation = step.position, step.generation

@@ -107,6 +107,14 @@ def test_a_key_frame_may_overtake_its_step(stage, viewer):
     assert viewer.take() == ["key 1", "step 2"]
 
 
+def test_the_first_step_may_overtake_the_first_key_frame(stage):
+    viewer = stage.join()
+    stage.step(8)
+    stage.key(7)
+    stage.confirm(viewer, 7)
+    assert (viewer.take(), stage.fetches) == (["key 7", "step 8"], [FrameSpec()])
+
+
 def test_a_viewer_who_stops_confirming_costs_a_bounded_amount_and_comes_back_by_a_key_frame(stage, viewer):
     keen = stage.join()
     for frame in range(1, 500):

@@ -118,8 +118,9 @@ def test_a_replayed_window_equals_the_workers_cells_when_a_glider_flies_in(ada):
         replayed = 0
         while socket.replica.generation < 600:
             replayed += socket.until("key", "step")["type"] == "step"
-            plane.advance(socket.replica.generation - plane.generation)
-            expected = plane.extract()
+            later = plane.copy()  # a key frame may be of an earlier generation than the step before it
+            later.advance(socket.replica.generation)
+            expected = later.extract()
             everywhere = {(x + expected.x, y + expected.y) for x, y in expected.cells().tolist()}
             seen, truth = (
                 {c for c in cells if 0 <= min(c) <= max(c) < 128} for cells in (socket.replica.cells, everywhere)
