@@ -14,7 +14,7 @@ from taskiq.exceptions import SendTaskError
 
 from common.errors import Refusal
 from rooms import bus
-from rooms.messages import Question, Reply, Request, ToAsker, Working
+from rooms.messages import Question, Replies, Reply, Request, ToAsker, Working
 from rooms.tasks import host_room
 
 logger = logging.getLogger(__name__)
@@ -38,14 +38,15 @@ class RoomClient:
 
     def __init__(self) -> None:
         self.group = f"web.{secrets.token_hex(8)}"
-        self.waiting: dict[str, asyncio.Queue[ToAsker]] = {}
+        self.waiting: dict[str, asyncio.Queue[Reply | Working]] = {}
         self.answered_lately: set[int] = set()
         self.woken_lately: set[int] = set()
         self.subscription = bus.Subscription[ToAsker](self.group, ToAsker, self._receive)
 
     def _receive(self, message: ToAsker) -> None:
-        if replies := self.waiting.get(message.id):
-            replies.put_nowait(message)
+        for part in message.replies if isinstance(message, Replies) else [message]:
+            if replies := self.waiting.get(part.id):
+                replies.put_nowait(part)
 
     async def ask(self, room_id: int, question: Question) -> Reply:
         request = Request(secrets.token_hex(8), self.group, question)
@@ -72,7 +73,7 @@ class RoomClient:
             del self.waiting[request.id]
 
     @staticmethod
-    async def _listen(replies: asyncio.Queue[ToAsker], seconds: float) -> tuple[Reply | None, bool]:
+    async def _listen(replies: asyncio.Queue[Reply | Working], seconds: float) -> tuple[Reply | None, bool]:
         """The reply if it comes in time, and whether the host gave any sign of life."""
         heard = False
         try:

@@ -150,7 +150,13 @@ class Working(Message, frozen=True):
     id: str
 
 
-ToAsker = Reply | Working
+class Replies(Message, frozen=True):
+    """All that a host has for one process at once, since each publish costs more than a small command."""
+
+    replies: list[Reply]
+
+
+ToAsker = Replies | Working
 
 
 # To a room's hubs

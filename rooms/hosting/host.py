@@ -26,7 +26,7 @@ from rooms.hosting.reads import Reads
 from rooms.hosting.referee_task import RefereeTask
 from rooms.hosting.resources import Resources
 from rooms.machine.room import RoomMachine
-from rooms.messages import ApplyCommands, Reply, ToHost, Watching, Working
+from rooms.messages import ApplyCommands, Replies, Reply, ToHost, Watching, Working
 
 CHECKPOINT_SECONDS = 2.0  # of computing, so that no replay takes much longer
 CATCH_UP_SECONDS = 1.0
@@ -88,11 +88,16 @@ class Host:
             self.askers[message.id] = message.reply_to
             if not isinstance(question := message.question, ApplyCommands):
                 self.reads.add(message.id, question)
+                self.woken.set()
             elif rules := [rule for order in question.orders if (rule := getattr(order.command, "rule", None))]:
                 bus.spawn(self._queue_once_compiled(message.id, question.orders, rules))
             else:
-                self.commands.batches[message.id] = question.orders
+                self._queue(message.id, question.orders)
+
+    def _queue(self, request_id: str, orders: list[Order]) -> None:
+        if not self.commands.batches:  # otherwise the next turn is already arranged
             self.woken.set()
+        self.commands.batches[request_id] = orders
 
     async def _queue_once_compiled(self, request_id: str, orders: list[Order], rules: list[str]) -> None:
         """Meanwhile the room goes on under its old rule."""
@@ -101,17 +106,17 @@ class Host:
                 rule, space = await self.resources.compute(rule_and_space, text)
                 if compiling := self.resources.rules.pending(rule, space or self.lease.summary.space):
                     await compiling
-        self.commands.batches[request_id] = orders
-        self.woken.set()
+        self._queue(request_id, orders)
 
     def _queue_own(self, order: Order) -> None:
         """The referee's order, whose answer nobody waits for."""
-        self.commands.batches[order.command.id] = [order]
-        self.woken.set()
+        self._queue(order.command.id, [order])
 
-    async def _reply(self, reply: Reply) -> None:
-        if reply.id in self.askers:
-            await bus.publish(self.askers[reply.id], reply)
+    async def _reply(self, replies: list[Reply]) -> None:
+        replies = [reply for reply in replies if reply.id in self.askers]
+        for asker in {self.askers[reply.id] for reply in replies}:
+            await bus.publish(asker, Replies([reply for reply in replies if self.askers[reply.id] == asker]))
+        for reply in replies:
             del self.askers[reply.id]
 
     async def _take_over(self) -> None:
@@ -174,8 +179,7 @@ class Host:
         if self.computed >= CHECKPOINT_SECONDS or (rows and room.history.needs_checkpoint):
             rows.append(await self._checkpoint())
         await self._announce(rows, work.events)
-        for request_id, answers in work.answers.items():
-            await self._reply(Reply(request_id, answers))
+        await self._reply([Reply(request_id, answers) for request_id, answers in work.answers.items()])
 
     async def _keep_to_share(self) -> None:
         """Drop what the board has remembered, if the worker is short of memory. A running room would only refill it."""

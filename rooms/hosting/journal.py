@@ -1,5 +1,6 @@
 """The journal in SQL. Every write is a single statement, so a host that freezes halfway holds no lock."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -37,19 +38,23 @@ def append(room_id: int, epoch: int, rows: list[Row]) -> None:
         values += (
             (receipt.author, receipt.answer["id"], msgspec.json.encode(receipt.answer)) if receipt else (None, "", None)
         )
+    with connection.cursor() as cursor:
+        cursor.execute(_insert(len(rows)), [*values, room_id, epoch])
+        if cursor.rowcount != len(rows):
+            raise Replaced(f"Epoch {epoch} is over.")
+
+
+@lru_cache(maxsize=64)
+def _insert(count: int) -> str:
     # PostgreSQL takes a column of nothing but nulls for text, unless it is told.
     types = (JournalEntry._meta.get_field(column).cast_db_type(connection) for column in COLUMNS)  # type: ignore[union-attr]
     casts = ", ".join(f"CAST(column{number} AS {kind})" for number, kind in enumerate(types, 1))
-    placeholders = ", ".join([f"({', '.join(['%s'] * len(COLUMNS))})"] * len(rows))
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {JournalEntry._meta.db_table} ({', '.join(COLUMNS)}) "
-            f"SELECT {casts} FROM (VALUES {placeholders}) AS batch "
-            f"WHERE EXISTS (SELECT 1 FROM {Room._meta.db_table} WHERE id = %s AND epoch = %s)",
-            [*values, room_id, epoch],
-        )
-        if cursor.rowcount != len(rows):
-            raise Replaced(f"Epoch {epoch} is over.")
+    placeholders = ", ".join([f"({', '.join(['%s'] * len(COLUMNS))})"] * count)
+    return (
+        f"INSERT INTO {JournalEntry._meta.db_table} ({', '.join(COLUMNS)}) "
+        f"SELECT {casts} FROM (VALUES {placeholders}) AS batch "
+        f"WHERE EXISTS (SELECT 1 FROM {Room._meta.db_table} WHERE id = %s AND epoch = %s)"
+    )
 
 
 def load(room_id: int) -> tuple[History, Receipts]:

@@ -25,7 +25,7 @@ Finish = Callable[[], Any]
 
 class Reads:
     def __init__(
-        self, resources: Resources, reply: Callable[[Reply], Awaitable[None]], wake: Callable[[], None]
+        self, resources: Resources, reply: Callable[[list[Reply]], Awaitable[None]], wake: Callable[[], None]
     ) -> None:
         self.resources, self.reply, self.wake = resources, reply, wake
         self.waiting: dict[Read, list[str]] = {}  # those who ask the same share one answer
@@ -51,8 +51,8 @@ class Reads:
     async def _finish(self, taken: Reply, request_ids: list[str], *, copies: bool) -> None:
         try:
             done = taken if taken.refusal else await self.resources.compute(_attempt, taken.result)
-            for request_id in request_ids:
-                await self.reply(Reply(request_id, done.result, done.refusal))
+            for request_id in request_ids:  # one at a time, since each may be large
+                await self.reply([Reply(request_id, done.result, done.refusal)])
         finally:
             if copies:
                 self.is_copying = False
