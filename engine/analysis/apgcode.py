@@ -14,6 +14,7 @@ from engine.geometry import ORIENTATIONS, Cells, orient
 MAX_CELLS = 1_000_000  # in all phases together
 MAX_SIDE = 10_000
 
+_FEW_CELLS = 10_000  # for these, NumPy's calls take the time, so all orientations are measured together
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _GAPS = ["", "0", "w", "x", *(f"y{digit}" for digit in _DIGITS)]
 _LONGEST_GAP = len(_GAPS) - 1
@@ -30,7 +31,11 @@ def apgcode(stepper: Stepper, keys: Keys, period: int, *, moves: bool) -> str | 
     cells, sizes = to_cells(np.concatenate(phases)), np.array([len(phase) for phase in phases])
     if np.ptp(cells, axis=0).max() >= MAX_SIDE:
         return None
-    spellings = [_shortest_spelling(orient(cells, orientation), sizes) for orientation in ORIENTATIONS]
+    views = (orient(cells, orientation) for orientation in ORIENTATIONS)
+    if len(cells) <= _FEW_CELLS:
+        spellings = [_shortest_spelling(np.concatenate(list(views)), np.tile(sizes, len(ORIENTATIONS)))]
+    else:
+        spellings = [_shortest_spelling(view, sizes) for view in views]
     prefix = f"xq{period}" if moves else f"xp{period}" if period > 1 else f"xs{len(keys)}"
     return f"{prefix}_{min(spellings, key=lambda spelling: (len(spelling), spelling))}"
 

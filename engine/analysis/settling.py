@@ -36,7 +36,7 @@ def find_settling(stepper: Stepper, keys: Keys, history: Records, span: int) -> 
         if not (fleet := Cycle.find(stepper, merged([placed.keys for placed in members]), period)):
             return None
         fleets.append(fleet)
-    generation = _first_generation_explained(fleets, history, len(history) - 1 + span)
+    generation = first_generation_explained(fleets, history, len(history) - 1 + span)
     return Settled(generation, parts) if generation < len(history) else None
 
 
@@ -77,7 +77,7 @@ def _colliding(stepper: Stepper, parts: Parts) -> NDArray[np.bool_]:
     return colliding[:-1]
 
 
-def _first_generation_explained(fleets: list[Cycle], history: Records, now: int) -> int:
+def first_generation_explained(fleets: list[Cycle], history: Records, now: int) -> int:
     """Wind the fleets back from generation `now` for as long as, together, they match what really happened."""
     end, length = len(history), 64
     while end:

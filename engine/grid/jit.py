@@ -6,7 +6,9 @@ runs the rule as data, so nobody waits, and a rule that is hardly run is never c
 
 import threading
 from collections import OrderedDict
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from llvmlite import binding, ir
@@ -19,6 +21,9 @@ WORTH_COMPILING = 4096  # steps of a tile: a few milliseconds of running the rul
 
 _WORD, _LANE = ir.IntType(64), ir.IntType(32)
 _VECTOR = ir.VectorType(_WORD, COMPILED_ROWS)
+
+Logic = Callable[[Any, int, list[Any]], Any]
+"""Builds a Gate's table on three vectors of COMPILED_ROWS words."""
 
 
 class Code(NamedTuple):
@@ -67,17 +72,24 @@ COMPILER = Compiler()
 
 
 def compile_table(table: bytes, *, portable: bool = False) -> Code:
-    """With `portable`, it does without the instructions that only some processors of this kind have."""
+    return compile_step(partial(_module, gates_for(table)), portable=portable)
+
+
+def compile_step(module: Callable[[Logic], Any], *, portable: bool = False) -> Code:
+    """The function "step" of a module, which is built with the kind of gate that suits the processor.
+
+    With `portable`, it does without the instructions that only some processors of this kind have.
+    """
     features = binding.get_host_cpu_features()
     tuning = {} if portable else {"cpu": binding.get_host_cpu_name(), "features": features.flatten()}
     machine = binding.Target.from_default_triple().create_target_machine(opt=1, jit=True, **tuning)
-    source = _module(gates_for(table), has_ternary_logic=not portable and bool(features.get("avx512f")))
+    source = module(_ternary if features.get("avx512f") and not portable else _logic)
     engine = binding.create_mcjit_compiler(binding.parse_assembly(str(source), binding.create_context()), machine)
     engine.finalize_object()
     return Code(engine.get_function_address("step"), engine)
 
 
-def _module(gates: list[Gate], *, has_ternary_logic: bool) -> Any:
+def _module(gates: list[Gate], gate: Logic) -> Any:
     module = ir.Module()
     function = ir.Function(module, TILE_FUNCTION, "step")
     old, new, to_west, west_bit, to_east, east_bit, mask, first_due, last_start = function.args
@@ -106,7 +118,7 @@ def _module(gates: list[Gate], *, has_ternary_logic: bool) -> Any:
             builder.or_(builder.shl(centre, ones), builder.lshr(west, west_bit)),
         ]
     for table, inputs in gates:
-        signals.append((_ternary if has_ternary_logic else _logic)(builder, table, [signals[n] for n in inputs]))
+        signals.append(gate(builder, table, [signals[n] for n in inputs]))
     cells = builder.and_(signals[-1], mask)
     changes = builder.xor(cells, builder.load(address(new), align=8))
     builder.store(cells, address(new), align=8)
