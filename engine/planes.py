@@ -33,3 +33,18 @@ def from_planes(planes: Iterable[NDArray[Any]]) -> States:
     """The states of planes that hold a 0 or a 1 for each cell."""
     occupied, *digits = (plane.astype(np.uint8, copy=False) for plane in planes)
     return sum((plane * np.uint8(1 << digit) for digit, plane in enumerate(digits)), occupied)
+
+
+def populations(planes: NDArray[np.uint64]) -> dict[int, int]:
+    """How many cells are in each state that has any, given planes packed into words."""
+
+    def split(cells: NDArray[np.uint64], state: int, digit: int) -> Iterator[tuple[int, int]]:
+        if digit == len(planes) - 1:
+            yield state, int(np.bitwise_count(cells).sum())
+            return
+        ones = cells & planes[1 + digit]
+        for part, value in ((cells ^ ones, 0), (ones, 1 << digit)):
+            if part.any():
+                yield from split(part, state + value, digit + 1)
+
+    return dict(sorted(split(planes[0], 1, 0))) if planes[0].any() else {}

@@ -19,4 +19,6 @@ def warm_up_for(rule: Rule, space: Space) -> None:
     if rule.range == 1 and not space.has_edges:
         load_plane_kernels(rule)
     else:
-        Grid(8, 8, rule).advance(1)
+        grid = Grid(8, 8, rule)
+        grid.set_states([(0, 0)], rule.states - 1)  # some kernels are not called for an empty board
+        grid.advance(1)

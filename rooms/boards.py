@@ -48,7 +48,8 @@ def create_room(
     summary["play"] = referee.kind if referee else ""
     with transaction.atomic():
         room = Room.objects.create(owner_id=owner.pk, name=name, summary=summary, **settings)
-        journal.append(room.pk, room.epoch, [journal.Row(first_entry(copy.board, copy.summary.generation, referee))])
+        first = first_entry(copy.board, copy.summary.generation, referee, copy.people)
+        journal.append(room.pk, room.epoch, [journal.Row(first)])
         Thumbnail.objects.create(room=room, png=copy.thumbnail)
     return room
 

@@ -142,6 +142,7 @@ class Configure(BaseCommand, frozen=True):
     topology: Topology | None = None
     width: Side | None = None
     height: Side | None = None
+    colours: bool | None = None
 
 
 class Undo(BaseCommand, frozen=True):

@@ -44,6 +44,7 @@ class Summary(Struct, frozen=True):
     height: int | None
     viewers: int = 0
     play: str = ""  # its referee's kind
+    colours: bool = False
 
     @property
     def space(self) -> Space:
@@ -72,6 +73,7 @@ class GetPattern(Message, frozen=True):
     box: Box | None = None
     wrap: bool = False
     names_grid: bool = False
+    all_states: bool = False  # whether to keep colours, and count them
 
 
 class GetBoard(Message, frozen=True):
@@ -116,6 +118,7 @@ class BoardCopy(Struct, frozen=True):
     board: bytes
     summary: Summary
     thumbnail: bytes
+    people: list[int] = []  # whose its colours are
 
 
 # To a host

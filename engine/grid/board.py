@@ -17,7 +17,7 @@ from engine.grid.kernel import Words
 from engine.grid.steppers import STEPPERS
 from engine.limits import MAX_BOARD_BYTES
 from engine.pattern import Pattern
-from engine.planes import States, from_planes, to_planes
+from engine.planes import States, from_planes, populations, to_planes
 from engine.quadtree import MAX_NODES
 from engine.rule import LIFE, Rule
 from engine.space import FINITE_TOPOLOGIES, Space, Topology, rule_and_space, size_refused
@@ -175,6 +175,19 @@ class Grid(Universe):
     def invert(self) -> None:
         """Under a rule of two states, give each cell the other one."""
         self._changing()[:] ^= strips.pack(np.ones((1, self.width), bool), 0, self._planes.shape[1])
+
+    def populations(self) -> dict[int, int]:
+        """How many cells each state has, for those but 0 that have any."""
+        return populations(self._planes)
+
+    def in_one_state(self, state: int, rule: Rule) -> Self:
+        """A board of that rule, with the same cells all in that state."""
+        grid = self.on(self.space, rule)
+        planes, grid.generation = grid._changing(), self.generation
+        for plane, is_set in zip(planes, to_planes(rule.checked([state]), len(planes)), strict=True):
+            if is_set:
+                plane[:] = self._planes[0]
+        return grid
 
     def bitmap(self, box: Box) -> bytes:
         return strips.bitmap(self._planes[0], box)

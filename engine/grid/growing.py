@@ -54,6 +54,8 @@ class GrowingBoard(Universe):
     @staticmethod
     def why_not(rule: Rule) -> str | None:
         """What keeps the rule from running on a board without an end, if anything does."""
+        if rule.has_colours:
+            return "has colours, which need a finite board"
         if rule.states > 2 and rule.has_b0:
             return "has B0 and more than two states: empty space comes alive, which would fill the infinite plane"
         return None

@@ -41,7 +41,7 @@ def _at(words: Words, index: Word) -> Word:
 
 
 @inlined
-def _row(board: Words, index: int, sides: Any, like: Any) -> tuple[Word, Word, Word]:
+def lined_up(board: Words, index: int, sides: Any, like: Any) -> tuple[Word, Word, Word]:
     """Each cell's west neighbour, the cell itself, and its east neighbour: for a row, or a vector of them."""
     to_west, west_bit, to_east, east_bit = sides
     centre = load(board, index, like)
@@ -51,22 +51,22 @@ def _row(board: Words, index: int, sides: Any, like: Any) -> tuple[Word, Word, W
 
 
 @inlined
-def _add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
+def add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
     """The low and the high bit of a + b + c."""
     return a ^ b ^ c, a & b | (a ^ b) & c
 
 
 @inlined
 def _row_sum(board: Words, index: int, sides: Any, like: Any) -> tuple[Word, Word]:
-    west, centre, east = _row(board, index, sides, like)
-    return _add(west, centre, east)
+    west, centre, east = lined_up(board, index, sides, like)
+    return add(west, centre, east)
 
 
 @inlined
 def _total(above: Any, level: Any, below: Any) -> tuple[Word, Word, Word, Word]:
     """Three rows' sums together, as ones + 2 * (twos + more_twos) + 4 * fours."""
-    ones, twos = _add(above[0], below[0], level[0])
-    more_twos, fours = _add(above[1], below[1], level[1])
+    ones, twos = add(above[0], below[0], level[0])
+    more_twos, fours = add(above[1], below[1], level[1])
     return ones, twos, more_twos, fours
 
 
@@ -91,13 +91,13 @@ def _polynomial(terms: Any, a: Word, b: Word) -> Word:
 @inlined
 def _count_rows(old: Words, new: Words, index: int, sides: Any, mask: Word, terms: Any, changes: Any) -> Any:
     """Step a vector of rows, or one row, whichever `changes` is. Return it with the bits added that changed."""
-    west, centre, east = _row(old, index, sides, changes)
+    west, centre, east = lined_up(old, index, sides, changes)
     above, below = _row_sum(old, index - 1, sides, changes), _row_sum(old, index + 1, sides, changes)
     if terms is None:
         ones, twos, more_twos, fours = _total(above, (west ^ east, west & east), below)
         word = (twos ^ more_twos) & ~fours & (ones | centre) & mask
     else:
-        ones, twos, more_twos, fours = _total(above, _add(west, centre, east), below)
+        ones, twos, more_twos, fours = _total(above, add(west, centre, east), below)
         two, carry = twos ^ more_twos, twos & more_twos
         low = _polynomial(terms[0], centre, ones) ^ two & _polynomial(terms[1], centre, ones)
         high = _polynomial(terms[2], centre, ones) ^ two & _polynomial(terms[3], centre, ones)
@@ -139,9 +139,9 @@ def _step_diagram(
     for line in range(3):
         first = (FIRST_CELL + 3 * line) * TILE
         for row in range(0, rest, ROWS):
-            _store_cells(scratch, first + row, _row(old, start + row + line - 1, sides, no_rows()))
+            _store_cells(scratch, first + row, lined_up(old, start + row + line - 1, sides, no_rows()))
         for row in range(rest, rows):
-            _store_cells(scratch, first + row, _row(old, start + row + line - 1, sides, mask))
+            _store_cells(scratch, first + row, lined_up(old, start + row + line - 1, sides, mask))
     result = 0
     for node in range(len(program) // 3):
         cell = np.int64(program[3 * node]) * TILE
@@ -177,14 +177,36 @@ def _spread(heat: Words, due: Words) -> None:
         due[strip, tiles] = in_the_strip
 
 
-@subroutine
-def _cross_seams(board: Words, halo: Words, contacts: Words, heat: Words, due: Words) -> None:
-    """Copy the halo's bits, and mark the tiles that have a hot one across a seam."""
+@inlined
+def sides_of(strip: int, strips: int, width: int, height: int, wraps_x: bool) -> Any:
+    """To the west and then to the east: how many words away the next strip is, and the bit at which the two meet."""
+    is_first, is_last, last_bit = strip == 0, strip == strips - 1, np.uint64((width - 1) % 64)
+    west = strip - 1 if not is_first else strips - 1 if wraps_x else strips
+    east = strip + 1 if not is_last else 0 if wraps_x else strips
+    west_bit = last_bit if is_first and wraps_x else np.uint64(63)
+    east_bit = last_bit if is_last else np.uint64(63)
+    return (west - strip) * (height + 2), west_bit, (east - strip) * (height + 2), east_bit
+
+
+@inlined
+def wrap_rows(board: Words, height: int) -> None:
+    for top in range(0, len(board), height + 2):
+        board[top], board[top + height + 1] = board[top + height], board[top + 1]
+
+
+@inlined
+def copy_halo(board: Words, halo: Words) -> None:
     six, low = np.uint64(6), np.uint64(63)
     for index in range(len(halo)):
         target, source = halo[index, 0], halo[index, 1]
         bit, word = board[source >> six] >> (source & low) & _ONE, board[target >> six]
         board[target >> six] = word & ~(_ONE << (target & low)) | bit << (target & low)
+
+
+@subroutine
+def _cross_seams(board: Words, halo: Words, contacts: Words, heat: Words, due: Words) -> None:
+    """Copy the halo's bits, and mark the tiles that have a hot one across a seam."""
+    copy_halo(board, halo)
     for index in range(len(contacts)):
         if heat[ANYWHERE, contacts[index, 2], contacts[index, 3]]:
             due[contacts[index, 0], contacts[index, 1]] = due[contacts[index, 0], -1] = _FULL
@@ -219,7 +241,6 @@ def run(
     _, strips, tiles = heat.shape
     wraps_x, wraps_y, halo, contacts = seams
     stride = height + 2
-    last_bit = np.uint64((width - 1) % 64)
     for generation in range(generations):
         if effort <= 0:
             return generation, False
@@ -229,19 +250,13 @@ def run(
             _cross_seams(old, halo, contacts, heat, due)
             effort -= len(halo) // 32
         if wraps_y:
-            for top in range(0, (strips + 1) * stride, stride):
-                old[top], old[top + height + 1] = old[top + height], old[top + 1]
+            wrap_rows(old, height)
         is_changing = False
         for strip in range(strips):
             if not due[strip, tiles]:
                 continue
-            is_first, is_last = strip == 0, strip == strips - 1
-            west = strip - 1 if not is_first else strips - 1 if wraps_x else strips
-            east = strip + 1 if not is_last else 0 if wraps_x else strips
-            west_bit = last_bit if is_first and wraps_x else np.uint64(63)
-            east_bit = last_bit if is_last else np.uint64(63)
-            sides = (west - strip) * stride, west_bit, (east - strip) * stride, east_bit
-            mask = _FULL >> np.uint64(63) - east_bit
+            sides = sides_of(strip, strips, width, height, wraps_x)
+            mask = _FULL >> np.uint64(63) - sides[3]
             from_above = due[strip, tiles - 1] >> np.uint64((height - 1) % TILE)
             for tile in range(tiles):
                 level, above = due[strip, tile], from_above & _ONE

@@ -5,16 +5,20 @@ from typing import Protocol
 
 import numpy as np
 
-from engine.grid import history_kernel, kernel
+from engine.grid import colour_kernel, history_kernel, kernel
 from engine.grid.circuits import circuit_for
 from engine.grid.jit import COMPILER, Code
 from engine.grid.kernel import Words
 from engine.grid.seams import seams_of
 from engine.grid.sums_stepper import SumsStepper
 from engine.grid.tree_stepper import TreeStepper
+from engine.grid.vectors import ROWS
+from engine.grid.wide_colours import WideColoursStepper
 from engine.planes import plane_count
 from engine.rule import Rule
+from engine.rule.coloured import ColoursProgram
 from engine.rule.marked.history import History, HistoryProgram
+from engine.rule.neighbourhoods import OFFSETS
 from engine.rule.programs import GenerationsProgram, Program, TableProgram, TreeProgram
 from engine.rule.sums import SumsProgram
 from engine.space import Space
@@ -132,10 +136,55 @@ class HistoryStepper(TableStepper):
             self._unpadded(self._doomed)[:] = spreading.planes
 
 
+class ColoursStepper(TableStepper):
+    """The kernel steps the first plane by the base rule, a generation at a time, and those in use follow."""
+
+    def __init__(self, rule: Rule, space: Space) -> None:
+        super().__init__(rule.uncoloured, space)
+        count, neighbours = plane_count(rule.states), rule.uncoloured.neighbours
+        self._present, self._past = np.zeros((2, count, len(self._front)), np.uint64)
+        self._front, self._back = self._present[0], self._past[0]
+        self._votes, self._used = np.zeros(count * ROWS, np.uint64), 1
+        ring = [offset for offset in OFFSETS.values() if any(offset)]
+        self._neighbours = tuple(np.uint64((2**64 - 1) * (offset in neighbours)) for offset in ring)
+
+    @property
+    def planes(self) -> Words:
+        return self._unpadded(self._present)
+
+    def run(self, generations: int) -> int:
+        if self._is_edited:
+            used = 1 + int(np.flatnonzero(self.planes.any(axis=(1, 2))).max(initial=0))
+            self._past[used : self._used], self._used = 0, used
+        done, effort = 0, _EFFORT
+        while done < generations and effort > 0:
+            if self._used == 1 or not self._heat.any():  # no colour can change any more
+                return done + self._run_base(generations - done)
+            done += self._run_base(1)
+            old, new = self._past[: self._used], self._present[: self._used]
+            board = self._heat, self._due, self._width, self._height, self._seams, self._neighbours
+            effort -= 48 + self._due.size // 16 + 3 * self._used * colour_kernel.inherit(old, new, self._votes, *board)
+        return done
+
+    def _run_base(self, generations: int) -> int:
+        done = super().run(generations)
+        if done % 2:
+            self._present, self._past = self._past, self._present
+        return done
+
+
+def _colours_stepper(rule: Rule, space: Space) -> Stepper:
+    base = rule.uncoloured
+    if type(base.program) is TableProgram:
+        return ColoursStepper(rule, space)
+    return WideColoursStepper(rule, space, STEPPERS[type(base.program)](base, space))
+
+
 STEPPERS: dict[type[Program], Callable[[Rule, Space], Stepper]] = {
     TableProgram: TableStepper,
     GenerationsProgram: GenerationsStepper,
     HistoryProgram: HistoryStepper,
+    ColoursProgram: _colours_stepper,
     TreeProgram: TreeStepper,
     SumsProgram: SumsStepper,
 }

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from engine.rule.base import Rule
+from engine.rule.coloured import Coloured
 from engine.rule.generations import Generations
 from engine.rule.jvn import JvN
 from engine.rule.larger_than_life import LargerThanLife
@@ -12,9 +13,10 @@ from engine.rule.marked import History, Investigator, Super
 from engine.rule.tables import RuleTable
 from engine.rule.wolfram import Wolfram
 
-__all__ = ["CATALOGUE", "LIFE", "NAMED_RULES", "Rule"]
+__all__ = ["CATALOGUE", "LIFE", "NAMED_RULES", "Coloured", "Rule"]
 
 Rule.families += [
+    Coloured,
     LifeLike,
     Map,
     Wolfram,

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from engine.errors import LifeError, UnsupportedRule, quoted
 from engine.planes import States
 from engine.rule.colours import Colour
+from engine.rule.neighbourhoods import MOORE
 from engine.rule.programs import Program, TreeProgram
 
 MAX_STATES = 256
@@ -94,6 +95,20 @@ class Rule(ABC):
     def neighbourhood(self) -> str:
         """Such as "moore", "von-neumann" or "hexagonal", in which NE and SW are not neighbours."""
         return "moore"
+
+    @property
+    def neighbours(self) -> tuple[tuple[int, int], ...]:
+        """Under two states, the cells that a cell counts, each as dx and dy."""
+        return MOORE.offsets
+
+    @property
+    def uncoloured(self) -> "Rule":
+        """The rule that says which cells live. Only a Coloured rule is not its own."""
+        return self
+
+    @property
+    def has_colours(self) -> bool:
+        return self.uncoloured is not self
 
     @property
     def is_isotropic(self) -> bool:

@@ -96,6 +96,11 @@ class LargerThanLife(Fading):
             return SHAPES[self.shape].name
         return _TILINGS.get(self.shape[-1], "custom" if self.shape[0] == "@" else "weighted")
 
+    @property
+    def neighbours(self) -> tuple[tuple[int, int], ...]:
+        weights = _weights(self.shape, self.size)
+        return tuple((dx, dy) for dy, dx in (np.argwhere(weights) - len(weights) // 2).tolist() if dx or dy)
+
     @cached_property
     def is_isotropic(self) -> bool:
         weights = _weights(self.shape, self.size)

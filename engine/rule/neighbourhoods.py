@@ -21,6 +21,10 @@ class Neighbourhood:
     def mask(self) -> int:
         return sum(BITS[name] for name in self.ring)
 
+    @property
+    def offsets(self) -> tuple[tuple[int, int], ...]:
+        return tuple(OFFSETS[name] for name in self.ring)
+
     @cached_property
     def arrangements(self) -> list[dict[str, frozenset[int]]]:
         """For each count of neighbours, its letters in their canonical order, each with its indices in a table."""

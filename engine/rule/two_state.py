@@ -27,6 +27,10 @@ class TwoState(Rule):
     def neighbourhood(self) -> str:
         return self.around.name
 
+    @property
+    def neighbours(self) -> tuple[tuple[int, int], ...]:
+        return self.around.offsets
+
     @cached_property
     def is_isotropic(self) -> bool:
         table, cells = np.frombuffer(self._table, np.uint8).reshape([2] * 9), np.arange(9).reshape(3, 3)

@@ -40,6 +40,13 @@ from rooms.models import Snapshot
 from rooms.orders import order_for
 
 
+def add_names(rows: list[dict[str, Any]], field: str) -> None:
+    """Give each the `name` of the person whose id is in that field, or None if there is no such person any more."""
+    people = get_user_model().objects.in_bulk({row[field] for row in rows} - {None})
+    for row in rows:
+        row["name"] = str(people[row[field]]) if row[field] in people else None
+
+
 class CommandParser(JSONParser):
     """The socket's decoder, which unlike `json` refuses half of a surrogate pair."""
 
@@ -81,7 +88,9 @@ class BoardView(OneRoomView):
     def get(self, request: Request, slug: str) -> Response:
         """Get the board, or a box of it, with every acknowledged command in it."""
         question = GetPattern(**validated_query(BoxSerializer, request))
-        return Response(boards.board_as_json(self.room, question, asker=asker_of(request)))
+        board = boards.board_as_json(self.room, question, asker=asker_of(request))
+        add_names(board.get("scores", []), "id")
+        return Response(board)
 
 
 class BoardFileView(OneRoomView):
@@ -110,10 +119,7 @@ class HistoryView(OneRoomView):
     def get(self, request: Request, slug: str) -> Response:
         """List the changes on the current line of history, oldest first."""
         history = ask_and_wait(self.room.pk, GetHistory(), dict[str, Any])
-        marks = history["marks"] + history["future"]
-        people = get_user_model().objects.in_bulk({mark["by"] for mark in marks} - {None})
-        for mark in marks:
-            mark["name"] = str(people[mark["by"]]) if mark["by"] in people else None
+        add_names(history["marks"] + history["future"], "by")
         return Response(history)
 
 

@@ -71,6 +71,7 @@ class RoomListView(RoomsView):
         """Make a room. It is paused, and empty unless a pattern is named."""
         fields = validated(NewRoomSerializer, request.data)
         shape: dict[str, Any] = {name: fields.pop(name, None) for name in ("rule", "topology", "width", "height")}
+        shape["colours"] = fields.pop("colours", False)
         saved = saved_pattern(fields.pop("pattern"), request.user) if "pattern" in fields else None
         all_states = validated_query(StatesSerializer, request)["all_states"] or bool(saved and saved.all_states)
         board = boards.new_board(saved.source if saved else None, all_states, asker=asker_of(request), **shape)
@@ -90,8 +91,9 @@ class RoomView(OneRoomView):
         self.require(Power.MANAGE)
         changes = validated(RoomSerializer, request.data, partial=True)
         shape = {key: self.room.summary[key] for key in ("rule", "topology", "width", "height")}
-        if differs(request.data, shape):
-            raise Refusal("invalid", "The rule, topology and size belong to the board. Send it a `configure` command.")
+        if differs(request.data, shape | {"colours": self.room.summary.get("colours", False)}):
+            detail = "The rule, topology, size and colours belong to the board. Send it a `configure` command."
+            raise Refusal("invalid", detail)
         services.change_room(self.room, **changes)
         return describe(request, self.access)
 

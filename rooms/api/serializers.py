@@ -51,6 +51,7 @@ class RoomSerializer(serializers.ModelSerializer[Room]):
     topology = serializers.ChoiceField(TOPOLOGIES, source="summary.topology", read_only=True)
     width = serializers.IntegerField(source="summary.width", read_only=True, allow_null=True)
     height = serializers.IntegerField(source="summary.height", read_only=True, allow_null=True)
+    colours = serializers.BooleanField(source="summary.colours", read_only=True, default=False)
     generation = serializers.IntegerField(source="summary.generation", read_only=True)
     population = serializers.IntegerField(source="summary.population", read_only=True)
     running = serializers.BooleanField(source="summary.running", read_only=True)
@@ -63,7 +64,7 @@ class RoomSerializer(serializers.ModelSerializer[Room]):
         fields = (
             *("slug", "url", "name", "owner", "visibility", "default_role", "reserved", "locked", "role"),
             *("rule", "topology", "width", "height", "generation", "population", "running", "viewers"),
-            *("thumbnail", "created", "active", "drawing", "stay"),
+            *("thumbnail", "created", "active", "drawing", "stay", "colours"),
         )
         read_only_fields = ("slug",)
 
@@ -101,6 +102,7 @@ class NewRoomSerializer(serializers.Serializer[Any]):
     height = serializers.IntegerField(required=False, allow_null=True, min_value=MIN_GRID_SIDE, max_value=MAX_GRID_SIDE)
     topology = serializers.ChoiceField(TOPOLOGIES, required=False)
     rule = serializers.CharField(required=False, max_length=limits.MAX_RULE_LENGTH, help_text="Or a .rule file's text.")
+    colours = serializers.BooleanField(required=False, help_text="Cells take the colour of whoever drew them.")
     pattern = serializers.CharField(required=False, max_length=128, help_text="The slug of a saved pattern.")
     default_role = serializers.ChoiceField(GRANTABLE_ROLES, required=False)
     visibility = serializers.ChoiceField(Visibility.choices, required=False)
@@ -132,12 +134,20 @@ class BoxSerializer(serializers.Serializer[Any]):
     width = serializers.IntegerField(required=False, min_value=1, max_value=2 * limits.MAX_COORDINATE)
     height = serializers.IntegerField(required=False, min_value=1, max_value=2 * limits.MAX_COORDINATE)
     wrap = serializers.BooleanField(default=False, help_text="Let the box go round a torus.")
+    states = serializers.ChoiceField(["all"], required=False, help_text="Keep the colours of a room that has them.")
 
-    def validate(self, given: dict[str, int]) -> dict[str, Any]:
-        wrap = given.pop("wrap")
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        wrap, all_states = given.pop("wrap"), given.pop("states", None) == "all"
         if 0 < len(given) < len(Box._fields):
             raise serializers.ValidationError("Give all of x, y, width and height, or none.")
-        return {"box": Box(**given) if given else None, "wrap": wrap}
+        return {"box": Box(**given) if given else None, "wrap": wrap, "all_states": all_states}
+
+
+class ScoreSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    name = serializers.CharField(allow_null=True, help_text="Null if the account has gone.")
+    state = serializers.IntegerField()
+    population = serializers.IntegerField()
 
 
 class BoardSerializer(serializers.Serializer[Any]):
@@ -148,6 +158,7 @@ class BoardSerializer(serializers.Serializer[Any]):
     x = serializers.IntegerField(help_text="Where the RLE's corner lies.")
     y = serializers.IntegerField()
     rle = serializers.CharField(allow_null=True, help_text="Null if it is too large: ask for a box, or for board.mc.")
+    scores = ScoreSerializer(many=True, required=False, help_text="With `states=all`: each colour on the whole board.")
 
 
 class RuleSerializer(serializers.Serializer[Any]):

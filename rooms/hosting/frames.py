@@ -16,6 +16,7 @@ from engine.planes import plane_names
 from rooms import limits
 from rooms.hosting.reports import figures
 from rooms.machine.boards import default_view
+from rooms.machine.colouring import uncoloured
 from rooms.machine.entries import Entry
 from rooms.machine.room import RoomMachine
 from rooms.messages import FrameSpec, KeyFrame, Position, Window
@@ -24,6 +25,7 @@ PART_BYTES = 256 * 2**10  # Daphne closes a socket on a message over 1 MiB
 MAX_STEP_BYTES = 128 * 2**10
 MAX_DEFINITION_BYTES = 512 * 2**10
 MARGIN, WIDEST_MARGIN = 128, 512  # cells for each unit of a rule's range, and in all
+COLOURS_WEIGHT = 4  # times the cost of the base rule
 FEWEST_REPLAYED = 8  # generations; a window that is spoilt sooner is not worth its margin
 
 
@@ -33,9 +35,11 @@ def text(message: dict[str, Any]) -> str:
 
 def state_of(room: RoomMachine) -> dict[str, Any]:
     space, speed = room.board.space, room.speed if room.speed == "max" or room.speed % 1 else int(room.speed)
-    shape = {"rule": str(room.board.rule), "topology": space.topology, "width": space.width, "height": space.height}
+    rule = room.board.rule
+    shape = {"rule": str(rule.uncoloured), "topology": space.topology, "width": space.width, "height": space.height}
     play = {"play": {"kind": room.referee.kind, **room.referee.shown()}} if room.referee.kind else {}
-    return {"running": room.running, "speed": speed, **shape, "notice": room.notice, **play}
+    colours = {"owners": room.owners.people} if rule.has_colours else {}
+    return {"running": room.running, "speed": speed, **shape, "notice": room.notice, **play, **colours}
 
 
 def _heading(kind: str, board: Universe, position: Position) -> dict[str, Any]:
@@ -56,23 +60,26 @@ def step_frame(
         return None
     frame, extent = _heading("step", board, position), board.space.extent
     if edits:
-        frame["patches"] = [_patch(entry, has_states=board.rule.states > 2) for entry in edits]
+        frame["patches"] = [_patch(room, entry) for entry in edits]
         if not extent:
             frame["bounds"] = _bounds(board)
     if state:
         frame["state"] = state_of(room)
     if checksum and extent:
-        frame["checksum"] = zlib.crc32(board.bit_planes(extent))
+        # Some viewers replay a coloured board without its colours, from these same frames.
+        frame["checksum"] = zlib.crc32((board.bitmap if board.rule.has_colours else board.bit_planes)(extent))
     encoded = text(frame)
     return encoded if len(encoded) <= MAX_STEP_BYTES else None
 
 
-def _patch(entry: Entry, *, has_states: bool) -> dict[str, Any]:
+def _patch(room: RoomMachine, entry: Entry) -> dict[str, Any]:
     assert entry.cells
     changed = entry.cells.before != entry.cells.after
     cells, states = entry.cells.cells[changed], entry.cells.after[changed]
     patch = {"on": cells[states > 0].ravel().tolist(), "off": cells[states == 0].ravel().tolist()}
-    if has_states:
+    rule = room.board.rule
+    is_own = rule.has_colours and entry.author in room.owners.people
+    if rule.states > 2 and not (is_own and set(states.tolist()) <= {0, room.owners.state_of(entry.author)}):
         patch["states"] = states[states > 0].tolist()
     return {"generation": entry.generation, "by": entry.author, **patch}
 
@@ -81,13 +88,16 @@ def key_frame(room: RoomMachine, position: Position, spec: FrameSpec) -> Callabl
     """Take what the frame shows from the board, and give the function that encodes it."""
     board, definition = room.board, room.board.definition()
     frame = KeyFrame(position, board.generation, is_finite=bool(board.space.extent), needs=_needs(board, definition))
+    if board.rule.has_colours and not spec.is_equipped:
+        board = uncoloured(board)
+        definition = board.definition()
     if spec.as_rle:
         copy = board.copy() if board.population <= limits.MAX_SOCKET_RLE_CELLS else None
         heading = {"type": "board", "frame": position.frame, **figures(room)}
         return lambda: msgspec.structs.replace(frame, texts=[text({**heading, **_as_rle(copy)})])
 
     table = definition.get("table") or base64.b64encode(board.rule.table).decode()
-    has_planes = spec.is_equipped or not frame.needs
+    has_planes = spec.is_equipped or not _needs(board, definition)
     view, shift = spec.window if spec.window and not frame.is_finite else Window(default_view(board.space), 0)
     is_replayable = has_planes and not shift and len(text(definition)) <= MAX_DEFINITION_BYTES
     margin = min(MARGIN * board.rule.range, WIDEST_MARGIN)
@@ -115,7 +125,9 @@ def key_frame(room: RoomMachine, position: Position, spec: FrameSpec) -> Callabl
 
 def replay_weight(board: Universe) -> int:
     """How many times longer than a two-state cell each of this board's takes a browser to step."""
-    return {"table": 1, "generations": 2, "history": 2}.get(board.rule.program.kernel, 12)
+    rule = board.rule
+    weight = {"table": 1, "generations": 2, "history": 2}.get(rule.uncoloured.program.kernel, 12)
+    return weight * (COLOURS_WEIGHT if rule.has_colours else 1)
 
 
 def _needs(board: Universe, definition: dict[str, Any]) -> frozenset[str]:
@@ -123,7 +135,7 @@ def _needs(board: Universe, definition: dict[str, Any]) -> frozenset[str]:
     space = board.space
     is_plain = not space.has_edges or space.wraps or (space.extent and space.topology == "bounded")
     grid = [] if is_plain else ["seams" if space.extent else "strips"]
-    return frozenset([definition["kernel"], *grid]) - {"table"}
+    return frozenset([definition["kernel"], definition.get("base", definition)["kernel"], *grid]) - {"table"}
 
 
 def _window(board: Universe, view: Box, margin: int) -> Box:

@@ -74,14 +74,15 @@ def _take_snapshot(room: RoomMachine, position: Position, question: Read) -> Fin
         case messages.GetKeyFrame(spec):
             return frames.key_frame(room, position, spec)
         case messages.GetPattern(box, wrap):
-            board = room.board.copy(None if wrap else box)
-            return partial(reports.pattern_copy, board, question, reports.figures(room))
+            board = room.board.copy(None if wrap or (question.all_states and room.board.rule.has_colours) else box)
+            return partial(reports.pattern_copy, board, question, reports.figures(room), room.owners.people)
         case messages.GetBoard():
-            return partial(reports.board_copy, room.board.copy())
+            return partial(reports.board_copy, room.board.copy(), room.owners.people)
         case messages.GetHistory():
             return timeline(room.history, room.now).copy
         case messages.GetRule():
-            return {"rule": str(room.board.rule), "text": room.board.rule.text}.copy
+            rule = room.board.rule.uncoloured
+            return {"rule": str(rule), "text": rule.text}.copy
         case messages.GetReport():
             return room.referee.report(room.board, room.history).copy
         case _:

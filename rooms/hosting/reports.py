@@ -1,5 +1,6 @@
 """What a host tells the web processes about its room."""
 
+from collections.abc import Iterable
 from io import BytesIO
 from typing import Any
 
@@ -9,7 +10,9 @@ from engine import Box, Universe
 from engine.storage import pack_pattern
 from rooms import limits
 from rooms.machine.boards import default_view, whole_pattern
+from rooms.machine.colouring import uncoloured
 from rooms.machine.drawing import region
+from rooms.machine.owners import scores
 from rooms.machine.room import RoomMachine
 from rooms.messages import BoardCopy, GetPattern, PatternCopy, Summary
 
@@ -19,8 +22,8 @@ BACKGROUND, FOREGROUND = "#0b0f14", "#5ff0b0"
 
 def summary(board: Universe, *, seq: int = 1, running: bool = False, viewers: int = 0, play: str = "") -> Summary:
     population, space = min(board.population, limits.MAX_GENERATION), board.space
-    shape = space.topology, space.width, space.height
-    return Summary(seq, board.generation, population, running, str(board.rule), *shape, viewers, play)
+    shape = str(board.rule.uncoloured), space.topology, space.width, space.height
+    return Summary(seq, board.generation, population, running, *shape, viewers, play, board.rule.has_colours)
 
 
 def figures(room: RoomMachine) -> dict[str, Any]:
@@ -33,7 +36,11 @@ def figures(room: RoomMachine) -> dict[str, Any]:
     }
 
 
-def pattern_copy(board: Universe, question: GetPattern, room_figures: dict[str, Any]) -> PatternCopy:
+def pattern_copy(board: Universe, question: GetPattern, room_figures: dict[str, Any], people: list[int]) -> PatternCopy:
+    if question.all_states:
+        room_figures = {**room_figures, "scores": scores(people, board)}
+    else:
+        board = uncoloured(board)
     if question.box:
         pattern = region(board, question.box, wrap=question.wrap)
     else:
@@ -44,8 +51,8 @@ def pattern_copy(board: Universe, question: GetPattern, room_figures: dict[str, 
     )
 
 
-def board_copy(board: Universe) -> BoardCopy:
-    return BoardCopy(limits.transferable(board.to_bytes()), summary(board), thumbnail(board))
+def board_copy(board: Universe, people: Iterable[int] = ()) -> BoardCopy:
+    return BoardCopy(limits.transferable(board.to_bytes()), summary(board), thumbnail(board), list(people))
 
 
 def thumbnail(board: Universe) -> bytes:

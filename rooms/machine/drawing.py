@@ -22,6 +22,8 @@ def paint(board: Universe, command: Paint) -> Patch:
 def stamp(board: Universe, command: Stamp, pattern: Pattern) -> Patch:
     pattern = replace(pattern.oriented(command.orientation), x=command.x, y=command.y)
     board.space.check_fit(pattern.box)
+    if board.rule.has_colours and not pattern.rule.has_colours:
+        board.rule.uncoloured.check_state(pattern.body.top_state)
     if command.mode == "copy":
         return patch_between(_part(board, _pieces(board, pattern.box, wrap=True)), _layer(board, pattern))
     if pattern.population <= limits.MAX_PATCH_CELLS and max(pattern.width, pattern.height) <= limits.MAX_COORDINATE:

@@ -34,6 +34,7 @@ class Entry(Struct, kw_only=True, frozen=True, omit_defaults=True):
     reverts: int | None = None  # undo and redo: the first seq of the gesture
     erases: int | None = None  # take_back: the person
     referee: bytes | None = None  # when it changes, and beside every board, since history may be cut there
+    owners: list[int] = []  # of colours: see owners.py
 
     @property
     def patch(self) -> Patch | None:

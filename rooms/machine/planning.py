@@ -12,14 +12,18 @@ from rooms import commands, limits
 from rooms.commands import Order
 from rooms.machine import drawing, reserved, undo
 from rooms.machine.boards import changed, reshaped
+from rooms.machine.colouring import colour_drawing, with_colours
 from rooms.machine.deadline import Deadline
 from rooms.machine.entries import Moment
 from rooms.machine.gestures import Gestures
 from rooms.machine.history import History
+from rooms.machine.owners import Owners
 from rooms.machine.plans import Plan
 
 
-def plan_for(order: Order, board: Universe, history: History, rng: np.random.Generator, deadline: Deadline) -> Plan:
+def plan_for(
+    order: Order, board: Universe, history: History, owners: Owners, rng: np.random.Generator, deadline: Deadline
+) -> Plan:
     """Raises a LifeError if the command is to be refused."""
     now = Moment(history.last.seq, board.generation)
 
@@ -65,6 +69,8 @@ def plan_for(order: Order, board: Universe, history: History, rng: np.random.Gen
             raise Refusal("invalid", f"This room has no use for `{command.action}`.")
         case _:
             assert_never(command)
+    if board.rule.has_colours:
+        colour_drawing(plan, order, owners.state_of(order.author))
     reserved.check_plan(history, now, board, order, plan)
     if command.careful and plan.loses and any(edit["by"] != order.author for edit in plan.loses["edits"]):
         raise Refusal("would_lose_work", "That would discard what others have done.", loses=plan.loses)
@@ -73,8 +79,8 @@ def plan_for(order: Order, board: Universe, history: History, rng: np.random.Gen
 
 def _notices_about(pattern: Pattern, board: Universe) -> list[str]:
     notices, grid = list(pattern.notices), pattern.grid
-    if pattern.rule != board.rule:
-        notices.append(f"This pattern is for the rule {pattern.rule}, but the room runs {board.rule}.")
+    if pattern.rule.uncoloured != (rule := board.rule.uncoloured):
+        notices.append(f"This pattern is for the rule {pattern.rule}, but the room runs {rule}.")
     if grid and grid != board.space:
         notices.append(f"This pattern is for the grid {grid}, and may not behave the same on this board.")
     return notices
@@ -83,11 +89,13 @@ def _notices_about(pattern: Pattern, board: Universe) -> list[str]:
 def _configure(board: Universe, command: commands.Configure) -> Plan:
     rule, named = rule_and_space(board.rule if command.rule is None else command.rule)
     space = changed(named or board.space, command.topology, command.width, command.height)
+    has_colours = board.rule.has_colours or rule.has_colours if command.colours is None else command.colours
+    rule = with_colours(rule, has_colours, space)
     if (rule, space) == (board.rule, board.space):
         return Plan()
     new_board = reshaped(board, rule, space)
     lost = board.population - new_board.population
     if lost and command.careful:
-        raise Refusal("would_lose_cells", f"{rule} has no state for {lost:,} of the cells.", cells=lost)
-    notice = f"{rule} has no state for {lost:,} of the cells, so they were emptied. Undo brings them back."
+        raise Refusal("would_lose_cells", f"{rule.uncoloured} has no state for {lost:,} of the cells.", cells=lost)
+    notice = f"{rule.uncoloured} has no state for {lost:,} of the cells, so they were emptied. Undo brings them back."
     return Plan(board=new_board, notices=[notice] if lost else [])

@@ -24,6 +24,7 @@ class Plan:
     running: bool | None = None
     speed: Rate | None = None
     referee: "Referee | None" = None
+    enrols: int | None = None  # someone who is to have a colour
 
     # For the journal's entry
     jump: Moment | None = None

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from rooms.commands import Order, Paint, Tell
 from rooms.machine.deadline import Deadline
 from rooms.machine.entries import Entry, Moment
 from rooms.machine.history import History
+from rooms.machine.owners import Owners
 from rooms.machine.patches import CellPatch, Patch
 from rooms.machine.planning import plan_for
 from rooms.machine.plans import Plan
@@ -35,9 +36,9 @@ class Outcome(NamedTuple):
     event: dict[str, Any] | None = None
 
 
-def first_entry(stored: bytes, generation: int, referee: Referee | None = None) -> Entry:
-    rules = referee.to_bytes() if referee else None
-    return Entry(seq=1, action="create", left=generation, generation=generation, board=stored, referee=rules)
+def first_entry(stored: bytes, generation: int, referee: Referee | None = None, owners: Iterable[int] = ()) -> Entry:
+    kept: dict[str, Any] = {"referee": referee.to_bytes() if referee else None, "owners": list(owners)}
+    return Entry(seq=1, action="create", left=generation, generation=generation, board=stored, **kept)
 
 
 class RoomMachine:
@@ -49,6 +50,7 @@ class RoomMachine:
         self.board = self._last_recorded_board()
         self.running, self.speed = history.last.running, history.last.speed
         self.notice: str | None = None
+        self.owners = Owners(history.entries)
 
     @property
     def now(self) -> Moment:
@@ -133,7 +135,9 @@ class RoomMachine:
         deadline, left = Deadline(limits.COMMAND_SECONDS - order.seconds_spent), self.board.generation
         carried = []
         with self.board.transaction():
-            usual = partial(plan_for, board=self.board, history=self.history, rng=self.rng, deadline=deadline)
+            usual = partial(
+                plan_for, board=self.board, history=self.history, owners=self.owners, rng=self.rng, deadline=deadline
+            )
             plan = self.referee.plan(case := Case(order, self.board, self.history, self.clock(), usual))
             board, stored = plan.board or self.board, plan.board and plan.board.to_bytes()
             if plan.patch:
@@ -154,6 +158,7 @@ class RoomMachine:
             self.running = self.running if plan.running is None else plan.running
             self.speed, self.notice = plan.speed or self.speed, None
         by: dict[str, Any] = {"author": order.author, "gesture": order.command.gesture}
+        by["owners"] = self.owners.enrol(plan.enrols)
         action = order.command.action
         if plan.patch and plan.generation:  # an entry's patch belongs to its generation, so the running needs another
             entries = [self._append(plan.patch, action=action, left=left, generation=left, **by)]
@@ -170,6 +175,8 @@ class RoomMachine:
         fields["cells" if isinstance(patch, CellPatch) else "layers"] = patch
         if self.referee != self._recorded_referee or (self.referee.kind and fields.get("board")):
             fields["referee"], self._recorded_referee = self.referee.to_bytes(), self.referee
+        if fields.get("board"):
+            fields["owners"] = self.owners.people
         state = {"generation": self.board.generation, "running": self.running, "speed": self.speed}
         self.history.append(entry := Entry(seq=self.history.last.seq + 1, **{**state, **fields}))
         return entry

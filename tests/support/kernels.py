@@ -6,6 +6,7 @@ from engine.space import rule_and_space
 from engine.warm import warm_up, warm_up_for
 
 BOARDS = ["WireWorld:T0,0", "WireWorld:T8,8", "LifeHistory:T8,8", "/2/3:T8,8", "Bosco:T8,8"]
+BOARDS += ["LifeColours:T8,8", "BoscoColours:T8,8"]
 
 
 def warm_up_others():

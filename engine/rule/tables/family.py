@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from engine.rule.base import Rule, is_rule_file
 from engine.rule.colours import Colour
-from engine.rule.neighbourhoods import MOORE, VON_NEUMANN
+from engine.rule.neighbourhoods import MOORE, VON_NEUMANN, Neighbourhood
 from engine.rule.programs import TreeProgram
 from engine.rule.tables import built_in, looks
 from engine.rule.tables.compiler import compile_table
@@ -77,10 +77,18 @@ class RuleTable(Rule):
         return isinstance(self._source, Table) and self._text not in built_in.FILES
 
     @property
-    def neighbourhood(self) -> str:
+    def _around(self) -> Neighbourhood:
         if isinstance(self._source, Table):
-            return self._source.around.name
-        return (MOORE if self._source.neighbours == 8 else VON_NEUMANN).name
+            return self._source.around
+        return MOORE if self._source.neighbours == 8 else VON_NEUMANN
+
+    @property
+    def neighbourhood(self) -> str:
+        return self._around.name
+
+    @property
+    def neighbours(self) -> tuple[tuple[int, int], ...]:
+        return self._around.offsets
 
     @property
     def is_isotropic(self) -> bool:

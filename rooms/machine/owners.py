@@ -1,0 +1,36 @@
+"""Whose each colour is. The list only grows, whichever way history goes, so a state means one person on every board."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from engine import Grid, Universe
+from engine.rule.coloured import COLOURS, FIRST_COLOUR, NOBODY
+from rooms.machine.entries import Entry
+
+
+class Owners:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        """An entry with a board lists them all, since history may be cut there. Any other lists whom it adds."""
+        self.people = list(dict.fromkeys(person for entry in entries for person in entry.owners))
+
+    def state_of(self, person: int | None) -> int:
+        """The state that they have, or would get by drawing now."""
+        place = self.people.index(person) if person is not None and person in self.people else len(self.people)
+        return FIRST_COLOUR + place if place < COLOURS else NOBODY
+
+    def enrol(self, person: int | None) -> list[int]:
+        """Give them a colour, if they lack one and one is left. Returns whom that added."""
+        if person is None or person in self.people or len(self.people) == COLOURS:
+            return []
+        self.people = [*self.people, person]  # a new list, so that frames and reads can keep the old
+        return [person]
+
+
+def scores(people: list[int], board: Universe) -> list[dict[str, Any]]:
+    if not isinstance(board, Grid) or not board.rule.has_colours:
+        return []
+    counts = board.populations()
+    return [
+        {"id": person, "state": state, "population": counts.get(state, 0)}
+        for state, person in enumerate(people, FIRST_COLOUR)
+    ]
