@@ -170,7 +170,7 @@ def study(source: Source, progress: Progress, seconds: float = 5) -> dict[str, A
     """What the library keeps of an analysis."""
     pattern = load(source).joined()
     try:
-        identity, mechanism = examine(pattern, seconds, progress)
+        identity, mechanism, _ = examine(pattern, seconds, progress)
     except UnsupportedRule as error:
         return {"identity": asdict(engine.Identity(kind="undetermined", summary=error.detail)), "phases": []}
     phases = list(dict.fromkeys(filter(None, [*early_shapes(pattern, identity), mechanism()])))
