@@ -126,7 +126,7 @@ def key_frame(room: RoomMachine, position: Position, spec: FrameSpec) -> Callabl
 def replay_weight(board: Universe) -> int:
     """How many times longer than a two-state cell each of this board's takes a browser to step."""
     rule = board.rule
-    weight = {"table": 1, "generations": 2, "history": 2}.get(rule.uncoloured.program.kernel, 12)
+    weight = {"table": 1, "generations": 2}.get(rule.uncoloured.program.kernel, 12)
     return weight * (COLOURS_WEIGHT if rule.has_colours else 1)
 
 

@@ -24,7 +24,7 @@ HERE = Path(__file__).parent
 LIFE_LIKE = ["B3/S23", "B36/S23", "B2/S", "B3678/S34678", "B1357/S1357", "B0123478/S01234678", "B45678/S2345", "B8/S08"]
 ISOTROPIC = ["B2-a/S12", "B3/S2-i34q", "B2ce3ai4w/S1e23-k8", "B01c2n/S3-q7e"]
 GENERATIONS = ["/2/3", "345/2/4", "12345/45678/8", "23/3/9", "1/02/5", "B2a/S12e/C6", "345/2/256"]
-TREES = ["WireWorld", "Langtons-Ant", "LifeHistory", "B2/S34HHistory", "LifeSuper", "LifeInvestigator"]
+TREES = ["WireWorld", "Langtons-Ant", "LifeHistory", "B2/S34HHistory", "LifeSuper", "LifeInvestigator", "JvN29"]
 SUMS = [
     "Bosco",
     "R2,C5,S6-9,12,B7-8,NM",
@@ -141,6 +141,21 @@ def test_a_table_in_which_empty_space_comes_alive_is_replayed():
     case, expected = run_with_edits(grid, np.random.default_rng(6), rounds=3)
     assert figures(replayed([case])[0]) == expected
     assert grid.population > 3000
+
+
+def test_random_tables_are_replayed_whether_or_not_they_are_small_enough_for_gates():
+    rng, runs = np.random.default_rng(8), []
+    for states, neighbourhood, cells in [(3, "Moore", 9), (4, "vonNeumann", 5), (6, "hexagonal", 7), (9, "Moore", 9)]:
+        for count in (1, 3, 6, 40):
+            lines = [f"var any{cell}={{{','.join(map(str, range(states)))}}}" for cell in range(cells)]
+            for _ in range(count):
+                asked = [rng.integers(states) if rng.random() < 0.25 else f"any{cell}" for cell in range(cells)]
+                lines.append(",".join(map(str, [*asked, rng.integers(states)])))
+            header = f"@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:none\n"
+            grid = new_universe(Rule.parse(header + "\n".join(lines)), Space.parse(":P70,50"))
+            runs.append(run_with_edits(sow(grid, Box(20, 10, 50, 22), rng), rng, rounds=4))
+    for reports, (_, expected) in zip(replayed([case for case, _ in runs]), runs, strict=True):
+        assert figures(reports) == expected
 
 
 @pytest.mark.parametrize(

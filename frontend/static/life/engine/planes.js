@@ -58,15 +58,47 @@ export class Planes extends Bitmap {
   }
 }
 
+const EACH_BYTE = 0x01010101;
+
+/** The lowest four bits, one in each byte. @param {number} bits */
+export function spread(bits) {
+  return Math.imul(bits & 15, 0x00204081) & EACH_BYTE;
+}
+
+/** The lowest bit of each byte, side by side. @param {number} bytes */
+function gathered(bytes) {
+  return Math.imul(bytes & EACH_BYTE, 0x10204080) >>> 28;
+}
+
 /**
- * Write out the states of the 32 cells of one word.
- * @param {Int32Array} planes @param {number} length Of each @param {number} index @param {Uint8Array} states @param {number} start
+ * Write out the states of the 32 cells of one word as bytes, which go four at a time into eight words from `start`.
+ * @param {Int32Array} planes @param {number} length Of each @param {number} index @param {Int32Array} states @param {number} start
  */
 export function unpackWord(planes, length, index, states, start) {
   const filled = planes[index];
-  for (let bit = 0; bit < 32; bit++) states[start + bit] = (filled >> bit) & 1;
+  for (let four = 0; four < 8; four++) states[start + four] = spread(filled >> (4 * four));
   for (let at = index + length, place = 0; at < planes.length; at += length, place++) {
-    const digits = planes[at];
-    if (digits) for (let bit = 0; bit < 32; bit++) states[start + bit] += ((digits >> bit) & 1) << place;
+    for (let digits = planes[at], to = start; digits; digits >>>= 4, to++) states[to] += spread(digits) << place;
+  }
+}
+
+/**
+ * The reverse, which uses up the states.
+ * @param {Int32Array} planes @param {number} length @param {number} index @param {Int32Array} states Eight words
+ * @param {number} mask The cells to keep
+ */
+export function packWord(planes, length, index, states, mask) {
+  let filled = 0;
+  for (let four = 0; four < 8; four++) {
+    const bytes = states[four];
+    const ones = ((((bytes & 0x7f7f7f7f) + 0x7f7f7f7f) | bytes) >> 7) & EACH_BYTE;
+    states[four] = bytes - ones;
+    filled |= gathered(ones) << (4 * four);
+  }
+  planes[index] = filled & mask;
+  for (let at = index + length, place = 0; at < planes.length; at += length, place++) {
+    let digits = 0;
+    for (let four = 0; four < 8; four++) digits |= gathered(states[four] >> place) << (4 * four);
+    planes[at] = digits & mask;
   }
 }

@@ -16,6 +16,7 @@ import { bitCount } from "./bitmap.js";
  * @property {number} [neighbours] This and the next are for "tree"
  * @property {string} [nodes]
  * @property {Int32Array} [rows] The nodes, once the rule has been `prepared`
+ * @property {import("./kernels/circuit.js").Circuit | null} [circuit] The same as gates, if it is small
  * @property {number[]} [values] This and the rest are for "sums"
  * @property {number[][]} [directions]
  * @property {number[][]} [taps]

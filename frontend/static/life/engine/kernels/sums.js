@@ -18,6 +18,7 @@ export function sums(rule, shape) {
   const border = range + MARGIN;
   const numbers = new Int32Array((32 * stride + 2 * border) * (whole.height + 2 * border));
   const [counts, states] = [new Int32Array(32 * stride), new Uint8Array(32)];
+  const unpacked = new Int32Array(states.buffer);
   const weights = Int32Array.from(values);
   const fillsSpace = (rule.birth ?? []).some(([least, most]) => least <= 0 && most >= 0);
   const lastWordMask = -1 >>> (31 - ((whole.width - 1) & 31));
@@ -36,7 +37,7 @@ export function sums(rule, shape) {
     for (let y = 0; y < height; y++) {
       for (let x = 0, index = (top + y) * stride + left / 32; x < width; x += 32, index++) {
         if (!planes[index]) continue;
-        unpackWord(planes, length, index, states, 0);
+        unpackWord(planes, length, index, unpacked, 0);
         const start = (y + border) * pitch + border + x;
         for (let bit = 0; bit < 32; bit++) numbers[start + bit] = weights[states[bit]];
       }
