@@ -98,6 +98,25 @@ def test_hexagons_are_drawn_where_the_pointer_finds_them(room):
     room.shows({(34, 35), (34, 34)})
 
 
+WRONGLY_COLOURED = """[...Array(64 * 64).keys()].map(index => [index % 64, index >> 6]).filter(([x, y]) => {
+    const {camera, context, palette} = view.stage, [left, top] = camera.toScreen(x + 0.5, y + 0.5);
+    if (left < 0 || top < 0 || left >= camera.width || top >= camera.height) return false;
+    const colour = [...context.getImageData(left, top, 1, 1).data.slice(0, 3)];
+    const expected = palette.ofState(replica.bitmap.value.stateAt(x, y)).toLowerCase();
+    return "#" + colour.map(part => part.toString(16).padStart(2, "0")).join("") !== expected;
+})"""
+
+
+@pytest.mark.parametrize("rule", ["B3/S23History", "B2/S34HHistory"])
+def test_every_cell_has_its_states_colour_wherever_the_window_starts(room, rule):
+    room.command("configure", rule=rule)
+    room.command("stamp", rle="$".join([".ABCDEF" * 9, "FEDCBA." * 9] * 32) + "!", x=0, y=0)
+    room.until("replica.population.value === 54 * 64")
+    for x, scale in [(30, 40), (31, 40), (32.3, 33.3), (33.7, 33.3), (62, 21)]:
+        room.look_at(x, 31.4, scale)
+        assert room.evaluate(f"(view.stage.draw(0), {WRONGLY_COLOURED})") == []
+
+
 def test_one_switch_turns_history_on_and_the_marker_leaves_cells_alive_or_dead(room):
     room.command("stamp", rle="3o!", x=30, y=30)
     room.press(",")

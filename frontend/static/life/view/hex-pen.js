@@ -1,14 +1,20 @@
 /** @import { Box, Cell } from "../geometry.js" */
-/** @import { Raster } from "./raster.js" */
+/** @import { CellImage } from "./raster.js" */
 import { encloses, grown, overlap, snapped } from "../geometry.js";
 import { CORNERS, ROW_HEIGHT } from "./hexagons.js";
-import { contextOf } from "./palette.js";
+import { contextOf, sized } from "./palette.js";
 import { Pen } from "./pen.js";
 
 // Smaller cells than this are drawn as slanted squares, unless the window is so small that they are few to trace.
 const HEXAGONS_FROM_SCALE = 7;
 const FEW_CELLS = 20_000;
 const SMALLEST_HEXAGON = 2.5;
+
+/** How far a hexagon's tip reaches past its shoulders, in widths of a cell. */
+const TIP = ROW_HEIGHT / 3;
+
+/** To work in: one as large as the window, and one for a row. */
+const [layer, strip] = [0, 1].map(() => contextOf(document.createElement("canvas")));
 
 /** A pen for a board of hexagons. */
 export class HexPen extends Pen {
@@ -37,10 +43,60 @@ export class HexPen extends Pen {
     context.fill();
   }
 
-  /** @override @param {Raster} raster */
-  drawCells(raster) {
-    if (!this.#showsCorners || raster.width !== raster.box.width) return super.drawCells(raster);
-    for (const [colour, cells] of raster.byColour(this.palette.empty)) this.fillCells(cells, colour);
+  /**
+   * A path for each hexagon would be slow. So each row is stretched into bricks, from its shoulders to the next row's,
+   * and its upper tips are cut from more bricks and laid over that.
+   * @override @param {CellImage} image
+   */
+  drawCells(image) {
+    const { canvas, box, width, grain } = image;
+    if (!this.#showsCorners || width !== box.width) return super.drawCells(image);
+    const { context, camera, ratio } = this;
+    const side = camera.scale * ratio;
+    const tip = Math.ceil(TIP * side);
+    this.#traceStrip(tip, (left) => {
+      strip.moveTo(left + side / 2, 0);
+      strip.lineTo(left + side, tip);
+      strip.lineTo(left + 1.5 * side, 0);
+    }).fill();
+
+    sized(layer, context.canvas.width, context.canvas.height).clearRect(0, 0, layer.canvas.width, layer.canvas.height);
+    context.save();
+    context.resetTransform();
+    context.imageSmoothingEnabled = layer.imageSmoothingEnabled = false;
+    for (const { y, left, stripLeft, top, height } of this.#rows(box)) {
+      const [from, across] = [(y - box.y) * grain, width * grain];
+      context.drawImage(canvas, 0, from, across, grain, left, top, width * side, height);
+      layer.globalCompositeOperation = "source-over";
+      layer.drawImage(canvas, 0, from, across, 1, left, top - tip, width * side, tip);
+      layer.globalCompositeOperation = "destination-out";
+      layer.drawImage(strip.canvas, stripLeft, top - tip);
+    }
+    context.drawImage(layer.canvas, 0, 0);
+    context.restore();
+  }
+
+  /** Where each row of a box lies, in device pixels: from its shoulders to the next row's. @param {Box} box */
+  *#rows(box) {
+    const { camera, ratio } = this;
+    const side = camera.scale * ratio;
+    /** @param {number} y */
+    const shoulders = (y) => Math.round(camera.toScreen(box.x, y + 0.5)[1] * ratio - TIP * side);
+    for (let y = box.y; y < box.y + box.height; y++) {
+      const [left, top] = [camera.toScreen(box.x, y + 0.5)[0] * ratio, shoulders(y)];
+      yield { y, left, stripLeft: Math.round((left % side) - 2 * side), top, height: shoulders(y + 1) - top };
+    }
+  }
+
+  /** Start a path on the strip that repeats for each cell across the window.
+   * @param {number} height @param {(left: number) => void} traceCell */
+  #traceStrip(height, traceCell) {
+    const side = this.camera.scale * this.ratio;
+    const width = Math.ceil(this.context.canvas.width + 3 * side);
+    sized(strip, width, height).clearRect(0, 0, width, height);
+    strip.beginPath();
+    for (let left = 0; left < width; left += side) traceCell(left);
+    return strip;
   }
 
   /** @override @param {HTMLCanvasElement} image @param {number} width @param {number} height @param {Box} box */
@@ -53,34 +109,27 @@ export class HexPen extends Pen {
     context.restore();
   }
 
-  /** One tile, two rows high, is repeated over the window, and what spills past a board's edge is shaded over later.
-   * @override @param {Box} _box @param {number} strength */
-  drawGrid(_box, strength) {
+  /** One row's lines are repeated down the window, and what spills past a board's sides is shaded over later.
+   * @override @param {Box} box @param {number} strength */
+  drawGrid(box, strength) {
     if (!this.#showsCorners) return;
     const { context, camera, ratio } = this;
-    const [across, down] = [camera.scale, 2 * ROW_HEIGHT * camera.scale];
-    const [width, height] = [Math.round(across * ratio), Math.round(down * ratio)];
-    const tile = contextOf(Object.assign(document.createElement("canvas"), { width, height }));
-    tile.beginPath();
-    for (const [x, y] of [
-      [0, 0],
-      [1, 0],
-      [0.5, 1],
-      [0, 2],
-      [1, 2],
-    ]) {
-      for (const [index, [dx, dy]] of [...CORNERS, CORNERS[0]].entries()) {
-        tile[index ? "lineTo" : "moveTo"]((x + dx) * width, ((y + dy / ROW_HEIGHT) * height) / 2);
-      }
+    const side = camera.scale * ratio;
+    const tip = Math.ceil(TIP * side);
+    this.#traceStrip(Math.ceil(ROW_HEIGHT * side) + 2, (left) => {
+      strip.moveTo(left, 1 + ROW_HEIGHT * side);
+      strip.lineTo(left, 1 + tip);
+      strip.lineTo(left + side / 2, 1);
+      strip.lineTo(left + side, 1 + tip);
+    });
+    Object.assign(strip, { strokeStyle: this.palette.strongGrid, lineWidth: Math.max(ratio / 1.5, 1) }).stroke();
+    context.save();
+    context.resetTransform();
+    context.globalAlpha = strength;
+    for (const { stripLeft, top } of this.#rows(snapped(grown(box, 1)))) {
+      context.drawImage(strip.canvas, stripLeft, top - tip - 1);
     }
-    Object.assign(tile, { strokeStyle: this.palette.strongGrid, lineWidth: Math.max(ratio / 1.5, 1) });
-    tile.stroke();
-    const pattern = context.createPattern(tile.canvas, "repeat");
-    const [left, top] = camera.toScreen(Math.floor(camera.x) + 0.5, Math.floor(camera.y) + 0.5);
-    pattern?.setTransform({ a: across / width, d: down / height, e: left, f: top });
-    Object.assign(context, { fillStyle: pattern, globalAlpha: strength, imageSmoothingEnabled: true });
-    context.fillRect(0, 0, camera.width, camera.height);
-    context.globalAlpha = 1;
+    context.restore();
   }
 
   /** @override @param {Box} box */

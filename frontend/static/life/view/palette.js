@@ -79,3 +79,11 @@ function rgba(colour) {
 export function contextOf(canvas, settings) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", settings));
 }
+
+/** Setting a canvas's size throws away its pixels, so it is set only if it differs.
+ * @param {CanvasRenderingContext2D} context @param {number} width @param {number} height */
+export function sized(context, width, height) {
+  const { canvas } = context;
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  return context;
+}

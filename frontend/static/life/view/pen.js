@@ -2,7 +2,7 @@
 /** @import { Box, Cell } from "../geometry.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Palette } from "./palette.js" */
-/** @import { Raster } from "./raster.js" */
+/** @import { CellImage } from "./raster.js" */
 import { byState } from "../drawing.js";
 import { clamp, grown, overlap, snapped } from "../geometry.js";
 
@@ -75,11 +75,11 @@ export class Pen {
     this.context.setLineDash([]);
   }
 
-  /** @param {Raster} raster */
-  drawCells({ canvas, box, width, height }) {
+  /** @param {CellImage} image */
+  drawCells({ canvas, box, width, height, grain }) {
     const pixelsToSquare = (this.rectangle(box)[2] * this.ratio) / width;
     this.context.imageSmoothingEnabled = pixelsToSquare < SHARP_FROM_PIXELS && !Number.isInteger(pixelsToSquare);
-    this.drawImage(canvas, width, height, box);
+    this.drawImage(canvas, width * grain, height * grain, box);
   }
 
   /** Stretch the top left of an image over a box.

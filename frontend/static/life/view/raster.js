@@ -3,12 +3,18 @@
 /** @import { Bitmap } from "../engine/bitmap.js" */
 /** @import { Planes } from "../engine/planes.js" */
 /** @import { Scene } from "../engine/scene.js" */
-/** @import { Box, Cell } from "../geometry.js" */
+/** @import { Box } from "../geometry.js" */
 /** @import { Palette } from "./palette.js" */
+import { AGE_BITS, OLDEST } from "../engine/ages.js";
 import { bitCount, lowestBit } from "../engine/bitmap.js";
+import { spread } from "../engine/planes.js";
 import { contentsOf } from "../engine/scene.js";
 import { clamp, overlap, snapped } from "../geometry.js";
 import { contextOf } from "./palette.js";
+
+/** @typedef {{palette: Palette, age: boolean, trails: number}} Look */
+/** Squares of `grain` pixels, `width` by `height` of them, at the top left of a canvas. They cover the cells of `box`.
+ * @typedef {{canvas: HTMLCanvasElement, box: Box, width: number, height: number, grain: number}} CellImage */
 
 const WORD_SHIFT = 5;
 const SIZE_STEP = 64; // so that zooming seldom needs a new image
@@ -20,6 +26,7 @@ export class Raster {
   /** The part of the canvas in use. */
   width = 0;
   height = 0;
+  grain = 1;
 
   #context = contextOf(this.canvas, { alpha: false });
   #image = new ImageData(1, 1);
@@ -27,7 +34,7 @@ export class Raster {
 
   /**
    * @param {Scene} scene @param {Box} visible @param {number} scale Pixels to a cell
-   * @param {{palette: Palette, age: boolean, trails: number}} look
+   * @param {Look} look
    * @returns {boolean} Whether any of the scene is visible
    */
   render(scene, visible, scale, look) {
@@ -42,36 +49,19 @@ export class Raster {
     const { cells, ages = [] } = contentsOf(scene) ?? {};
     if (!cells) this.#picture(scene, within.x / side, within.y / side, look.palette);
     else if (shift) this.#squares(cells, within, shift, look.palette);
-    else if (ages.length) this.#agedCells(cells, ages, within, look);
+    else if (ages.length) this.#colouredCells(cells, ages, within, look);
+    else if (cells.digits.length) this.#colouredCells(cells, [], within, { ...look, age: false });
     else this.#cells(cells, within, look.palette.alive);
-    if (cells?.digits.length && !shift) this.#states(cells, within, look.palette);
-    this.#context.putImageData(this.#image, 0, 0, 0, 0, this.width + 1, this.height + 1);
+    const lead = shift ? 0 : within.x & 3; // cells come in fours, and the first four may start left of the box
+    this.#context.putImageData(this.#image, -lead, 0, lead, 0, this.width + 1, this.height + 1);
     return true;
-  }
-
-  /** The cells of an image that has a pixel for each, by their CSS colour. @param {number} background Left out */
-  byColour(background) {
-    const [pixels, pitch, { x, y }] = [this.#pixels, this.#image.width, this.box];
-    /** @type {Map<number, Cell[]>} */
-    const groups = new Map();
-    for (let row = 0; row < this.height; row++) {
-      for (let column = 0; column < this.width; column++) {
-        const pixel = pixels[row * pitch + column];
-        if (pixel === background) continue;
-        if (!groups.has(pixel)) groups.set(pixel, []);
-        groups.get(pixel)?.push([x + column, y + row]);
-      }
-    }
-    return new Map(
-      [...groups].map(([pixel, cells]) => [`rgb(${pixel & 255} ${(pixel >> 8) & 255} ${(pixel >> 16) & 255})`, cells]),
-    );
   }
 
   /** A spare row and column of background are kept, since smooth scaling samples just past the edge.
    * @param {number} width @param {number} height @param {number} background */
   #resize(width, height, background) {
     [this.width, this.height] = [width, height];
-    const needed = snapped({ x: 0, y: 0, width: width + 1, height: height + 1 }, SIZE_STEP);
+    const needed = snapped({ x: 0, y: 0, width: width + 8, height: height + 1 }, SIZE_STEP);
     if (needed.width !== this.#image.width || needed.height !== this.#image.height) {
       [this.canvas.width, this.canvas.height] = [needed.width, needed.height];
       this.#image = new ImageData(needed.width, needed.height);
@@ -87,52 +77,49 @@ export class Raster {
       for (let start = within.x & ~31; start < end; start += 32) {
         const index = (within.y + row) * stride + (start >> 5);
         for (let bits = words[index] & maskWithin(start, within.x, end); bits; bits &= bits - 1) {
-          pixels[row * pitch + start - within.x + lowestBit(bits)] = colour;
+          pixels[row * pitch + start - (within.x & ~3) + lowestBit(bits)] = colour;
         }
       }
     }
   }
 
-  /** @param {Bitmap} cells @param {Bitmap[]} ages @param {Box} within @param {Parameters<Raster["render"]>[3]} look */
-  #agedCells({ words, stride }, ages, within, { palette, age, trails }) {
-    const [pixels, pitch, end] = [this.#pixels, this.#image.width, within.x + within.width];
+  /**
+   * Cells go four at a time: a word holds their states, a byte each, and another their ages.
+   * @param {Planes} cells @param {Bitmap[]} ages @param {Box} within @param {Look} look
+   */
+  #colouredCells({ data, words, stride, digits }, ages, within, look) {
+    const [pixels, pitch, end, { length }] = [this.#pixels, this.#image.width, within.x + within.width, words];
+    const colours = coloursOf(look, 1 + 2 ** digits.length);
     const [ones, twos, fours, eights] = ages.map((digit) => digit.words);
-    const living = age ? palette.byAge : palette.byAge.map(() => palette.alive);
-    const fading = palette.trails(trails);
+    const [hasAges, trailing] = [ages.length > 0, look.trails > 0 ? -1 : 0];
     for (let row = 0; row < within.height; row++) {
       for (let start = within.x & ~31; start < end; start += 32) {
         const index = (within.y + row) * stride + (start >> 5);
-        const recent = trails ? ~(twos[index] & fours[index] & eights[index]) : 0;
-        for (let bits = (words[index] | recent) & maskWithin(start, within.x, end); bits; bits &= bits - 1) {
-          const bit = lowestBit(bits);
-          const since =
-            ((ones[index] >> bit) & 1) |
-            (((twos[index] >> bit) & 1) << 1) |
-            (((fours[index] >> bit) & 1) << 2) |
-            (((eights[index] >> bit) & 1) << 3);
-          pixels[row * pitch + start - within.x + bit] = (words[index] >> bit) & 1 ? living[since] : fading[since];
-        }
-      }
-    }
-  }
-
-  /** Colours the cells in states above 1, over what has been drawn. @param {Planes} cells @param {Box} within @param {Palette} palette */
-  #states({ data, words, stride }, within, { byState }) {
-    const [pixels, pitch, end, { length }] = [this.#pixels, this.#image.width, within.x + within.width, words];
-    for (let row = 0; row < within.height; row++) {
-      for (let start = within.x & ~31; start < end; start += 32) {
-        const first = length + (within.y + row) * stride + (start >> 5);
-        let bits = 0;
-        for (let digit = first; digit < data.length; digit += length) bits |= data[digit];
-        for (bits &= maskWithin(start, within.x, end); bits; bits &= bits - 1) {
-          const bit = lowestBit(bits);
-          let state = 1;
-          for (let digit = first, place = 0; digit < data.length; digit += length) {
-            state += ((data[digit] >> bit) & 1) << place++;
+        const first = row * pitch + start - (within.x & ~3);
+        const filled = words[index];
+        const one = hasAges ? ones[index] : -1;
+        const two = hasAges ? twos[index] : -1;
+        const four = hasAges ? fours[index] : -1;
+        const eight = hasAges ? eights[index] : -1;
+        let bits = (filled | (trailing & ~(two & four & eight))) & maskWithin(start, within.x, end);
+        while (bits) {
+          const bit = lowestBit(bits) & ~3;
+          let states = spread(filled >> bit);
+          for (let digit = index + length, place = 0; digit < data.length; digit += length) {
+            states = (states + (spread(data[digit] >> bit) << place++)) | 0;
           }
-          if (byState[state]) pixels[row * pitch + start - within.x + bit] = byState[state];
+          const since = hasAges
+            ? spread(one >> bit) | (spread(two >> bit) << 1) | (spread(four >> bit) << 2) | (spread(eight >> bit) << 3)
+            : -1;
+          const at = first + bit;
+          pixels[at] = colours[colourIndex(states, since)];
+          pixels[at + 1] = colours[colourIndex(states >> 8, since >> 8)];
+          pixels[at + 2] = colours[colourIndex(states >> 16, since >> 16)];
+          pixels[at + 3] = colours[colourIndex(states >> 24, since >> 24)];
+          bits &= ~(15 << bit);
         }
       }
+      pixels[row * pitch + (within.x & 3) + within.width] = look.palette.empty;
     }
   }
 
@@ -174,6 +161,23 @@ export class Raster {
       }
     }
   }
+}
+
+/** From the lowest byte of each. @param {number} state @param {number} since */
+function colourIndex(state, since) {
+  return ((state & 255) << AGE_BITS) | (since & OLDEST);
+}
+
+/** The pixel for each state, and within that for each time since the cell changed. @param {Look} look @param {number} states */
+function coloursOf({ palette, age, trails }, states) {
+  const colours = new Int32Array(states << AGE_BITS).fill(palette.alive);
+  colours.set(palette.trails(trails));
+  for (let state = 1; state < states; state++) {
+    const [own, start] = [palette.byState[state], state << AGE_BITS];
+    if (own) colours.fill(own, start, start + OLDEST + 1);
+    else if (age) colours.set(palette.byAge, start);
+  }
+  return colours;
 }
 
 /** The bits of the word at column `start` that lie from `first` to before `end`.

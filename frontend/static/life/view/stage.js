@@ -8,15 +8,16 @@ import { isHexagonal } from "../engine/rules.js";
 import { PLANE } from "../engine/space.js";
 import { clamp, overlap } from "../geometry.js";
 import { Camera, limitsOf } from "./camera.js";
+import { Glow } from "./glow.js";
 import { HexPen } from "./hex-pen.js";
-import { contextOf, Palette } from "./palette.js";
+import { contextOf, Palette, sized } from "./palette.js";
 import { Pen } from "./pen.js";
 import { Raster } from "./raster.js";
 
 /** Draws over the cells, and returns true while it is animating. @typedef {(pen: Pen, now: number) => unknown} Layer */
 
 const GRID_FROM_SCALE = 5;
-const HALO_PIXELS = 6;
+const GRID_OVER_GLOW = 0.6; // of its strength
 const TRAIL_MILLISECONDS = 1200;
 
 /** A canvas that shows a scene through a camera. It follows its size and the theme, and draws only after a change. */
@@ -32,7 +33,7 @@ export class Stage {
   camera = new Camera();
 
   #raster = new Raster();
-  #halo = contextOf(document.createElement("canvas"), { alpha: false });
+  #glow = new Glow();
   #request = 0;
   #evolvedAt = -Infinity;
 
@@ -107,10 +108,9 @@ export class Stage {
 
   /** @param {number} now */
   draw(now) {
-    const { canvas, context, camera, palette, edges } = this;
+    const { context, camera, palette, edges } = this;
     const ratio = devicePixelRatio;
-    const [width, height] = [Math.round(camera.width * ratio), Math.round(camera.height * ratio)];
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    sized(context, Math.round(camera.width * ratio), Math.round(camera.height * ratio));
     context.setTransform(ratio, 0, 0, ratio, 0, 0);
     context.fillStyle = palette.background;
     context.fillRect(0, 0, camera.width + 1, camera.height + 1);
@@ -120,10 +120,9 @@ export class Stage {
     const trails = glows ? clamp(1.5 * (1 - (now - this.#evolvedAt) / TRAIL_MILLISECONDS), 0, 1) : 0;
     const look = { palette, age: Boolean(this.look.age), trails };
     const isVisible = this.scene && this.#raster.render(this.scene, camera.box, camera.scale, look);
-    if (isVisible) pen.drawCells(this.#raster);
+    if (isVisible) pen.drawCells(glows ? this.#glow.around(this.#raster, camera.scale, palette) : this.#raster);
     const ruled = this.look.grid && camera.scale >= GRID_FROM_SCALE && overlap(edges ?? camera.box, camera.box);
-    if (ruled) pen.drawGrid(ruled, clamp((camera.scale - GRID_FROM_SCALE + 2) / 6, 0, 1));
-    if (isVisible && glows) this.#drawHalo(pen);
+    if (ruled) pen.drawGrid(ruled, clamp((camera.scale - GRID_FROM_SCALE + 2) / 6, 0, glows ? GRID_OVER_GLOW : 1));
     if (edges) pen.drawEdges(edges);
 
     let isAnimating = trails > 0;
@@ -133,22 +132,5 @@ export class Stage {
       context.restore();
     }
     if (isAnimating) this.invalidate();
-  }
-
-  /** The glow is the cells again, blurred while they are small, which costs little. @param {Pen} pen */
-  #drawHalo(pen) {
-    const { canvas, box, width, height } = this.#raster;
-    const [context, halo] = [this.context, this.#halo];
-    const shrink = Math.min((box.width * this.camera.scale) / width / HALO_PIXELS, 2);
-    const size = { width: Math.ceil(width * shrink), height: Math.ceil(height * shrink) };
-    if (halo.canvas.width !== size.width || halo.canvas.height !== size.height) Object.assign(halo.canvas, size);
-    Object.assign(halo, { fillStyle: this.palette.background, filter: "none" });
-    halo.fillRect(0, 0, size.width, size.height);
-    halo.filter = "blur(1.2px)";
-    halo.drawImage(canvas, 0, 0, width, height, 0, 0, size.width, size.height);
-    context.imageSmoothingEnabled = true;
-    context.globalCompositeOperation = this.palette.isDark ? "lighten" : "darken";
-    pen.drawImage(halo.canvas, size.width, size.height, box);
-    context.globalCompositeOperation = "source-over";
   }
 }

@@ -130,11 +130,12 @@ function schedule() {
 worker.addEventListener("message", (/** @type {MessageEvent<Report>} */ { data: report }) => {
   isTicking = false;
   const isHeldBack = reducedMotion.matches && isRunning.value && performance.now() - shownAt < CALM_MILLISECONDS;
+  // Before showing, so that the worker has its next tick while the page is still drawing this one.
+  if (hasWork || isHeldBack || report.isBehind) schedule();
   if (isHeldBack) spare = report.scene.buffer;
   else show(report);
   for (const patch of report.patches) events.emit("patch", patch);
   if (isTickCurrent) confirmations.replayed(report.shown.frame, report.needsKey);
-  if (hasWork || isHeldBack || report.isBehind) schedule();
 });
 
 worker.addEventListener("error", () => {
