@@ -9,7 +9,7 @@ STATUSES = {
     **dict.fromkeys(("not_found", "invalid_cursor"), 404),
     **dict.fromkeys(("board_changed", "generations_ran", "nothing_to_undo", "nothing_to_redo"), 409),
     **dict.fromkeys(("would_lose_work", "would_lose_cells"), 409),
-    **dict.fromkeys(("too_many_rooms", "too_many_snapshots"), 409),
+    **dict.fromkeys(("too_many_rooms", "too_many_snapshots", "too_many_challenges", "too_many_pupils"), 409),
     "too_large": 413,
     **dict.fromkeys(("throttled", "too_many_jobs"), 429),
     **dict.fromkeys(("unavailable", "busy", "job_lost"), 503),

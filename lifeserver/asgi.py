@@ -25,6 +25,7 @@ from lifeserver.serving.proxies import behind_proxies
 from lifeserver.serving.static import StaticFiles
 from lifeserver.serving.traffic import recorded
 from lifeserver.working import beside_web
+from play.challenges.wall import wall_socket
 from rooms.sockets.consumer import room_socket, turn_away
 from rooms.sockets.queries import database
 
@@ -59,5 +60,11 @@ async def nowhere(scope: Scope, receive: Receive, send: Send) -> None:
 
 
 http = behind_proxies(recorded(StaticFiles(with_body_limit(pages_and_api))), settings.TRUSTED_PROXIES)
-sockets = URLRouter([path("ws/rooms/<slug:slug>/", authenticated(room)), re_path("", nowhere)])  # type: ignore[arg-type]
+sockets = URLRouter(
+    [
+        path("ws/rooms/<slug:slug>/", authenticated(room)),  # type: ignore[arg-type]
+        path("ws/challenges/<slug:slug>/", authenticated(wall_socket)),  # type: ignore[arg-type]
+        re_path("", nowhere),  # type: ignore[arg-type]
+    ]
+)
 application = ProtocolTypeRouter({"http": http, "websocket": sockets, "lifespan": lifespan})

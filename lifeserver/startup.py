@@ -19,6 +19,7 @@ from numba.core import event
 
 from engine.warm import warm_up
 from patterns.presets import load_presets
+from play.challenges.making import load_course
 
 logger = logging.getLogger(__name__)
 
@@ -60,11 +61,12 @@ def raise_open_file_limit() -> None:
 
 
 def prepare_database() -> None:
-    """Migrate and load the presets. Processes that start together take turns."""
+    """Migrate and load the presets and the course. Processes that start together take turns."""
     try:
         with _turn_at_database():
             call_command("migrate", verbosity=0)
             load_presets()
+            load_course()
     except OperationalError as error:
         raise CommandError(f"Cannot use the database: {' '.join(str(error).split())}") from None
     finally:

@@ -1,1 +1,5 @@
 """Django looks for the app's models here. Each kind of play keeps its own."""
+
+from play.challenges.models import Attempt, Challenge
+
+__all__ = ["Attempt", "Challenge"]

@@ -1,4 +1,4 @@
-from django.urls import URLResolver
+from django.urls import URLResolver, include, path
 
-api: list[URLResolver] = []
-pages: list[URLResolver] = []
+api: list[URLResolver] = [path("", include("play.challenges.api"))]
+pages: list[URLResolver] = [path("", include("play.challenges.pages"))]

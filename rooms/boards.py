@@ -18,6 +18,7 @@ from rooms.access import Access, Person
 from rooms.ask import ask_and_wait
 from rooms.hosting import journal, reports
 from rooms.machine.boards import opening_board
+from rooms.machine.entries import DEFAULT_SPEED
 from rooms.machine.referee import Referee
 from rooms.machine.room import first_entry
 from rooms.messages import BoardCopy, GetBoard, GetPattern, PatternCopy
@@ -40,7 +41,13 @@ def copy_board(room: Room) -> BoardCopy:
 
 
 def create_room(
-    owner: Person, copy: BoardCopy, *, name: str = "", referee: Referee | None = None, **settings: Any
+    owner: Person,
+    copy: BoardCopy,
+    *,
+    name: str = "",
+    referee: Referee | None = None,
+    speed: float = DEFAULT_SPEED,
+    **settings: Any,
 ) -> Room:
     if Room.objects.filter(owner=owner.pk).count() >= limits.MAX_ROOMS_PER_PERSON:
         raise Refusal("too_many_rooms", f"You have {limits.MAX_ROOMS_PER_PERSON} rooms already. Delete one first.")
@@ -49,7 +56,7 @@ def create_room(
     with transaction.atomic():
         room = Room.objects.create(owner_id=owner.pk, name=name, summary=summary, **settings)
         first = first_entry(copy.board, copy.summary.generation, referee, copy.people)
-        journal.append(room.pk, room.epoch, [journal.Row(first)])
+        journal.append(room.pk, room.epoch, [journal.Row(msgspec.structs.replace(first, speed=speed))])
         Thumbnail.objects.create(room=room, png=copy.thumbnail)
     return room
 

@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 import patterns.services
+import play.challenges.attempts
 import rooms.services
 from lifeserver.accounts import guests
 from lifeserver.accounts.models import User
@@ -31,6 +32,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             with transaction.atomic():
                 rooms.services.transfer(guest, user)
                 patterns.services.transfer(guest, user)
+                play.challenges.attempts.transfer(guest, user)
                 guest.delete()
         request.session.pop(guests.SESSION_KEY, None)
         super().login(request, user)

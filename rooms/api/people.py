@@ -1,13 +1,12 @@
 """The owner's routes: members, who may draw, and invitations."""
 
-import segno
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common.addresses import public_address
+from common.addresses import public_address, qr_code
 from common.api.fields import validated
 from rooms import services
 from rooms.api.base import OneRoomView
@@ -80,4 +79,4 @@ class LinksView(OneRoomView):
 
     def link(self, path: str, fragment: str = "") -> dict[str, str]:
         url = public_address(self.request, path) + fragment
-        return {"url": url, "qr": segno.make_qr(url, error="m").svg_data_uri(light="white", omitsize=True)}
+        return {"url": url, "qr": qr_code(url)}

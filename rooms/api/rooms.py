@@ -26,6 +26,7 @@ from rooms.api.serializers import (
     RoomSerializer,
 )
 from rooms.commands import Power
+from rooms.machine.referee import KINDS
 from rooms.models import Member, Room, Visibility
 from rooms.orders import saved_pattern
 
@@ -55,6 +56,8 @@ class RoomListView(RoomsView):
         if not self.request.user.is_authenticated:
             raise NotAuthenticated
         joined = own.filter(removed=False).exclude(room__visibility=Visibility.PRIVATE, assigned="", invited="")
+        personal = own.filter(room__summary__play__in=[kind for kind, referee in KINDS.items() if referee.is_personal])
+        joined = joined.exclude(pk__in=personal)
         return Room.objects.filter(Q(owner=self.request.user.pk) | Q(pk__in=joined.values("room")))
 
     def live(self, own: QuerySet[Member]) -> QuerySet[Room]:

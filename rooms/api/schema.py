@@ -24,5 +24,11 @@ def _for_openapi(schema: Any, definitions: dict[str, Any]) -> Any:
     return result
 
 
-_schemas, _definitions = msgspec.json.schema_components(get_args(Command), ref_template="{name}")
-COMMAND = {"oneOf": _for_openapi(list(_schemas), _definitions)}
+def schema_of(kind: Any) -> dict[str, Any]:
+    """Of a struct, or a union of them."""
+    schemas, definitions = msgspec.json.schema_components(get_args(kind) or [kind], ref_template="{name}")
+    first, *others = _for_openapi(list(schemas), definitions)
+    return {"oneOf": [first, *others]} if others else dict(first)
+
+
+COMMAND = schema_of(Command)

@@ -38,6 +38,7 @@ class Referee(msgspec.Struct, frozen=True, kw_only=True):
 
     kind: ClassVar[str] = ""
     powers: ClassVar[frozenset[Power]] = frozenset(Power)  # nobody has any others in its rooms, not even the owner
+    is_personal: ClassVar[bool] = False  # whether its rooms are listed for their owners alone, and not for members
 
     def plan(self, case: Case) -> Plan:
         """What the command is to do. Raises a LifeError to refuse it."""

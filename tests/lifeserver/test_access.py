@@ -1,7 +1,8 @@
 """Who may do what: every route and every socket message, tried by everyone on a real server.
 
-The owner has a private room, which the viewer and the editor have joined by link, a private and a public pattern, a job
-and a token. The stranger has an account and no invitation. Rows run in order, so what destroys comes last.
+The owner has a private room, which the viewer and the editor have joined by link, a private and a public pattern, a
+job, a token, and a challenge at which those two have attempts. The stranger has an account and no invitation.
+Rows run in order, so what destroys comes last.
 """
 
 import json
@@ -85,6 +86,22 @@ POST   /api/v1/rooms/$room/commands/              401   404   403   404   200   
 DELETE /api/v1/patterns/$public/                  401   403   403   403   204
 DELETE /api/v1/patterns/$private/                 401   404   404   404   204
 
+GET    /challenges                                200   200   200   200   200
+GET    /c/$challenge                              200   200   302   302   200
+GET    /c/$challenge/wall                         403   403   403   403   200
+GET    /api/v1/challenges/                        200   200   200   200   200
+POST   /api/v1/challenges/                        401   201   201   201   201   {"name":"A","goal":$goal}
+GET    /api/v1/challenges/$challenge/             200   200   200   200   200
+PATCH  /api/v1/challenges/$challenge/             401   403   403   403   200   {"hint": "Look"}
+GET    /api/v1/challenges/$challenge/attempts/    401   403   403   403   200
+GET    /r/$attempt                                404   404   404   200   200
+GET    /api/v1/rooms/$attempt/challenge/          404   404   404   200   200
+POST   /api/v1/rooms/$attempt/challenge/check/    401   404   404   200   200
+PUT    /api/v1/challenges/$challenge/shown/       401   403   403   403   204   {"room": null}
+POST   /api/v1/challenges/$challenge/attempts/    401   201   200   200   201
+POST   /api/v1/challenges/$challenge/check/       200   200   200   200   200   {"cells": []}
+DELETE /api/v1/challenges/$challenge/             401   403   403   403   204
+
 GET    /api/v1/rooms/                             200   200   200   200   200
 GET    /api/v1/rooms/?mine=true                   401   200   200   200   200
 POST   /api/v1/rooms/                             401   201   201   201   201   {}
@@ -150,6 +167,7 @@ owner   {"type": "summon"}
 """
 CARRIED_OUT = {"ack", "nothing_to_undo", "nothing_to_redo", "generations_ran"}  # the room itself answered
 MADE_UP = dict.fromkeys(("room", "public", "private", "token", "snapshot", "viewer", "editor"), "1")
+MADE_UP |= {"challenge": "1", "attempt": "1", "goal": '{"type": "dies", "within": 1}'}
 MADE_UP["job"] = "00000000-0000-0000-0000-000000000000"
 
 
@@ -217,6 +235,9 @@ def furnish_all(people):
         ]
     names["job"] = owner.make("render/", source=GLIDER, width=64, wait=False)["id"]
     eventually(lambda: owner.get(f"/api/v1/jobs/{names['job']}/").json()["state"] == "done", 120)
+    names["challenge"] = owner.make("challenges/", name="Die", goal={"type": "dies", "within": 1})["slug"]
+    for pupil in ("viewer", "editor"):
+        names["attempt"] = people[pupil].make(f"challenges/{names['challenge']}/attempts/")["slug"]
     page = owner.ask("POST", "/accounts/tokens/", {"name": "Bot"}).text
     return {**names, "token": re.search(r"/accounts/tokens/(\w+)/revoke/", page)[1]}
 
