@@ -8,3 +8,4 @@ class PlayConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("play.challenges.attempts").register()
+        import_module("play.matches.services").register()

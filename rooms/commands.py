@@ -188,6 +188,17 @@ class ForReferee(BaseCommand, frozen=True):
     needs = None
 
 
+class Turn(ForReferee, frozen=True):
+    kill: tuple[Coordinate, Coordinate] | None = None
+    birth: tuple[Coordinate, Coordinate] | None = None
+    sacrifice: Annotated[list[tuple[Coordinate, Coordinate]], Meta(max_length=limits.MAX_PAINT_CELLS)] = []
+    round: Count | None = None  # that it was meant for, so that one which was held up is not played in a later one
+
+
+class Resign(ForReferee, frozen=True):
+    pass
+
+
 class Tell(ForReferee, kw_only=True, frozen=True):
     """News from the server itself. It is not among the commands that a client can send."""
 
@@ -200,7 +211,8 @@ class Tell(ForReferee, kw_only=True, frozen=True):
 
 
 Edit = Paint | Stamp | Erase | Move | Randomize
-Command = Edit | Clear | Play | Pause | Step | Speed | Configure | Undo | Redo | Rewind | Restore | TakeBack
+Control = Clear | Play | Pause | Step | Speed | Configure | Undo | Redo | Rewind | Restore | TakeBack
+Command = Edit | Control | Turn | Resign
 POWER_FOR: dict[str, Power | None] = {kind.__struct_config__.tag: kind.needs for kind in get_args(Command)}
 
 

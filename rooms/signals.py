@@ -7,11 +7,14 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 from django.db.models.signals import post_delete, post_save
-from django.dispatch import receiver
+from django.dispatch import Signal, receiver
 
 from rooms import bus
 from rooms.messages import AccessChanged
 from rooms.models import Member, Room
+
+removing = Signal()
+"""Sent with a `member` whom the owner is about to remove. A receiver may raise a Refusal."""
 
 
 def review_room(room_id: int) -> None:

@@ -11,6 +11,7 @@ from django.urls import reverse
 
 import patterns.services
 import play.challenges.attempts
+import play.matches.services
 import rooms.services
 from lifeserver.accounts import guests
 from lifeserver.accounts.models import User
@@ -30,6 +31,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """A guest who signs up or logs in keeps what they made."""
         if guest := guests.session_guest(request.session):
             with transaction.atomic():
+                play.matches.services.transfer(guest, user)
                 rooms.services.transfer(guest, user)
                 patterns.services.transfer(guest, user)
                 play.challenges.attempts.transfer(guest, user)

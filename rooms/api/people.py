@@ -13,6 +13,7 @@ from rooms.api.base import OneRoomView
 from rooms.api.serializers import DrawingSerializer, LinksSerializer, MemberSerializer, RoleSerializer
 from rooms.commands import Power
 from rooms.models import Member
+from rooms.signals import removing
 
 
 class MemberListView(OneRoomView):
@@ -42,7 +43,10 @@ class MemberView(OneRoomView):
         self.require(Power.MANAGE)
         member = get_object_or_404(self.room.members, user=id)
         form = MemberSerializer(member)
-        form.update(member, validated(MemberSerializer, request.data, partial=True))
+        changes = validated(MemberSerializer, request.data, partial=True)
+        if changes.get("removed"):
+            removing.send(Member, member=member)
+        form.update(member, changes)
         return Response(form.data)
 
 

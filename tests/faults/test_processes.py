@@ -90,7 +90,12 @@ def test_postgres_can_restart(fleet, editing):
             fleet.postgres.start()
 
 
-def test_every_acknowledged_edit_survives_killing_the_embedded_server(tmp_path, editing):
+def test_every_acknowledged_edit_and_turn_survives_killing_the_embedded_server(tmp_path, editing):
     with Deployment(tmp_path) as deployment, editing(deployment):
+        ada = Person(deployment.url)
+        match = ada.http.post("matches/", json={"opponent": "computer", "seed": 1, "clock": 600}).json()["slug"]
+        ada.do(match, "turn")
         deployment.webs[0].kill()
         deployment.webs[0].start()
+        eventually(lambda: ada.http.get(f"rooms/{match}/match/").json().get("round") == 2, 120)
+        assert ada.do(match, "turn")["generation"] == 3

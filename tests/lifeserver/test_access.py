@@ -1,7 +1,7 @@
 """Who may do what: every route and every socket message, tried by everyone on a real server.
 
 The owner has a private room, which the viewer and the editor have joined by link, a private and a public pattern, a
-job, a token, and a challenge at which those two have attempts. The stranger has an account and no invitation.
+job, a token, a match, and a challenge at which those two have attempts. The stranger has an account and no invitation.
 Rows run in order, so what destroys comes last.
 """
 
@@ -86,6 +86,16 @@ POST   /api/v1/rooms/$room/commands/              401   404   403   404   200   
 DELETE /api/v1/patterns/$public/                  401   403   403   403   204
 DELETE /api/v1/patterns/$private/                 401   404   404   404   204
 
+POST   /api/v1/matches/                           401   201   201   201   201   {}
+GET    /r/$match                                  200   200   200   200   200
+GET    /api/v1/rooms/$match/match/                200   200   200   200   200
+GET    /api/v1/rooms/$match/match/moves/          200   200   200   200   200
+POST   /api/v1/rooms/$match/match/join/           401   200   409   409   409
+POST   /api/v1/rooms/$match/match/rematch/        401   409   403   403   409
+PATCH  /api/v1/rooms/$match/                      401   403   403   403   200   {"visibility": "private"}
+GET    /api/v1/rooms/$match/match/                404   200   404   404   200
+GET    /api/v1/rooms/$match/match/moves/          404   200   404   404   200
+
 GET    /challenges                                200   200   200   200   200
 GET    /c/$challenge                              200   200   302   302   200
 GET    /c/$challenge/wall                         403   403   403   403   200
@@ -157,6 +167,8 @@ editor  {"type": "configure", "rule": "B36/S23"}
 editor  {"type": "rewind", "generation": 0}
 editor  {"type": "restore", "snapshot": $snapshot}
 owner   {"type": "take_back", "person": $editor}
+viewer  {"type": "turn"}
+viewer  {"type": "resign"}
 viewer  {"type": "seen", "frame": 0}
 viewer  {"type": "resync"}
 viewer  {"type": "view", "x": 0, "y": 0, "width": 9, "height": 9}
@@ -166,8 +178,9 @@ viewer  {"type": "ping", "x": 1, "y": 1}
 owner   {"type": "summon"}
 """
 CARRIED_OUT = {"ack", "nothing_to_undo", "nothing_to_redo", "generations_ran"}  # the room itself answered
+FOR_A_MATCH = ("turn", "resign")  # whose referee decides who may
 MADE_UP = dict.fromkeys(("room", "public", "private", "token", "snapshot", "viewer", "editor"), "1")
-MADE_UP |= {"challenge": "1", "attempt": "1", "goal": '{"type": "dies", "within": 1}'}
+MADE_UP |= {"match": "1", "challenge": "1", "attempt": "1", "goal": '{"type": "dies", "within": 1}'}
 MADE_UP["job"] = "00000000-0000-0000-0000-000000000000"
 
 
@@ -235,6 +248,7 @@ def furnish_all(people):
         ]
     names["job"] = owner.make("render/", source=GLIDER, width=64, wait=False)["id"]
     eventually(lambda: owner.get(f"/api/v1/jobs/{names['job']}/").json()["state"] == "done", 120)
+    names["match"] = owner.make("matches/", clock=600)["slug"]
     names["challenge"] = owner.make("challenges/", name="Die", goal={"type": "dies", "within": 1})["slug"]
     for pupil in ("viewer", "editor"):
         names["attempt"] = people[pupil].make(f"challenges/{names['challenge']}/attempts/")["slug"]
@@ -289,7 +303,8 @@ def test_every_command_and_message_is_for_its_roles_alone_over_rest_and_the_sock
                 answers.add("ack" if first["id"] == "next" else sockets[name].until("refused") and first["code"])
             refusal = {"nobody": "not_authenticated", "stranger": "not_found"}.get(name, "forbidden")
             may = PEOPLE.index(name) >= PEOPLE.index(least)
-            assert answers <= (CARRIED_OUT if may else {refusal}), (name, message)
+            carried_out = {"invalid"} if message["type"] in FOR_A_MATCH else CARRIED_OUT
+            assert answers <= (carried_out if may else {refusal}), (name, message)
     for socket in sockets.values():
         socket.close()
 
