@@ -19,6 +19,7 @@ from common.api.throttles import asker_of
 from common.errors import Refusal
 from play.challenges import attempts, making, serializers
 from play.challenges.models import Attempt, Challenge
+from play.challenges.pictures import view_of
 from play.challenges.results import ResultsRenderer
 from play.challenges.serializers import ChallengeSerializer, VerdictSerializer
 from rooms.api.base import OneRoomView, RoomsView
@@ -150,6 +151,7 @@ class RoomAttemptView(InRoomView):
         facts = {
             "challenge": challenge,
             "attempt": self.attempt,
+            "view": view_of(challenge.terms)._asdict(),
             "shown": challenge if challenge.shown and challenge.shown.room else None,
             "next": later.values_list("slug", flat=True).first(),
         }

@@ -64,8 +64,14 @@ def wall(request: HttpRequest, slug: str) -> HttpResponse:
     if not challenge.is_by(request.user.pk):
         raise PermissionDenied("Only the challenge's author may see its wall.")
     link = public_address(request, challenge.get_absolute_url())
-    context = {"challenge": challenge, "link": link, "qr": qr_code(link), "cards": [card_of(challenge)]}
-    context["is_local"] = urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1")
+    context = {
+        "challenge": challenge,
+        "cards": [card_of(challenge)],
+        "link": link,
+        "qr": qr_code(link),
+        "is_local": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
+        "has_pupils": challenge.pupils_attempts().exists(),
+    }
     return render(request, "challenges/wall.html", context)
 
 

@@ -25,6 +25,12 @@ def view_of(terms: Terms, *more: Box) -> Box:
     return Box(x, y, min(whole.width, side), min(whole.height, side))
 
 
+def widened(view: Box) -> Box:
+    """To the shape of a card, in which cells would otherwise seem to vanish short of the edge."""
+    width, height = max(view.width, view.height * 4 // 3), max(view.height, view.width * 3 // 4)
+    return Box(view.x - (width - view.width) // 2, view.y - (height - view.height) // 2, width, height)
+
+
 def picture_of(pattern: Pattern, view: Box) -> dict[str, Any]:
     cells = pattern.cells() + as_cells((pattern.x, pattern.y))
     seen = view.contains(cells)

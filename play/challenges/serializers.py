@@ -142,6 +142,6 @@ class ShownSerializer(serializers.Serializer[Any]):
 class RoomsAttemptSerializer(serializers.Serializer[Any]):
     challenge = ChallengeSerializer()
     attempt = AttemptSerializer()
-    view = AreaField(source="challenge.picture.view", help_text="The part of the board to look at.")
+    view = AreaField(help_text="The part of the board to look at.")
     shown = ShownSerializer(allow_null=True, help_text="The attempt that all pupils may watch.")
     next = serializers.CharField(allow_null=True, help_text="The slug of the course's next challenge.")

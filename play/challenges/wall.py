@@ -17,7 +17,7 @@ from common.errors import Refusal
 from engine import Box, LifeError
 from engine.storage import unpack_pattern
 from play.challenges.models import Challenge
-from play.challenges.pictures import picture_of, view_of
+from play.challenges.pictures import picture_of, view_of, widened
 from play.challenges.serializers import AttemptSerializer
 from play.challenges.terms import Terms
 from rooms import bus
@@ -69,7 +69,7 @@ class Tile:
     """One pupil's room."""
 
     def __init__(self, room_id: int, terms: Terms) -> None:
-        self.room_id, self.terms, self.view = room_id, terms, view_of(terms)
+        self.room_id, self.terms, self.view = room_id, terms, widened(view_of(terms))
         self.is_stale = True
         self.reached: Any = None
         self.looking: asyncio.Task[None] | None = None
@@ -89,7 +89,7 @@ class Tile:
         try:
             copy = await self._copy(self.view)
             if not self.terms.area and not copy.figures["generation"] and copy.population < copy.figures["population"]:
-                self.view = view_of(self.terms, (await self._copy(None)).box)  # they may draw anywhere
+                self.view = widened(view_of(self.terms, (await self._copy(None)).box))  # they may draw anywhere
                 copy = await self._copy(self.view)
         except (Unreachable, LifeError):
             self.reached = None  # so that it is tried again after the next roster

@@ -9,6 +9,7 @@ import { generation, onPatch, population } from "../../room/replica/client.js";
 import { command, on } from "../../room/session/connection.js";
 import { isRunning, play, slug, you } from "../../room/session/state.js";
 import { api } from "../../shared/api.js";
+import { toasts } from "../../shared/toasts.js";
 
 /**
  * @typedef {object} Facts
@@ -64,6 +65,7 @@ on(
 export async function tryDrawing() {
   if (isChecking.value) return;
   [isChecking.value, verdict.value] = [true, null];
+  toasts.value = []; // on a phone the verdict would push them up over the board
   try {
     putDownSelection();
     if (await command({ type: "play" })) verdict.value = await api("POST", `rooms/${slug}/challenge/check/`);

@@ -4,6 +4,7 @@
 /** @import { Box } from "../../life/geometry.js" */
 /** @import { Tool } from "../../room/tools/types.js" */
 import { effect, signal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
 import { boxBetween } from "../../life/geometry.js";
 import { addLayer } from "../../room/board/view.js";
 import { letGo } from "../../room/editing/stamp.js";
@@ -117,6 +118,9 @@ function BoxField({ mark, label, unset }) {
 
 function Maker() {
   const work = useWork();
+  useEffect(() => {
+    work.error.value = "";
+  }, [form.value]);
   const { goal } = form.value;
   const isTimed = TIMED.includes(goal);
   return html`

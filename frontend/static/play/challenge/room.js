@@ -18,12 +18,12 @@ const LARGEST_SCALE = 40;
 
 /** Puts the challenge in the part of the window that the brief and the bars leave free. */
 function frameChallenge() {
-  const [brief, dock] = [".brief", ".try"].map((name) => document.querySelector(name)?.getBoundingClientRect());
-  if (!facts.value || !brief || !dock) return;
+  const [brief, banners, dock] = [".brief", ".banners", ".try"].map((name) => document.querySelector(name)?.getBoundingClientRect());
+  if (!facts.value || !brief || !banners || !dock) return;
   const { width, height } = camera.value;
-  const [view, bottom] = [facts.value.view, dock.top];
+  const [view, top, bottom] = [facts.value.view, Math.max(brief.bottom, banners.bottom), dock.top];
   const spaces = [
-    { x: 0, y: brief.bottom, width, height: bottom - brief.bottom },
+    { x: 0, y: top, width, height: bottom - top },
     { x: brief.right, y: brief.top, width: width - brief.right, height: bottom - brief.top },
   ];
   /** @param {Box} space */
