@@ -18,7 +18,9 @@ const LARGEST_SCALE = 40;
 
 /** Puts the challenge in the part of the window that the brief and the bars leave free. */
 function frameChallenge() {
-  const [brief, banners, dock] = [".brief", ".banners", ".try"].map((name) => document.querySelector(name)?.getBoundingClientRect());
+  const [brief, banners, dock] = [".brief", ".banners", ".try"].map((name) =>
+    document.querySelector(name)?.getBoundingClientRect(),
+  );
   if (!facts.value || !brief || !banners || !dock) return;
   const { width, height } = camera.value;
   const [view, top, bottom] = [facts.value.view, Math.max(brief.bottom, banners.bottom), dock.top];
