@@ -28,7 +28,8 @@ _OPERATORS = {
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Most kernels allocate nothing, so Numba need not count references to arrays.
 _BARE: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
-_INNER: dict[str, Any] = {**_BARE, "no_cpython_wrapper": True}
+_UNWRAPPED: dict[str, Any] = {"no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+_INNER = _BARE | _UNWRAPPED
 
 
 def kernel(function: _Function) -> _Function:
@@ -49,6 +50,11 @@ def inlined(function: _Function) -> _Function:
 def subroutine(function: _Function) -> _Function:
     """Compile for calls from kernels, apart from them, so that it does not crowd their registers."""
     return cast(_Function, njit(**_INNER)(function))
+
+
+def allocating_subroutine(function: _Function) -> _Function:
+    """The same, for a function that makes arrays, lists or dicts."""
+    return cast(_Function, njit(**_UNWRAPPED)(function))
 
 
 def intrinsic(definition: Callable[..., Any]) -> Any:

@@ -11,13 +11,14 @@ usage: lifeserver COMMAND [options]
   worker           Host rooms and run jobs (needs REDIS_URL)
   evolve           Run a pattern file and print the result as RLE
   identify         Say what a pattern is
+  search           Run random soups and count the objects that they leave
   import_patterns  Load a folder or zip of pattern files into the library
   backup           Copy the SQLite data folder, even while serving
 
 `lifeserver COMMAND --help` describes one. `lifeserver help` lists Django's commands too.\
 """
 
-STANDALONE = ("evolve", "identify")  # these need no settings, and start in half the time without them
+STANDALONE = ("evolve", "identify", "search")  # these need no settings, and start in half the time without them
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from engine.analysis.names import object_name
 SAMPLES = 5  # of each object
 LONGEST = 10
 TRIAL = 100  # the soups that tell whether a rule is explosive
+MOST_KINDS = 50_000  # at which a search should stop, since in some rules nearly every soup makes a new object
 
 
 class Find(TypedDict):
@@ -48,13 +49,25 @@ def merge(censuses: Iterable[Census] = ()) -> Census:
         Find(apgcode=code, name=names[code], count=counts[code], samples=sorted(samples[code])[:SAMPLES])
         for code in sorted(counts, key=lambda code: (-counts[code], code))
     ]
-    longest = sorted(lifespans, key=lambda each: (-each["generations"], each["soup"]))[:LONGEST]
-    return Census(soups=soups, census=finds, longest=longest, undetermined=sorted(undetermined))
+    return Census(soups=soups, census=finds, longest=longest_of(lifespans), undetermined=sorted(undetermined))
+
+
+def longest_of(lifespans: list[Lifespan]) -> list[Lifespan]:
+    return sorted(lifespans, key=lambda each: (-each["generations"], each["soup"]))[:LONGEST]
+
+
+def to_beat(longest: list[Lifespan]) -> int:
+    """The generations that a soup must reach to have a chance of a place."""
+    return longest[-1]["generations"] if len(longest) == LONGEST else 0
 
 
 def is_explosive(census: Census) -> bool:
-    """Whether most of the first TRIAL soups did not settle. A search of such a rule should stop after those."""
-    return census["soups"] > 0 and 2 * sum(n < TRIAL for n in census["undetermined"]) > min(census["soups"], TRIAL)
+    """Whether over a fifth of the first TRIAL soups did not settle. A search of such a rule should stop after those.
+
+    Among a few soups, one or two that did not are taken for chance.
+    """
+    tried, unsettled = min(census["soups"], TRIAL), sum(number < TRIAL for number in census["undetermined"])
+    return 5 * unsettled > tried and unsettled >= min(tried, 5)
 
 
 def name_of(apgcode: str) -> str:

@@ -1,36 +1,136 @@
 """Taking the census of a range of soups."""
 
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from math import inf
 
-from engine.analysis import identify
-from engine.soups.census import Census, Find, Lifespan, merge, name_of
-from engine.soups.seeds import Soups
+import numpy as np
+
+from engine.analysis.kernels import Keys, checksum
+from engine.analysis.objects import Cycle, merged
+from engine.analysis.settling import first_generation_explained
+from engine.analysis.stepper import Stepper
+from engine.hashlife.backgrounds import plane_program
+from engine.rule.programs import TableProgram
+from engine.soups.ash import Specimens
+from engine.soups.census import SAMPLES, Census, Find, Lifespan, longest_of, merge, name_of, to_beat
+from engine.soups.running import UNSETTLED, Numbers, new_known, run_again, run_soups
+from engine.soups.seeds import Soups, Squares
+from engine.soups.stepping import code_for
+from engine.soups.tiles import new_board
+
+_SQUARES = 4096  # soups that are made at once
+_MOST_UNRANKED = 1 << 18  # soups
+_MOST_REMEMBERED = 1 << 25  # bytes, roughly
+_SPECIMEN_BYTES = 1024  # apart from its cells
 
 
 def search(
     soups: Soups, numbers: range, *, seconds: float = inf, progress: Callable[[float], None] | None = None
 ) -> Census:
-    """The census of those soups or, once `seconds` have passed, of the first of them: `soups` says how many."""
-    deadline, census = time.monotonic() + seconds, merge()
-    for number in numbers:
-        census = merge([census, identified(soups, number)])
-        if progress:
-            progress(census["soups"] / len(numbers))
-        if time.monotonic() > deadline:
-            break
-    return census
+    """The census of those soups or, once `seconds` have passed, of the first of them: `soups` says how many.
+
+    `progress` is told the share that is done. A search of no soups compiles the kernels, or loads them.
+    """
+    return Searcher(soups).search(numbers, seconds=seconds, progress=progress)
 
 
-def identified(soups: Soups, number: int) -> Census:
-    """The census of one soup, by `identify`."""
-    identity = identify(soups.soup(number), seconds=1)
-    entries = [(entry["apgcode"], entry["count"]) for entry in identity.census or []]
-    if not entries and identity.kind != "dies out":
-        entries = [(identity.apgcode, 1)]
-    finds = [Find(apgcode=code, name=name_of(code), count=count, samples=[number]) for code, count in entries if code]
-    if len(finds) < len(entries):
-        return Census(soups=1, census=[], longest=[], undetermined=[number])
-    lifespan = Lifespan(soup=number, generations=identity.generation or 0)
-    return Census(soups=1, census=finds, longest=[lifespan], undetermined=[])
+class Searcher:
+    """It remembers the objects that it has met, so its later searches are faster. It is for one thread at a time."""
+
+    def __init__(self, soups: Soups) -> None:
+        program = plane_program(soups.rule)
+        assert isinstance(program, TableProgram)
+        self._soups, self._stepper, self._code = soups, Stepper(soups.rule, inf), code_for(program.table)
+        self._table, self._board = np.array(bytearray(program.table), dtype=np.uint8), new_board(self._code)
+        self._forget()
+        no_squares = np.zeros_like(soups.squares([0]))
+        run_soups(self._board, self._table, self._known, no_squares, np.empty((1, 3), dtype=np.int64))
+        self._lifespan(no_squares[0], 0)
+
+    def search(
+        self,
+        numbers: range,
+        *,
+        seconds: float = inf,
+        progress: Callable[[float], None] | None = None,
+        at_least: int = 0,
+    ) -> Census:
+        """As `search`. Soups that live for less than `at_least` generations may be left out of the longest."""
+        deadline, census = time.monotonic() + seconds, merge()
+        unranked: list[Numbers] = []
+        for batch, ends, objects in self._batches(numbers):
+            census = merge([census, self._counted(batch, ends, objects)])
+            unranked.append(np.column_stack((ends[:, :2], batch)))
+            if sum(map(len, unranked)) > _MOST_UNRANKED:
+                census, unranked = self._ranked(census, unranked, at_least), []
+            if progress:
+                progress(census["soups"] / len(numbers))
+            if time.monotonic() > deadline:
+                break
+        return self._ranked(census, unranked, at_least) if unranked else census
+
+    def _batches(self, numbers: range) -> Iterator[tuple[Numbers, Numbers, Numbers]]:
+        """Soups' numbers, with their ends and the hashes of their objects as `run_soups` gives them."""
+        for start in range(0, len(numbers), _SQUARES):
+            left = numbers[start : start + _SQUARES]
+            squares = self._soups.squares(left)
+            while left:
+                if self._remembered > _MOST_REMEMBERED:
+                    self._forget()
+                ends = np.empty((len(left), 3), dtype=np.int64)
+                done, objects, specimens = run_soups(self._board, self._table, self._known, squares, ends)
+                self._learn(specimens)
+                yield np.array(left[:done]), ends[:done], objects
+                left, squares = left[done:], squares[done:]
+
+    def _forget(self) -> None:
+        self._known, self._remembered = new_known(), 0
+        self._cycles: dict[int, Cycle] = {}
+
+    def _learn(self, specimens: Specimens) -> None:
+        for name, keys, period, drift in specimens:
+            self._remembered += _SPECIMEN_BYTES + 3 * keys.nbytes
+            if name not in self._cycles:
+                self._cycles[name] = Cycle(self._stepper, keys, period, drift)
+
+    def _counted(self, numbers: Numbers, ends: Numbers, objects: Numbers) -> Census:
+        order = np.argsort(objects, kind="stable")
+        names, firsts = np.unique(objects[order], return_index=True)
+        finds = []
+        for name, makers in zip(
+            names.tolist(), np.split(np.repeat(numbers, ends[:, 2])[order], firsts)[1:], strict=True
+        ):
+            code = self._cycles[name].apgcode
+            assert code
+            samples = np.unique(makers)[:SAMPLES].tolist()
+            finds.append(Find(apgcode=code, name=name_of(code), count=len(makers), samples=samples))
+        return Census(
+            soups=len(numbers), census=finds, longest=[], undetermined=numbers[ends[:, 0] == UNSETTLED].tolist()
+        )
+
+    def _ranked(self, census: Census, unranked: list[Numbers], at_least: int) -> Census:
+        """With the longest-lived of those soups. A lifespan is only worked out if its upper bound is high enough."""
+        soups, longest = np.concatenate(unranked), census["longest"]
+        for bound, since, number in soups[np.argsort(-soups[:, 0], kind="stable")]:
+            if bound < max(at_least, to_beat(longest)):
+                break
+            generations = self._lifespan(self._soups.squares([number])[0], since)
+            longest = longest_of([*longest, Lifespan(soup=int(number), generations=generations)])
+        return {**census, "longest": longest}
+
+    def _lifespan(self, square: Squares, since: int) -> int:
+        """The generation at which `identify` says that it settles. That is most likely soon after `since`."""
+        keys, settled, clusters, specimens = run_again(self._board, self._table, self._known, square, since)
+        self._learn(specimens)
+        if settled == UNSETTLED:
+            return self._lifespan(square, 0)
+        by_motion: dict[tuple[int, int], list[Keys]] = defaultdict(list)
+        for shape, place, period, drift in clusters:
+            by_motion[period, drift].append(shape + place)
+        fleets = [Cycle(self._stepper, merged(members), *motion) for motion, members in by_motion.items()]
+        keys.sort()
+        history = np.vstack(([len(keys), checksum(keys)], self._stepper.run(keys, settled)[1]))
+        later = first_generation_explained(fleets, history, settled)
+        return int(since + later) if later or not since else self._lifespan(square, 0)

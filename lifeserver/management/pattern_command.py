@@ -1,4 +1,4 @@
-"""What the commands that work on one pattern file have in common."""
+"""What the commands that need only the engine have in common."""
 
 import re
 import sys
@@ -16,13 +16,17 @@ from engine import LifeError, Pattern, read_pattern
 from engine.limits import MAX_BYTES
 
 
-class PatternCommand(BaseCommand):
-    """Reads FILE, and prints what `answer` makes of it. It needs no database."""
+class StandaloneCommand(BaseCommand):
+    """It needs no settings and no database."""
 
     requires_system_checks = ()
     suppressed_base_arguments = {
         *("--force-color", "--no-color", "--pythonpath", "--settings", "--traceback", "--verbosity", "--version")
     }
+
+
+class PatternCommand(StandaloneCommand):
+    """Reads FILE, and prints what `answer` makes of it."""
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", metavar="FILE", help="a pattern in any format; - for standard input")

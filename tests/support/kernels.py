@@ -2,6 +2,7 @@
 
 from concurrent.futures import ProcessPoolExecutor
 
+from engine.soups import Soups, search
 from engine.space import rule_and_space
 from engine.warm import warm_up, warm_up_for
 
@@ -16,5 +17,6 @@ def warm_up_others():
 
 if __name__ == "__main__":
     with ProcessPoolExecutor(2) as pool:
-        for compiling in [pool.submit(warm_up), pool.submit(warm_up_others)]:
+        soups = pool.submit(search, Soups.parse(), range(0))
+        for compiling in [pool.submit(warm_up), pool.submit(warm_up_others), soups]:
             compiling.result()
