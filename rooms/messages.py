@@ -76,6 +76,12 @@ class GetPattern(Message, frozen=True):
     all_states: bool = False  # whether to keep colours, and count them
 
 
+class GetPlanes(Message, frozen=True):
+    """Asks for a `PlanesCopy` of a small box, which costs a host far less than a pattern does."""
+
+    box: Box
+
+
 class GetBoard(Message, frozen=True):
     """Asks for a `BoardCopy`."""
 
@@ -92,7 +98,7 @@ class GetReport(Message, frozen=True):
     pass
 
 
-Read = GetKeyFrame | GetPattern | GetBoard | GetHistory | GetRule | GetReport
+Read = GetKeyFrame | GetPattern | GetPlanes | GetBoard | GetHistory | GetRule | GetReport
 Question = ApplyCommands | Read
 
 
@@ -112,6 +118,12 @@ class PatternCopy(Struct, frozen=True):
     box: Box
     population: int
     figures: dict[str, Any]  # of the whole room
+
+
+class PlanesCopy(Struct, frozen=True):
+    planes: bytes  # as in a key frame
+    generation: int
+    bounds: Box | None  # of the whole board's cells
 
 
 class BoardCopy(Struct, frozen=True):

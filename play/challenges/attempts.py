@@ -84,6 +84,8 @@ def _let_in(room: Room, people: Iterable[int], role: str) -> None:
 
 
 def check(challenge: Challenge, cells: Any, *, asker: str) -> Verdict:
+    if verdict := work.judge_if_light(challenge.terms, cells):
+        return verdict
     return Verdict(**queue.run(work.check_drawing, msgspec.json.encode(challenge.terms), {"cells": cells}, asker=asker))
 
 

@@ -107,7 +107,7 @@ class Dies(BaseGoal, frozen=True):
     def _judge(self, board: Universe, seconds: float) -> Verdict:
         start = board.extract()
         _run(board, self.within, time.monotonic() + seconds)
-        found = identify(start, seconds=EXPLAINING_SECONDS)
+        found = identify(start, seconds=min(seconds, EXPLAINING_SECONDS))
         if not board.population:
             is_known = found.kind == "dies out"
             return Verdict(True, f"{_fate(found)}." if is_known else f"It is gone by generation {self.within:,}.")
@@ -156,10 +156,10 @@ class Reaches(BaseGoal, frozen=True):
         if self._arrives(board, self.within, time.monotonic() + seconds):
             return Verdict(True, f"It reaches the target at generation {board.generation:,}.")
         with suppress(OutOfTime, OutOfMemory):
-            if self._arrives(board, 2 * self.within, time.monotonic() + EXPLAINING_SECONDS):
+            if self._arrives(board, 2 * self.within, time.monotonic() + min(seconds, EXPLAINING_SECONDS)):
                 late = f"It reaches the target at generation {board.generation:,}, not within {self.within:,}."
                 return Verdict(False, late)
-        found, missed = identify(start, seconds=EXPLAINING_SECONDS), f"within {_generations(self.within)}"
+        found, missed = identify(start, seconds=min(seconds, EXPLAINING_SECONDS)), f"within {_generations(self.within)}"
         if found.kind == "undetermined":
             return Verdict(False, f"No cell reaches the target {missed}.")
         return Verdict(False, f"{_fate(found)}, and no cell reaches the target {missed}.")

@@ -7,4 +7,3 @@ MAX_DRAWN_CELLS = 10_000
 MAX_BRIEF_LENGTH = 1000
 MAX_CHALLENGES_PER_PERSON = 200
 MAX_PUPILS = 200  # of a teacher's challenge, since its wall wakes all their rooms
-MAX_VIEW_SIDE = 256  # of the part of a board that its small picture shows

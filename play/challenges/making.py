@@ -20,7 +20,7 @@ from play.challenges import limits, work
 from play.challenges.attempts import announce_to_all
 from play.challenges.goals import Goal, Region
 from play.challenges.models import Challenge
-from play.challenges.pictures import picture_of, view_of, widened
+from play.challenges.pictures import picture_of_start
 from play.challenges.terms import FIELD, Terms
 from rooms.access import Person
 from rooms.models import Room
@@ -71,14 +71,12 @@ def _row(
     if goal.target and area and goal.target.intersection(area.box) == area.box:
         raise Refusal("invalid", "The area lies within the target, where nobody may draw. Move one of them.")
     terms = Terms(pack_pattern(pattern), goal, area, max_cells)
-    looks = {"colours": pattern.rule.colours, "neighbourhood": pattern.rule.neighbourhood}
-    picture = {**picture_of(pattern, widened(view_of(terms))), **looks}
     return {
         **words,
         "rule": str(pattern.rule),
         "start": start,
         "stored_terms": msgspec.to_builtins(terms),
-        "picture": picture,
+        "picture": picture_of_start(terms),
     }
 
 

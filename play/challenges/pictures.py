@@ -1,28 +1,29 @@
-"""The small picture of a board, on a challenge's card and on the wall: a view, and the cells in it as RLE."""
+"""Which part of a challenge's board to look at, and its small picture on a card or on the wall."""
 
-from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from engine import Box, Pattern, write_pattern
+import msgspec
+import numpy as np
+
+from engine import Box
 from engine.geometry import as_cells
-from play.challenges import limits
+from engine.planes import plane_count, to_planes
 from play.challenges.terms import Terms
 
 MARGIN = 2
 OPEN_SPACE = Box(0, 0, 16, 12)  # where there is nothing to frame
+MOST_SEEN = 160  # cells across, since a small picture has about as many pixels
 
 
-def view_of(terms: Terms, *more: Box) -> Box:
-    """Around all that matters or, if that is too much, around the place to draw."""
-    area = terms.area.box if terms.area else None
-    boxes = [box for box in (area, *more, terms.pattern.box, terms.goal.target) if box and box.area]
-    if not terms.area:
-        boxes.append(OPEN_SPACE if not boxes else boxes[0].grown(4 * MARGIN))
-    first, whole, side = boxes[0], reduce(Box.union, boxes).grown(MARGIN), limits.MAX_VIEW_SIDE
-    x = max(whole.x, min(first.x + (first.width - side) // 2, whole.right - side))
-    y = max(whole.y, min(first.y + (first.height - side) // 2, whole.bottom - side))
-    return Box(x, y, min(whole.width, side), min(whole.height, side))
+def view_of(terms: Terms, cells: Box | None = None) -> Box:
+    """Around the area, the start and the target or, if that is too much, as near to the area as it can be."""
+    cells = cells or terms.pattern.box
+    first = terms.area.box if terms.area else cells.grown(4 * MARGIN) if cells.area else OPEN_SPACE
+    whole = reduce(Box.union, [box for box in (first, cells, terms.goal.target) if box and box.area]).grown(MARGIN)
+    x = max(whole.x, min(first.x + (first.width - MOST_SEEN) // 2, whole.right - MOST_SEEN))
+    y = max(whole.y, min(first.y + (first.height - MOST_SEEN) // 2, whole.bottom - MOST_SEEN))
+    return Box(x, y, min(whole.width, MOST_SEEN), min(whole.height, MOST_SEEN))
 
 
 def widened(view: Box) -> Box:
@@ -31,9 +32,17 @@ def widened(view: Box) -> Box:
     return Box(view.x - (width - view.width) // 2, view.y - (height - view.height) // 2, width, height)
 
 
-def picture_of(pattern: Pattern, view: Box) -> dict[str, Any]:
-    cells = pattern.cells() + as_cells((pattern.x, pattern.y))
-    seen = view.contains(cells)
-    part = Pattern.from_cells(cells[seen], pattern.rule, states=pattern.states()[seen])
-    runs = write_pattern(replace(part, x=0, y=0)).partition("\n")[2].partition("!")[0]  # with no header and no table
-    return {"view": view._asdict(), "x": part.x, "y": part.y, "rle": f"{runs}!"}
+def picture(view: Box, planes: bytes) -> dict[str, Any]:
+    return {"view": view._asdict(), "planes": msgspec.to_builtins(planes)}
+
+
+def picture_of_start(terms: Terms) -> dict[str, Any]:
+    """With what it takes to draw any of the challenge's pictures. It needs no board, and so no kernel."""
+    pattern, view = terms.pattern, widened(view_of(terms))
+    cells = pattern.cells() + as_cells((pattern.x - view.x, pattern.y - view.y))
+    seen = view._replace(x=0, y=0).contains(cells)
+    rows = np.zeros((view.height, view.width + -view.width % 32), np.uint8)
+    rows[cells[seen, 1], cells[seen, 0]] = pattern.states()[seen]
+    planes = np.packbits(list(to_planes(rows, plane_count(pattern.rule.states))), axis=2, bitorder="little")
+    looks = {"colours": pattern.rule.colours, "neighbourhood": pattern.rule.neighbourhood}
+    return {**picture(view, planes.tobytes()), **looks}

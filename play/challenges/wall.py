@@ -14,16 +14,15 @@ from django.contrib.auth import get_user_model
 from django.db import Error as DatabaseError
 
 from common.errors import Refusal
-from engine import Box, LifeError
-from engine.storage import unpack_pattern
+from engine import LifeError
 from play.challenges.models import Challenge
-from play.challenges.pictures import picture_of, view_of, widened
+from play.challenges.pictures import picture, view_of, widened
 from play.challenges.serializers import AttemptSerializer
 from play.challenges.terms import Terms
 from rooms import bus
 from rooms.ask import Unreachable, ask
 from rooms.limits import MAX_SOCKETS_PER_PERSON
-from rooms.messages import GetPattern, PatternCopy, StepFrame, ToHubs
+from rooms.messages import GetPlanes, PlanesCopy, StepFrame, ToHubs
 from rooms.sockets.consumer import UNAVAILABLE, Receive, Send, turn_away
 from rooms.sockets.queries import database
 from rooms.sockets.viewer import Credential, closing_packets, packet
@@ -87,21 +86,17 @@ class Tile:
     async def look(self) -> None:
         self.is_stale = False
         try:
-            copy = await self._copy(self.view)
-            if not self.terms.area and not copy.figures["generation"] and copy.population < copy.figures["population"]:
-                self.view = widened(view_of(self.terms, (await self._copy(None)).box))  # they may draw anywhere
-                copy = await self._copy(self.view)
+            copy = await ask(self.room_id, GetPlanes(self.view), PlanesCopy)
+            if not self.terms.area and not copy.generation and copy.bounds:  # they may have drawn anywhere
+                view = widened(view_of(self.terms, copy.bounds))
+                if view != self.view and self.view.intersection(copy.bounds) != copy.bounds:
+                    copy, self.view = await ask(self.room_id, GetPlanes(view), PlanesCopy), view
         except (Unreachable, LifeError):
             self.reached = None  # so that it is tried again after the next roster
         else:
-            assert copy.packed
-            figures = {name: copy.figures[name] for name in ("generation", "running")}
-            self.unsent = {**picture_of(unpack_pattern(copy.packed), self.view), **figures}
+            self.unsent = {**picture(self.view, copy.planes), "generation": copy.generation}
         finally:
             self.looking = None
-
-    async def _copy(self, box: Box | None) -> PatternCopy:
-        return await ask(self.room_id, GetPattern(box), PatternCopy)
 
     def close(self) -> None:
         self.subscription.close()

@@ -1,17 +1,22 @@
 """What a job does for a challenge. Nothing here knows Django."""
 
+import time
 from typing import Any
 
 import msgspec
 
 from engine import Rule
+from engine.analysis.identity import load_kernels
 from engine.errors import UnsupportedRule
 from engine.geometry import as_cells
+from engine.rule import LIFE
 from jobs.work import Progress
 from play.challenges import limits
 from play.challenges.goals import Verdict
 from play.challenges.terms import Terms
 from rooms.hosting import reports
+
+LIGHT_CELLS, LIGHT_SECONDS = 100, 0.03
 
 
 def vet_rule(source: bytes, progress: Progress) -> dict[str, Any]:
@@ -41,3 +46,13 @@ def judge(terms: Terms, cells: list[list[int]], seconds: float = limits.CHECK_SE
     if not board.population:
         return Verdict(False, "The board is empty. Draw some cells first.")
     return terms.goal.judge(board, seconds)
+
+
+def judge_if_light(terms: Terms, cells: list[list[int]]) -> Verdict | None:
+    """The verdict, if it takes only milliseconds. One that has used up its time may say less than a job would."""
+    is_small = terms.pattern.rule == LIFE and terms.pattern.population + len(cells) <= LIGHT_CELLS
+    if not is_small or not load_kernels.cache_info().currsize:
+        return None
+    started = time.monotonic()
+    verdict = judge(terms, cells, LIGHT_SECONDS)
+    return verdict if time.monotonic() - started < LIGHT_SECONDS else None

@@ -76,6 +76,8 @@ def _take_snapshot(room: RoomMachine, position: Position, question: Read) -> Fin
         case messages.GetPattern(box, wrap):
             board = room.board.copy(None if wrap or (question.all_states and room.board.rule.has_colours) else box)
             return partial(reports.pattern_copy, board, question, reports.figures(room), room.owners.people)
+        case messages.GetPlanes(box):
+            return partial(messages.PlanesCopy, room.board.bit_planes(box), room.board.generation, room.board.bounds())
         case messages.GetBoard():
             return partial(reports.board_copy, room.board.copy(), room.owners.people)
         case messages.GetHistory():

@@ -1,13 +1,15 @@
 """A teacher and her pupils, on a real server."""
 
+import base64
 import csv
 import json
 
 import httpx
+import numpy as np
 import pytest
 from websockets.sync.client import connect
 
-from tests.support.clients import Person, cells_of
+from tests.support.clients import Person
 
 AREA = {"x": 0, "y": 0, "width": 6, "height": 6}
 STILL = {"type": "is", "kind": "still life"}
@@ -45,6 +47,12 @@ class Lesson:
 @pytest.fixture
 def lesson(server):
     return Lesson(server.url)
+
+
+def cells_of(picture):
+    view = picture["view"]
+    rows = np.frombuffer(base64.b64decode(picture["planes"]), np.uint8).reshape(view["height"], -1)
+    return {(view["x"] + x, view["y"] + y) for y, x in np.argwhere(np.unpackbits(rows, 1, bitorder="little")).tolist()}
 
 
 def check(person, room):

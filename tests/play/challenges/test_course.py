@@ -1,6 +1,8 @@
+import base64
+
 import pytest
 
-from engine import read_pattern
+from engine import Box, read_pattern
 from play.challenges.making import load_course
 from play.challenges.models import Challenge
 from play.challenges.work import judge
@@ -40,6 +42,12 @@ def test_every_challenge_has_words_and_a_solution_and_is_not_solved_by_doing_not
         assert challenge.hint, challenge
         assert judge(challenge.terms, cells, seconds=200).solved, challenge
         assert not judge(challenge.terms, [], seconds=200).solved, challenge
+
+
+def test_the_picture_of_a_start_is_laid_out_as_a_boards_planes_are(course):
+    for challenge in course:
+        planes = challenge.terms.starting_board().bit_planes(Box(**challenge.picture["view"]))
+        assert base64.b64decode(challenge.picture["planes"]) == planes
 
 
 def test_loading_the_course_again_keeps_its_rows_and_so_everyones_progress(course):

@@ -10,7 +10,7 @@ from engine.rule import LIFE
 from engine.storage import pack_pattern
 from play.challenges.goals import Goal
 from play.challenges.terms import Terms
-from play.challenges.work import judge
+from play.challenges.work import judge, judge_if_light
 from tests.support.naive import live_cells, naive_advance
 
 BLOCK, BLINKER, GLIDER, R_PENTOMINO, DIEHARD = "2o$2o!", "3o!", "bo$2bo$3o!", "b2o$2o$bo!", "6bo$2o$bo3b3o!"
@@ -115,6 +115,16 @@ def test_a_drawing_that_breaks_the_terms_is_not_judged(cells, sentence):
 def test_cells_that_are_given_twice_or_are_there_already_do_not_count():
     mending = terms({"type": "is", "kind": "still life"}, "2o$o!", max_cells=1)
     assert judge(mending, [[1, 1], [1, 1], [0, 0]], AMPLE_SECONDS).solved
+
+
+def test_only_a_check_that_ends_well_within_its_time_is_spared_a_job(monkeypatch):
+    dying, blinker = terms({"type": "dies", "within": 5}), [[0, 0], [1, 0], [2, 0]]
+    whole = judge(dying, blinker, AMPLE_SECONDS)
+    monkeypatch.setattr("play.challenges.work.LIGHT_SECONDS", AMPLE_SECONDS)
+    assert judge_if_light(dying, blinker) == whole
+    assert judge_if_light(dying, [[x, 0] for x in range(101)]) is None
+    monkeypatch.setattr("play.challenges.work.LIGHT_SECONDS", 1e-9)
+    assert judge_if_light(dying, blinker) is None
 
 
 def test_an_empty_board_solves_nothing():

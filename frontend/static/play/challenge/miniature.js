@@ -2,8 +2,8 @@
 
 /** @import { Box } from "../../life/geometry.js" */
 /** @import { Marks } from "./marks.js" */
-import { isHexagonal, LIFE } from "../../life/engine/rules.js";
-import { decodeRle } from "../../life/rle.js";
+import { Planes } from "../../life/engine/planes.js";
+import { decodeBase64, isHexagonal, LIFE } from "../../life/engine/rules.js";
 import { Camera } from "../../life/view/camera.js";
 import { HexPen } from "../../life/view/hex-pen.js";
 import { contextOf, Palette } from "../../life/view/palette.js";
@@ -11,13 +11,16 @@ import { Pen } from "../../life/view/pen.js";
 import { theme } from "../../shared/theme.js";
 import { drawMarks } from "./marks.js";
 
-/** @typedef {{view: Box, x: number, y: number, rle: string}} Picture */
+/** @typedef {{view: Box, planes: string}} Picture The view's cells as in a key frame, in base64 */
 /** @typedef {Marks & {slug: string, picture: Picture & {colours: (string | null)[], neighbourhood: string}}} Card */
 
 const GRID_FROM_SCALE = 8;
 
 /** The challenges that this page is about. @type {Card[]} */
 export const cards = JSON.parse(document.getElementById("cards")?.textContent ?? "[]");
+
+/** @param {Picture} picture */
+export const planesOf = ({ view, planes }) => new Planes(view, new Int32Array(decodeBase64(planes).buffer));
 
 export class Miniature {
   #camera = new Camera();
@@ -54,7 +57,7 @@ export class Miniature {
     const pen = new (camera.hexagonal ? HexPen : Pen)(context, camera, this.#palette, devicePixelRatio);
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.fillBox(camera.box, pen.palette.background);
-    pen.fillDrawing(decodeRle(picture.rle), undefined, { dx: picture.x, dy: picture.y });
+    pen.fillDrawing(planesOf(picture).drawing());
     if (camera.scale >= GRID_FROM_SCALE) pen.drawGrid(camera.box, 1);
     drawMarks(pen, this.card, { small: true });
   }

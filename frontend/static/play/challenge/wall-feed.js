@@ -6,7 +6,7 @@ import { batch, signal } from "@preact/signals";
 import ReconnectingWebSocket from "partysocket/ws";
 
 /** @typedef {{id: number, name: string, room: string | null, solved: boolean, tries: number, detail: string, here: boolean}} Pupil */
-/** @typedef {Picture & {generation: number, running: boolean}} Board */
+/** @typedef {Picture & {generation: number}} Board */
 
 const FOR_GOOD = [4401, 4403, 4404];
 const SILENCE_MILLISECONDS = 10_000; // the list of pupils comes every second

@@ -43,7 +43,7 @@ function Board({ id }) {
 /** @param {{pupil: Pupil}} props */
 function Progress({ pupil: { solved, tries, here, detail } }) {
   const tried = tries === 1 ? "1 try" : `${tries || "No"} tries`;
-  return html`<span title=${detail}>${solved ? html`<b><${Icon} name="check" /> Solved</b>` : tried}${!here && " · away"}</span>`;
+  return html`<span title=${detail}>${solved ? html`<b><${Icon} name="check" /> Solved</b>` : here ? tried : `Away${tries ? `, ${tried}` : ""}`}</span>`;
 }
 
 /** @param {{pupil: Pupil}} props */
