@@ -29,7 +29,7 @@ _BASES = ((1_103_515_245, 742_938_285), (950_706_376, 1_226_874_159), (1_343_714
 
 def fingerprint(pattern: Pattern) -> str:
     """32 hexadecimal digits."""
-    turns = _symmetries(pattern.rule)
+    turns = symmetries(pattern.rule)
     if pattern.population <= _MOST_CELLS_LISTED and max(pattern.width, pattern.height) <= MAX_COORDINATE:
         views = (_listing(pattern.body.oriented(orientation)) for orientation in turns)
     else:
@@ -38,7 +38,7 @@ def fingerprint(pattern: Pattern) -> str:
     return min(hashlib.sha256(f"{pattern.rule.key}\n".encode() + view).hexdigest()[:32] for view in views)
 
 
-def _symmetries(rule: Rule) -> Sequence[int]:
+def symmetries(rule: Rule) -> Sequence[int]:
     """The orientations in which a pattern is known to do the same."""
     if rule.is_isotropic:
         return ORIENTATIONS

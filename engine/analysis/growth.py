@@ -10,8 +10,11 @@ from numpy.typing import NDArray
 
 from engine.analysis.fingerprints import fingerprint
 from engine.analysis.kernels import Keys, same_shape
+from engine.analysis.names import CensusEntry
 from engine.analysis.objects import Parts, Velocity, merged, split
-from engine.analysis.stepper import MAX_POPULATION, Stepper, to_cells, to_pair
+from engine.analysis.stepper import MAX_POPULATION, Stepper, to_cells, to_keys, to_pair
+from engine.analysis.trends import PLANE_BYTES
+from engine.errors import OutOfMemory
 from engine.geometry import Box
 from engine.hashlife import InfinitePlane, load_plane_kernels
 from engine.pattern import Pattern
@@ -19,7 +22,6 @@ from engine.pattern import Pattern
 _SHORT_SPAN, _LONG_SPAN = 16, 200  # enough to tell common objects from the machine, and Corderships, of period 96
 _MULTIPLES = (1, 2, 3, 4)  # mirrored phases have equal populations, so the cells may repeat less often than those do
 _MARGIN = 8
-_PLANE_BYTES = 128 * 2**20
 _CROSSINGS = 32  # how many times light could cross the pattern before its growth is believed
 _COMMON_PERIODS = 12  # a multiple of those of nearly all that is made
 _LONGEST_LAG = 2000
@@ -29,9 +31,13 @@ _MOST_TIED_PHASES = 24
 class Source(NamedTuple):
     period: int
     drift: int
-    products: list[str]  # the names of what it makes
-    makes_only_ships: bool
+    products: list[CensusEntry]  # what it makes in one period
+    stream_period: int | None  # if those are all ships
     product_periods: set[int]
+
+    @property
+    def makes_only_ships(self) -> bool:
+        return _are_ships(self.products)
 
 
 def find_source(stepper: Stepper, keys: Keys, lag: int) -> Source | None:
@@ -81,9 +87,12 @@ def _find_source(stepper: Stepper, keys: Keys, lag: int, span: int) -> Source | 
             for period, drift in _repeats(stepper, before, machine, generations, int(moved[0] - machine[0])):
                 next_round = split(stepper, stepper.run(keys, period)[0], span)
                 if same_shape(*(_output(stepper, parts, velocity, period) for parts in (before, next_round))):
-                    is_lasting = _grows_for_ever(stepper, keys, generations, len(later) - len(keys))
+                    if not (plane := _far_ahead(stepper, keys, generations, len(later) - len(keys))):
+                        return None
                     periods = {each.cycle.period for each in after.objects if each.cycle.velocity != velocity}
-                    return Source(period, drift, *_products(before, after), periods) if is_lasting else None
+                    products = _products(before, next_round)
+                    with stepper.clock_stopped():
+                        return Source(period, drift, products, _stream_period(plane, period, drift, products), periods)
     return None
 
 
@@ -126,25 +135,55 @@ def _repeats(stepper: Stepper, parts: Parts, machine: Keys, generations: int, dr
     return [(generations // stops * every, drift // stops * every) for every in divisors]
 
 
-def _grows_for_ever(stepper: Stepper, keys: Keys, lag: int, gain: int) -> bool:
-    """Jump far ahead, past any meeting of streams with each other or with something in their way."""
+def _far_ahead(stepper: Stepper, keys: Keys, lag: int, gain: int) -> InfinitePlane | None:
+    """The plane after any meeting of streams with each other or with something in their way, if it has kept growing."""
     if gain <= 0:
-        return False
+        return None
     with stepper.clock_stopped():
         load_plane_kernels()
     pattern = Pattern.from_cells(to_cells(keys), stepper.rule)
-    plane = InfinitePlane(stepper.rule, max_bytes=_PLANE_BYTES)
+    plane = InfinitePlane(stepper.rule, max_bytes=PLANE_BYTES)
     plane.paste(pattern)
     rounds = 1 << (_CROSSINGS * max(pattern.width, pattern.height) // lag + 1).bit_length()
     while plane.generation < rounds * lag:
         plane.advance(rounds * lag - plane.generation, seconds=stepper.seconds_left())
-    return plane.population == len(keys) + rounds * gain
+    return plane if plane.population == len(keys) + rounds * gain else None
 
 
-def _products(before: Parts, after: Parts) -> tuple[list[str], bool]:
+def _products(before: Parts, after: Parts) -> list[CensusEntry]:
     old, new = (
-        Counter({(entry["name"], entry["apgcode"] or ""): entry["count"] for entry in parts.census()})
+        Counter({(entry["name"], entry["apgcode"]): entry["count"] for entry in parts.census()})
         for parts in (before, after)
     )
-    made = new - old
-    return [name for name, _ in made], bool(made) and all(code.startswith("xq") for _, code in made)
+    return [{"name": name, "apgcode": code, "count": count} for (name, code), count in (new - old).most_common()]
+
+
+def _are_ships(products: list[CensusEntry]) -> bool:
+    return bool(products) and all((entry["apgcode"] or "").startswith("xq") for entry in products)
+
+
+def _stream_period(plane: InfinitePlane, period: int, drift: int, products: list[CensusEntry]) -> int | None:
+    """The least time after which the streams of ships look the same from the machine. The plane is far ahead.
+
+    Seen from the machine, the cells that were empty then, and are alive at both twice and three times that age, are a
+    stretch of each stream without the machine or the first ships, which may be irregular.
+    """
+    if not _are_ships(products):
+        return None
+    common = gcd(period, *to_pair(drift), *(entry["count"] for entry in products))
+    if common == 1 or 3 * plane.population > MAX_POPULATION:
+        return period if common == 1 else None
+
+    def seen_at(generation: int) -> Keys:
+        plane.advance(generation - plane.generation)
+        now = plane.extract()
+        return to_keys(now.cells() + np.array((now.x, now.y))) - generation * drift // period
+
+    age = plane.generation
+    try:
+        first, second, third = seen_at(age), seen_at(2 * age), seen_at(3 * age)
+        stretch = np.setdiff1d(np.intersect1d(second, third), first)
+        shorter = (period // share for share in range(common, 1, -1) if common % share == 0)
+        return next((each for each in shorter if np.isin(stretch, seen_at(3 * age + each)).all()), period)
+    except OutOfMemory:
+        return None

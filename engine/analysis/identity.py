@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from math import inf
+from math import inf, lcm
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,11 +16,13 @@ from engine.analysis.kernels import Keys
 from engine.analysis.names import NAMES, CensusEntry, counted, speed
 from engine.analysis.objects import Cycle, split
 from engine.analysis.recurrence import Recurrence, find_recurrence, find_repeat
+from engine.analysis.rotors import board_activity, cycle_activity
 from engine.analysis.settling import Settled, find_settling
-from engine.analysis.stepper import MAX_POPULATION, MAX_SIDE, Records, Stepper, is_sparse, to_keys, to_pair
+from engine.analysis.stepper import MAX_POPULATION, MAX_SIDE, Records, Stepper, is_sparse, to_cells, to_keys, to_pair
+from engine.analysis.trends import Growth, Trend, Variety, find_trend
 from engine.errors import OutOfMemory, OutOfTime, UnsupportedRule
 from engine.evolution import universe_for
-from engine.hashlife import InfinitePlane
+from engine.hashlife import InfinitePlane, load_plane_kernels
 from engine.pattern import Pattern
 from engine.rule import LIFE
 from engine.rule.marked.base import Marked
@@ -32,6 +34,8 @@ Kind = Literal["still life", "oscillator", "spaceship", "gun", "puffer", "dies o
 _MOST_GENERATIONS = 1 << 23  # their records take 128 MiB
 _WINDOWS = (360, 1000, 5000, 60_000)  # searched for a rhythm: a short view sees it sooner, a long one slow ones
 _LISTED_IN_SUMMARY = 8
+_SHARE_FOR_TREND = 0.3  # of the time, once as much has been spent on showing what the pattern is
+_MOST_SECONDS_BEFORE_TREND = 2
 _SHARE_FOR_GRID = 0.4  # of the time, and on top of it, so that naming a grid does not change the answer for the plane
 
 
@@ -49,6 +53,15 @@ class Identity:
     generation: int | None = None  # at which it dies or settles, counted from the cells as given
     population: int | None = None  # at that generation
     census: list[CensusEntry] | None = None
+    final_period: int | None = None  # with which all that it settles into comes back, if no ships leave it
+    output: list[CensusEntry] | None = None  # what a gun or a puffer makes in one period
+    stream_period: int | None = None  # that of the ships from a gun or a rake, which divides `period`
+    variety: Variety | None = None
+    growth: Growth | None = None
+    heat: float | None = None  # the cells of an oscillator that change in a generation, on average
+    volatility: float | None = None  # the rotor's share of the rotor and the stator
+    rotor: int | None = None
+    stator: int | None = None
     fingerprint: str = ""
     summary: str
 
@@ -96,17 +109,16 @@ def plane_aside(pattern: Pattern) -> str:
 def _on_the_plane(pattern: Pattern, seconds: float, progress: Callable[[float], None]) -> Finding:
     if pattern.population > MAX_POPULATION or max(pattern.width, pattern.height) > MAX_SIDE:
         return Finding(Identity(kind="undetermined", summary="undetermined: too large to analyse"))
-    pattern = _unmarked(pattern)
+    pattern = unmarked(pattern)
     if not pattern.population:
         return Finding(_dead(0))
     if not is_sparse(pattern.rule):
         return _as_a_whole(universe_for(pattern), seconds, progress)
     load_kernels()
-    stepper = Stepper(pattern.rule, seconds)
-    return _follow(stepper, to_keys(pattern.cells()), lambda: progress(1 - stepper.seconds_left() / seconds))
+    return _follow(Stepper(pattern.rule, seconds), to_keys(pattern.cells()), seconds, progress)
 
 
-def _unmarked(pattern: Pattern) -> Pattern:
+def unmarked(pattern: Pattern) -> Pattern:
     """Under the base rule, if no mark can affect the live cells. A glider that leaves a trail is still a glider."""
     rule = pattern.rule
     if not isinstance(rule, Marked):
@@ -133,7 +145,10 @@ def _as_a_whole(board: Universe, seconds: float, progress: Callable[[float], Non
     what = _described(identity, population)
     if generation:
         summary = f"settles at generation {generation:,} with {counted(population, 'cell')}: {what}"
-        return Finding(Identity(kind="settles", generation=generation, population=population, summary=summary))
+        settled = Identity(kind="settles", generation=generation, population=population, summary=summary)
+        return Finding(replace(settled, final_period=period))
+    if kind == "oscillator":
+        identity = replace(identity, **board_activity(board, period))
     return Finding(replace(identity, summary=what, fingerprint=period_fingerprint(board, period)))
 
 
@@ -146,10 +161,11 @@ def load_kernels() -> None:
     kernels.growth_period(np.arange(3))
 
 
-def _follow(stepper: Stepper, start: Keys, report: Callable[[], None]) -> Finding:
+def _follow(stepper: Stepper, start: Keys, seconds: float, progress: Callable[[float], None]) -> Finding:
     records = np.empty((_MOST_GENERATIONS, 2), dtype=np.int64)  # only the pages that get written take memory
     records[0] = len(start), kernels.checksum(start)
     keys, generation, next_look = start, 0, 0
+    trend, trend_due = None, min(seconds * _SHARE_FOR_TREND, _MOST_SECONDS_BEFORE_TREND)
     with suppress(OutOfTime, OutOfMemory):
         while generation + (stride := min(max(generation // 8, 32), 4096)) < _MOST_GENERATIONS:
             keys, more = stepper.run(keys, stride, until=start)
@@ -164,13 +180,25 @@ def _follow(stepper: Stepper, start: Keys, report: Callable[[], None]) -> Findin
                 if finding := _explain(stepper, keys, records[: generation + 1], lags):
                     return finding
                 next_look = generation * 3 // 2  # so that false trails take a bounded share of the time
-            report()
-    return _undetermined(generation)
+            progress((spent := seconds - stepper.seconds_left()) / seconds)
+            if spent >= trend_due:
+                trend, trend_due = _trend(stepper, start, seconds), inf
+                if trend and (trend.variety or trend.growth != "linear"):  # else it may yet prove a gun or a puffer
+                    break
+    return _undetermined(generation, trend)
 
 
-def _undetermined(generation: int) -> Finding:
-    summary = f"undetermined after {counted(generation, 'generation')}"
-    return Finding(Identity(kind="undetermined", summary=summary), followed=generation)
+def _trend(stepper: Stepper, start: Keys, seconds: float) -> Trend | None:
+    with stepper.clock_stopped():
+        load_plane_kernels()
+    return find_trend(Pattern.from_cells(to_cells(start), stepper.rule), seconds * _SHARE_FOR_TREND)
+
+
+def _undetermined(generation: int, trend: Trend | None = None) -> Finding:
+    identity = Identity(kind="undetermined", summary=f"undetermined after {counted(generation, 'generation')}")
+    if trend:
+        identity = replace(identity, growth=trend.growth, variety=trend.variety, summary=trend.summary)
+    return Finding(identity, followed=generation)
 
 
 def _rhythms(history: Records) -> list[int]:
@@ -203,6 +231,8 @@ def _periodic(cycle: Cycle, history: Records) -> Identity:
     identity = _moving(identity, cycle.period, *to_pair(cycle.drift))
     with cycle.stepper.clock_stopped():
         identity, census = replace(identity, fingerprint=cycle_fingerprint(cycle, history[:, 0])), None
+    if kind == "oscillator":
+        identity = replace(identity, **cycle_activity(cycle))
     if cycle.apgcode:
         with suppress(OutOfTime):
             parts = split(cycle.stepper, cycle.keys, 2 * cycle.period)
@@ -214,9 +244,17 @@ def _periodic(cycle: Cycle, history: Records) -> Identity:
 def _growing(source: Source) -> Identity:
     kind: Kind = "puffer" if source.drift else "gun"
     identity = _moving(Identity(kind=kind, summary=""), source.period, *to_pair(source.drift))
-    product = source.products if len(source.products) == 1 else []
-    what = " ".join([*product, "rake" if source.drift and source.makes_only_ships else kind])
-    return replace(identity, summary=", ".join(filter(None, [what, identity.speed, f"period {source.period:,}"])))
+    variety: Variety | None = "rake" if source.drift and source.makes_only_ships else None
+    what = " ".join([*(entry["name"] for entry in source.products if len(source.products) == 1), variety or kind])
+    stream = None if source.stream_period in (None, source.period) else f"stream period {source.stream_period:,}"
+    return replace(
+        identity,
+        output=source.products or None,
+        stream_period=source.stream_period,
+        variety=variety,
+        growth="linear",
+        summary=", ".join(filter(None, [what, identity.speed, f"period {source.period:,}", stream])),
+    )
 
 
 def _periodic_kind(period: int, *, moves: bool) -> Kind:
@@ -240,7 +278,10 @@ def _described(periodic: Identity, population: int) -> str:
 def _settled(settled: Settled, history: Records) -> Identity:
     generation, population, census = settled.generation, int(history[settled.generation, 0]), settled.parts.census()
     summary = f"settles at generation {generation:,} with {counted(population, 'cell')}: {_listed(census)}"
-    return Identity(kind="settles", generation=generation, population=population, census=census, summary=summary)
+    identity = Identity(kind="settles", generation=generation, population=population, census=census, summary=summary)
+    cycles = {placed.cycle for placed in settled.parts.objects}
+    stays_together = len({cycle.velocity for cycle in cycles}) == 1
+    return replace(identity, final_period=lcm(*(cycle.period for cycle in cycles))) if stays_together else identity
 
 
 def _listed(census: list[CensusEntry]) -> str:

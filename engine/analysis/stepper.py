@@ -23,9 +23,9 @@ Records = NDArray[np.int64]
 NO_CELLS = np.empty(0, dtype=np.int64)
 MAX_SIDE = 1 << 30  # leaves a pattern room to grow before its keys could overflow
 MAX_POPULATION = 1 << 20
+ANY_NEIGHBOUR = (np.arange(512) > 0).astype(np.uint8)
 
 _EFFORT = 1 << 20  # cells stepped between looks at the clock
-_ANY_NEIGHBOUR = (np.arange(512) > 0).astype(np.uint8)
 
 
 def to_keys(cells: Cells) -> Keys:
@@ -47,14 +47,18 @@ def is_sparse(rule: Rule) -> bool:
     return isinstance(rule, TwoState) and rule.is_isotropic and type(plane_program(rule)) is TableProgram
 
 
+def table_of(rule: Rule) -> kernels.Table:
+    program = plane_program(rule)
+    assert isinstance(program, TableProgram)
+    return np.array(bytearray(program.table), dtype=np.uint8)
+
+
 class Stepper:
     """Every method raises OutOfTime once the budget is spent."""
 
     def __init__(self, rule: Rule, seconds: float) -> None:
-        program = plane_program(rule)
-        assert isinstance(program, TableProgram)
         self.rule = rule
-        self._table = np.array(bytearray(program.table), dtype=np.uint8)
+        self._table = table_of(rule)
         self._deadline = time.monotonic() + seconds
 
     def seconds_left(self) -> float:
@@ -98,6 +102,6 @@ class Stepper:
         groups, parents = np.arange(len(keys)), np.arange(len(keys))
         for _ in range(generations):
             self.seconds_left()
-            keys, groups = kernels.step_groups(keys, groups, parents, self._table, kernels.step(keys, _ANY_NEIGHBOUR))
+            keys, groups = kernels.step_groups(keys, groups, parents, self._table, kernels.step(keys, ANY_NEIGHBOUR))
         order = np.argsort(groups, kind="stable")
         return np.split(keys[order], np.flatnonzero(np.diff(groups[order])) + 1) if len(keys) else []

@@ -67,6 +67,8 @@ def test_a_glider_is_described_in_full():
     assert identity == {
         **{"kind": "spaceship", "period": 4, "dx": 1, "dy": 1, "speed": "c/4 diagonal", "apgcode": "xq4_153"},
         **{"name": "glider", "generation": None, "population": None, "census": None},
+        **dict.fromkeys(("final_period", "output", "stream_period", "variety", "growth")),
+        **dict.fromkeys(("heat", "volatility", "rotor", "stator")),
         **{"fingerprint": "0893fa712c234613ce9721eda630a2d0", "summary": "glider, c/4 diagonal"},
     }
 
