@@ -25,6 +25,7 @@ UNKNOWN_TABLE = (
     "pages, or give its rule_key."
 )
 COMMON = 6000  # patterns with a term
+PERIOD_LOOKUPS = {"period": "exact", "min_period": "gte", "max_period": "lte"}
 SIZES = {"tiny": (0, 16), "small": (17, 64), "medium": (65, 512), "large": (513, MAX_FIGURE)}  # by the longer side
 SIZE_CHOICES = [
     ("tiny", "Up to 16 cells across"),
@@ -116,11 +117,19 @@ def saying(word: str) -> Q:
     return starting_with(word) | Q(text__in=singulars(word))
 
 
+def having_period(**lookups: int) -> Q:
+    own, other = (
+        Q(**{f"{field}__{lookup}": value for lookup, value in lookups.items()}) for field in ("period", "other_period")
+    )
+    return own | other if SavedPattern.objects.filter(other).exists() else own  # which an index has in order
+
+
 def having_figure(figure: Figure) -> Q:
     """A period or a speed as analysis found it, or as someone put it: many a gun is named for its stream."""
     words = text.words(figure.typed)
     said = Q(*(Q(pk__in=Term.objects.filter(text=word).values("pattern")) for word in words))
-    return Q(**{f"{figure.field}__in": figure.values}) | said & (Q(name__icontains=figure.typed) if words[1:] else Q())
+    found = having_period(exact=int(figure.values[0])) if figure.field == "period" else Q(speed__in=figure.values)
+    return found | said & (Q(name__icontains=figure.typed) if words[1:] else Q())
 
 
 def named(query: str) -> Q:
@@ -143,9 +152,11 @@ class PatternFilter(filters.FilterSet):  # type: ignore[misc]
         "rule_key", label="Rule", help_text="In any spelling (B36/S23, 23/36, HighLife), or a `rule_key`."
     )
     kind = filters.ChoiceFilter(choices=Kind.choices)
-    period = CountFilter()
-    min_period = CountFilter("period", "gte", label="Period from")
-    max_period = CountFilter("period", "lte", label="Period up to")
+    period = CountFilter(
+        method="periodic", label="Period", help_text="Its own, its stream's, or that of what it turns into."
+    )
+    min_period = CountFilter(method="periodic", label="Period from")
+    max_period = CountFilter(method="periodic", label="Period up to")
     speed = SpeedFilter(lookup_expr="in", label="Speed", help_text="Such as c/4, 2c/5 orthogonal or (2,1)c/6.")
     apgcode = filters.CharFilter(label="apgcode", help_text="Such as xq4_153.")
     size = filters.ChoiceFilter(method="sized", choices=SIZE_CHOICES, label="Size", empty_label="Any")
@@ -180,6 +191,13 @@ class PatternFilter(filters.FilterSet):  # type: ignore[misc]
 
     def owned(self, patterns: Patterns, _: str, mine: bool) -> Patterns:
         return patterns.filter(owned_by(self.request.user)) if mine and self.request else patterns
+
+    def periodic(self, patterns: Patterns, name: str, _: int) -> Patterns:
+        """The first of these filters applies all, since one and the same period must meet them."""
+        given = {key: value for key in PERIOD_LOOKUPS if (value := self.form.cleaned_data.get(key)) is not None}
+        if name != next(iter(given)):
+            return patterns
+        return patterns.filter(having_period(**{PERIOD_LOOKUPS[key]: value for key, value in given.items()}))
 
     def sized(self, patterns: Patterns, _: str, size: str) -> Patterns:
         least, most = SIZES[size]

@@ -128,6 +128,7 @@ class SavedPattern(models.Model):
     kind = models.CharField(max_length=16, choices=Kind, blank=True)
     period = models.BigIntegerField(null=True, blank=True)
     speed = models.CharField(max_length=80, blank=True)
+    other_period = models.BigIntegerField(null=True, blank=True)  # of its stream, or of what it turns into
     apgcode = models.CharField(max_length=1280, blank=True)
     fingerprint = models.CharField(max_length=64, blank=True, db_index=True)  # the same in any phase, too
 
@@ -147,6 +148,7 @@ class SavedPattern(models.Model):
             *(models.Index(fields=[order, "id", "width", "height"]) for order in ORDERS),
             *(models.Index(fields=[broad, order, "id"]) for broad in BROAD_FILTERS for order in ORDERS),
             *(models.Index(fields=[field, "id"]) for field in (*BROAD_FILTERS, "apgcode", "speed")),
+            models.Index(fields=["other_period"], condition=Q(other_period__isnull=False), name="other_period"),
             models.Index(fields=["id"], condition=Q(is_preset=True), name="presets"),
             models.Index(fields=["id"], condition=Q(is_outdated=True), name="outdated"),
         ]
@@ -242,7 +244,8 @@ class SavedPattern(models.Model):
         return parent
 
     def term_texts(self) -> list[str]:
-        said = [self.name, self.discoverer, *self.tags, self.kind, self.identity.get("name") or "", self.apgcode]
+        found = (self.identity.get(field) or "" for field in ("name", "variety"))
+        said = [self.name, self.discoverer, *self.tags, self.kind, *found, self.apgcode]
         words = text.words(" ".join([*said, self.description]))[: Term.MOST_WORDS]
         return [*words, *map(Term.for_tag, self.tags), Term.for_name(self.name)]
 
@@ -256,7 +259,7 @@ def delete_jobs(instance: SavedPattern, **_: Any) -> None:
 class PatternFile(models.Model):
     """The uploaded bytes, or something made from them that can be made again."""
 
-    SOURCE, PARSED, SETUP = "source", "parsed", "setup"
+    SOURCE, PARSED, SETUP, MADE_OF = "source", "parsed", "setup", "made of"
 
     pattern = models.ForeignKey(SavedPattern, models.CASCADE, related_name="files", db_index=False)
     role = models.CharField(max_length=16)  # one of those, or "png", "gif" or "population"
@@ -313,6 +316,23 @@ class Phase(models.Model):
 
     def __str__(self) -> str:
         return self.shape
+
+
+class Piece(models.Model):
+    """Where the pieces of one kind lie in a pattern. `engine.analysis.pieces` says what a piece is."""
+
+    pattern = models.ForeignKey(SavedPattern, models.CASCADE, related_name="pieces", db_index=False)
+    key = models.BigIntegerField()
+    places = models.BinaryField()  # an array of engine.analysis.copies.PLACE
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["key", "pattern"], name="piece_by_key"),
+            models.Index(fields=["pattern", "key"], name="piece_of"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Piece {self.key} of {self.pattern}"
 
 
 class Like(models.Model):

@@ -10,14 +10,16 @@ from jobs.models import Job
 from jobs.work import Outcome, Work, is_servers_fault, name_of
 from patterns.computing import work
 from patterns.models import SUBJECT_PREFIX, Kind, PatternFile, Phase, SavedPattern
+from patterns.parts import keep_parts
 from patterns.pictures import Behaviour
 
 KEPT_FILES: dict[str, Work] = {"png": work.png, "gif": work.gif, "population": work.population, "setup": work.setup}
+VERDICTS = ("identity", "identity_on_grid")
 
 
 def register_work() -> None:
     registry.register(work.describe, work.evolve, work.identify, work.recognise, work.convert, source_of=source_of)
-    registry.register(work.definitions)
+    registry.register(work.definitions, work.forms)
     registry.register(work.study, source_of=source_of, on_finish=finish_analysis)
     for role, make in KEPT_FILES.items():
         registry.register(make, source_of=source_of, on_finish=partial(keep_file, role))
@@ -66,30 +68,49 @@ def finish_analysis(job: Job, outcome: Outcome | LifeError) -> None:
 def classify(pattern: SavedPattern, study: dict[str, Any]) -> None:
     pattern.identity, pattern.identity_on_grid = study["identity"], study.get("identity_on_grid", {})
     pattern.period = pattern.behaviour.get("period")
+    pattern.other_period = other_period(pattern.behaviour)
     sources = {"kind": pattern.behaviour, "speed": pattern.behaviour}
     for name in ("kind", "speed", "apgcode", "fingerprint"):
         value = sources.get(name, pattern.identity).get(name) or ""
         setattr(pattern, name, value if len(value) <= SavedPattern._meta.get_field(name).max_length else "")  # type: ignore[union-attr, operator]
 
 
+def other_period(behaviour: dict[str, Any]) -> int | None:
+    """What else a search for a period should find it by. Nearly all that settles ends in period 1 or 2."""
+    stream, final = behaviour.get("stream_period"), behaviour.get("final_period") or 0
+    return final if final > 2 else None if stream == behaviour.get("period") else stream
+
+
 def keep_study(pattern: SavedPattern, study: dict[str, Any]) -> None:
     classify(pattern, study)
-    keep_phases(pattern, study["phases"])
+    keep_keys(pattern, study)
 
 
 def update_study(pattern: SavedPattern, study: dict[str, Any]) -> None:
-    """Without a grid the verdict stays as it is, since a second try on a busier server might run out of time."""
-    if "identity_on_grid" in study:
-        classify(pattern, study)
-        pattern.files.filter(role="population").delete()  # its span was chosen for the plane
-    keep_phases(pattern, study["phases"])
+    arguments = file_arguments(pattern)
+    classify(pattern, {name: better(getattr(pattern, name), study.get(name)) for name in VERDICTS})
+    if file_arguments(pattern) != arguments:
+        pattern.files.filter(role="population").delete()  # its span was chosen for the earlier verdict
+    keep_keys(pattern, study)
 
 
-def keep_phases(pattern: SavedPattern, shapes: list[str]) -> None:
+def better(old: dict[str, Any], new: dict[str, Any] | None) -> dict[str, Any]:
+    """A verdict is not given up for another, since a second try on a busier server might run out of time."""
+    if not (old and new):
+        return old or new or {}
+    if old["kind"] == Kind.UNDETERMINED:
+        return new if new.get("growth") or new["kind"] != Kind.UNDETERMINED else old
+    return new if new["kind"] == old["kind"] else old
+
+
+def keep_keys(pattern: SavedPattern, study: dict[str, Any]) -> None:
+    """Save the pattern, and what searches find it by."""
     pattern.is_outdated = False
     pattern.save()
     known = set(pattern.phases.values_list("shape", flat=True))
-    Phase.objects.bulk_create(Phase(pattern=pattern, shape=shape) for shape in shapes if shape not in known)
+    Phase.objects.bulk_create(Phase(pattern=pattern, shape=shape) for shape in study["phases"] if shape not in known)
+    if "pieces" in study:
+        keep_parts(pattern, study)
 
 
 def file_arguments(pattern: SavedPattern) -> dict[str, Any]:

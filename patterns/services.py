@@ -17,7 +17,7 @@ from common.errors import Refusal
 from jobs.models import Job
 from patterns import limits
 from patterns.computing import work
-from patterns.models import Like, PatternFile, Phase, Report, SavedPattern, Viewer, Visibility
+from patterns.models import Like, PatternFile, Phase, Piece, Report, SavedPattern, Viewer, Visibility
 from patterns.processing import queue_analysis
 
 UNTITLED = "Untitled pattern"
@@ -101,6 +101,7 @@ def fork_pattern(parent: SavedPattern, *, owner: Any, **fields: Any) -> SavedPat
         fork.save()
         PatternFile.objects.bulk_create(PatternFile(pattern=fork, role=f.role, data=f.data) for f in parent.files.all())
         Phase.objects.bulk_create(Phase(pattern=fork, shape=phase.shape) for phase in parent.phases.all())
+        Piece.objects.bulk_create(Piece(pattern=fork, key=each.key, places=each.places) for each in parent.pieces.all())
         if not fork.kind:
             queue_analysis(fork)
     return fork

@@ -72,11 +72,14 @@ class KeysetPagination(CursorPagination):
         backwards, edge = self.read_cursor(request.query_params.get(self.cursor_query_param))
 
         fields = reverse(self.fields) if backwards else self.fields
-        rows = rows_beyond(queryset, fields, edge, size + 1)
+        rows = self.rows_beyond(queryset, fields, edge, size + 1)
         self.rows = rows[:size][::-1] if backwards else rows[:size]
         has_more = len(rows) > size
         self.has_previous, self.has_next = (has_more, bool(edge)) if backwards else (bool(edge), has_more)
         return self.rows
+
+    def rows_beyond(self, queryset: QuerySet[Any], fields: list[str], edge: list[str], count: int) -> list[Any]:
+        return rows_beyond(queryset, fields, edge, count)
 
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
         page = super().get_paginated_response_schema(schema)

@@ -41,7 +41,8 @@ _PATTERN = {
 }
 _IDENTITY = {
     **{key: _PATTERN[key] for key in ("kind", "summary", "period", "speed", "apgcode")},
-    **dict.fromkeys(("generation", "population", "census")),
+    **dict.fromkeys(("generation", "population", "census", "final_period", "output", "stream_period")),
+    **dict.fromkeys(("variety", "growth", "heat", "volatility", "rotor", "stator")),
     "name": "glider",
     "dx": 1,
     "dy": 1,

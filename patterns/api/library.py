@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
 
+import numpy as np
 from django.db.models import Q, QuerySet
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
@@ -23,11 +24,13 @@ from common.api.fields import differs, validated, validated_query
 from common.api.paging import with_first
 from common.api.throttles import asker_of
 from common.errors import Refusal
+from engine.analysis.copies import FORM
 from jobs import queue
 from jobs.work import name_of
 from patterns import downloads, services
 from patterns.api import examples
 from patterns.api import serializers as forms
+from patterns.api.uses import UsesPagination
 from patterns.computing import work
 from patterns.filters import PatternFilter
 from patterns.models import Like, SavedPattern
@@ -186,15 +189,17 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
 
     @extend_schema(
         request=files.file_request(),
-        parameters=[files.StatesSerializer],
-        responses=forms.PatternSerializer(many=True),
+        parameters=[forms.SearchQuerySerializer],
+        responses=forms.FoundSerializer(many=True),
         filters=False,
         examples=[*examples.FILE, examples.PATTERN],
     )
     @action(["POST"], detail=False, permission_classes=[AllowAny])
     def search(self, request: Request) -> Response:
         """Find the object in a file, in any position, orientation or phase. For the next page, send the file again."""
-        source, reading = files.source_of(request), validated_query(files.StatesSerializer, request)
+        source, reading = files.source_of(request), validated_query(forms.SearchQuerySerializer, request)
+        if reading.pop("part"):
+            return self.uses(queue.run(work.forms, source, reading, asker=asker_of(request)))
         for seconds in SEARCH_SECONDS:
             found = queue.run(work.recognise, source, {"seconds": seconds, **reading}, asker=asker_of(request))
             same = SavedPattern.objects.findable_by(request.user).same_object(**found["keys"]).order_by("id")
@@ -202,6 +207,13 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
                 break
         shape, fingerprint = found["keys"]["shape"], found["keys"]["fingerprint"]
         return self.page(with_first(same, Q(shape=shape) | Q(fingerprint=fingerprint or shape)))
+
+    def uses(self, sought: bytes) -> Response:
+        paging = UsesPagination(np.frombuffer(sought, FORM))
+        findable = SavedPattern.objects.findable_by(self.request.user).select_related("owner")
+        rows = paging.paginate_queryset(findable, self.request)
+        listed = forms.PatternSerializer(context=self.context_for(rows))
+        return paging.get_paginated_response([listed.to_representation(row) | paging.places_in(row) for row in rows])
 
     @extend_schema(responses=forms.PopulationSerializer)
     @action(["GET"], detail=True)

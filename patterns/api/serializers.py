@@ -1,12 +1,13 @@
 """Saved patterns, in and out."""
 
-from typing import Any
+from typing import Any, get_args
 
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
 from common import text
 from common.api.files import StatesSerializer, TextFileSerializer, UploadedFileSerializer
+from engine.analysis.trends import Growth, Variety
 from patterns import downloads, limits
 from patterns.api import examples
 from patterns.models import Category, Kind, SavedPattern, Viewer, Visibility
@@ -97,6 +98,15 @@ class IdentitySerializer(serializers.Serializer[Any]):
     generation = serializers.IntegerField(allow_null=True, help_text="At which it dies out or settles.")
     population = serializers.IntegerField(allow_null=True, help_text="At that generation.")
     census = CensusEntrySerializer(many=True, allow_null=True)
+    final_period = serializers.IntegerField(allow_null=True, help_text="Of what it settles into, if no ships leave it.")
+    output = CensusEntrySerializer(many=True, allow_null=True, help_text="What a gun or a puffer makes in one period.")
+    stream_period = serializers.IntegerField(allow_null=True, help_text="Of the ships from a gun or a rake.")
+    variety = serializers.ChoiceField(get_args(Variety), allow_null=True)
+    growth = serializers.ChoiceField(get_args(Growth), allow_null=True)
+    heat = serializers.FloatField(allow_null=True, help_text="An oscillator's changing cells a generation, on average.")
+    volatility = serializers.FloatField(allow_null=True, help_text="rotor / (rotor + stator).")
+    rotor = serializers.IntegerField(allow_null=True, help_text="The cells of an oscillator that ever change.")
+    stator = serializers.IntegerField(allow_null=True, help_text="Those that are always alive.")
     fingerprint = serializers.CharField(allow_null=True, help_text="Ignores position, orientation and phase.")
     on_grid = RecurrenceSerializer(
         required=False, allow_null=True, help_text="On the grid that the file names; null if nothing came back in time."
@@ -232,6 +242,22 @@ class PatternDetailSerializer(PatternSerializer):
             "identity": IdentitySerializer(pattern.identity).data if pattern.identity else None,
             **downloads.playable(pattern, self.context["asker"]),
         }
+
+
+class SearchQuerySerializer(StatesSerializer):
+    part = serializers.BooleanField(default=False, help_text="List the patterns that contain it as a separate object.")
+
+
+class PlaceSerializer(serializers.Serializer[Any]):
+    x = serializers.IntegerField(help_text="From the pattern's corner.")
+    y = serializers.IntegerField()
+    width = serializers.IntegerField()
+    height = serializers.IntegerField()
+
+
+class FoundSerializer(PatternSerializer):
+    matches = PlaceSerializer(many=True, required=False, help_text=f"With `part`: the first {limits.MAX_MATCHES:,}.")
+    match_count = serializers.IntegerField(required=False, help_text="With `part`.")
 
 
 class SavedSerializer(PatternDetailSerializer):

@@ -11,6 +11,7 @@ from typing import Any
 import engine
 from common import text
 from engine.analysis import fingerprint
+from engine.analysis.copies import forms_of
 from engine.analysis.identity import GridIdentity, examine
 from engine.analysis.on_grid import identity_on_grid
 from engine.errors import LifeError, PatternTooLarge, UnsupportedRule
@@ -23,6 +24,7 @@ from engine.storage import pack_pattern, unpack_pattern
 from jobs.limits import JOB_SECONDS
 from jobs.work import Progress, unwatched
 from patterns import limits, pictures
+from patterns.computing.parts import parts_of
 
 MOST_PHASES, MOST_CELLS_IN_PHASE = 300, 2000
 EARLY_GENERATIONS = 64
@@ -169,6 +171,10 @@ def early_shapes(pattern: engine.Pattern, identity: engine.Identity) -> list[str
 def study(source: Source, progress: Progress, seconds: float = 5) -> dict[str, Any]:
     """What the library keeps of an analysis."""
     pattern = load(source).joined()
+    return analysis(pattern, progress, seconds) | parts_of(pattern)
+
+
+def analysis(pattern: engine.Pattern, progress: Progress, seconds: float) -> dict[str, Any]:
     try:
         identity, mechanism, _ = examine(pattern, seconds, progress)
     except UnsupportedRule as error:
@@ -185,10 +191,15 @@ def recognise(source: Source, progress: Progress, seconds: float = 1, all_states
     pattern = replace(load(source, all_states).joined(), grid=None)
     keys, is_hurried = {"shape": fingerprint(pattern), "fingerprint": "", "phases": []}, False
     with suppress(LifeError):
-        found = study(pattern, progress, seconds)
+        found = analysis(pattern, progress, seconds)
         keys.update(fingerprint=found["identity"]["fingerprint"], phases=found["phases"])
-        is_hurried = found["identity"]["summary"].startswith("undetermined after")
+        is_hurried = found["identity"]["summary"].startswith(("undetermined after", "linear growth"))
     return {"keys": keys, "is_hurried": is_hurried}
+
+
+def forms(source: Source, progress: Progress, all_states: bool = False) -> bytes:
+    """What a search for a part looks for: an array of engine.analysis.copies.FORM."""
+    return forms_of(load(source, all_states)).tobytes()
 
 
 def convert(source: Source, progress: Progress, format: str, name: str, discoverer: str, description: str) -> bytes:

@@ -11,8 +11,9 @@ from django.views.decorators.http import require_safe
 
 from common.addresses import public_address
 from engine import Rule
+from engine.analysis.names import counted
 from engine.formats import FORMATS
-from patterns import downloads, limits
+from patterns import downloads, limits, parts
 from patterns.models import Kind, SavedPattern
 
 FORKS_SHOWN = 4
@@ -49,6 +50,8 @@ def pattern(request: HttpRequest, slug: str) -> HttpResponse:
         "headline": headline,
         "census": census,
         "on_plane": on_plane(shown),
+        "output": ", ".join(counted(each["count"], each["name"]) for each in shown.behaviour.get("output") or ()),
+        "made_of": parts.made_of(shown),
         "is_owner": shown.is_owned_by(person),
         "is_liked": person.is_authenticated and shown.likes.filter(person=person).exists(),
         "parent": shown.credited_parent(person),

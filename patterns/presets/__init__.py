@@ -1,8 +1,9 @@
 """The classics that every library starts with.
 
 Each category is a TOML file. What the engine finds of each pattern stands in facts.json, so that a first start
-analyses nothing. `lifeserver shell -c "from patterns import presets; presets.write_facts()"` writes that file, and a
-test holds it to the engine and to each preset's `claims`.
+analyses nothing. `lifeserver shell -c "from patterns import presets; presets.write_facts()"` writes that file and
+objects.json, from which analysis knows the classics inside other patterns. Tests hold both to the engine, and the
+first to each preset's `claims`.
 
 Discoverers and years are those of Stephen Silver's Life Lexicon, release 29, and for the R-pentomino those of LifeWiki.
 Give none that a source does not confirm. A preset's file is read as an upload without `states=all` is, so one that has
@@ -20,14 +21,16 @@ from django.db import transaction
 from django.db.models import Min
 
 from jobs.work import unwatched
-from patterns.computing import work
-from patterns.models import CLASSICS, Category, Kind, PatternFile, Phase, SavedPattern, Term, Visibility
+from patterns.computing import parts, work
+from patterns.models import CLASSICS, Category, Kind, PatternFile, Phase, Piece, SavedPattern, Term, Visibility
+from patterns.parts import made_of_files, piece_rows
 from patterns.processing import classify, update_study
 from patterns.services import unsaved_pattern
 
 FOLDER = Path(__file__).parent
 FACTS = FOLDER / "facts.json"
 SURVEY_SECONDS, GLANCE_SECONDS = 60, 0.5
+LONGEST_PERIOD_OF_OBJECT = 300  # each phase is looked for
 
 
 @dataclass(frozen=True)
@@ -76,9 +79,20 @@ def all_presets() -> list[Preset]:
     return classics + shelf(Category.OTHER_RULES)
 
 
+def classic_objects() -> dict[str, Any]:
+    repeating = (preset for category in CLASSICS if category != Category.METHUSELAHS for preset in shelf(category))
+    quick = (preset for preset in repeating if preset.claims.get("period", 1) <= LONGEST_PERIOD_OF_OBJECT)
+    return {preset.slug: parts.classic_object(preset.source) for preset in quick}
+
+
 def write_facts() -> None:
-    lines = [f"{json.dumps(preset.slug)}: {json.dumps(preset.survey())}" for preset in all_presets()]
-    FACTS.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+    write_lines(parts.CLASSICS, classic_objects())
+    write_lines(FACTS, {preset.slug: preset.survey() for preset in all_presets()})
+
+
+def write_lines(path: Path, entries: dict[str, Any]) -> None:
+    lines = [f"{json.dumps(slug)}: {json.dumps(entry)}" for slug, entry in entries.items()]
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
 
 
 def put_last(patterns: list[SavedPattern]) -> None:
@@ -106,6 +120,8 @@ def load_presets() -> None:
         Phase.objects.bulk_create(
             Phase(pattern=pattern, shape=shape) for pattern in patterns for shape in facts[pattern.slug]["phases"]
         )
+        Piece.objects.bulk_create(row for pattern in patterns for row in piece_rows(pattern, facts[pattern.slug]))
+        PatternFile.objects.bulk_create(file for each in patterns for file in made_of_files(each, facts[each.slug]))
         PatternFile.objects.bulk_create(
             PatternFile(pattern=pattern, role=PatternFile.SOURCE, data=preset.source)
             for preset, pattern in zip(missing, patterns, strict=True)

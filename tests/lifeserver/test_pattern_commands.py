@@ -8,6 +8,8 @@ import sys
 import pytest
 from django.core.management import CommandError, call_command
 
+from tests.support.samples import GOSPER_GUN
+
 GLIDER = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
 
 
@@ -65,6 +67,8 @@ def test_identify_answers_in_words_or_in_json(run):
     assert out.startswith("settles at generation 9 with 12 cells")
     assert "4  blinker  xp2_7" in out
     assert json.loads(run("identify", GLIDER, "--json")[0])["apgcode"] == "xq4_153"
+    assert "heat:        4.0\n  volatility:  0.8\n  rotor:       4\n" in run("identify", "3o!")[0]
+    assert "output in each period:\n        1  glider" in run("identify", GOSPER_GUN)[0]
 
 
 @pytest.mark.parametrize("command", ["evolve", "identify"])

@@ -16,7 +16,7 @@ from engine import evolve, read_pattern, write_pattern
 from tests.releases import RELEASES
 from tests.releases.visits import Visitor, as_much_as, new_data_folder
 from tests.support.deployment import Deployment
-from tests.support.library import R_PENTOMINO
+from tests.support.library import BLOCK, R_PENTOMINO
 from tests.support.probes import documented, fetch
 from tests.support.samples import GOSPER_GUN
 from tests.support.services import eventually
@@ -82,3 +82,15 @@ def test_its_patterns_become_findable_by_name_mechanism_and_first_generations(up
     assert api.get("patterns/?q=gliders&preset=true").json()["results"][0]["slug"] == "glider"
     assert found(R_PENTOMINO, 1) == {"r-pentomino"}
     eventually(lambda: found(GOSPER_GUN, 1000) == {"gosper-glider-gun", False}, 120)  # False for people's own
+
+
+def test_its_patterns_become_findable_by_their_parts(upgraded):
+    def with_blocks():
+        address, headers = (
+            f"{upgraded.url}/api/v1/patterns/search/?part=true",
+            upgraded.recording["credentials"]["guest"],
+        )
+        rows = httpx.post(address, content=BLOCK, headers=headers, timeout=60).json()["results"]
+        return {row["preset"] for row in rows if (row["population"], row["match_count"]) == (36, 2)}
+
+    eventually(lambda: with_blocks() == {True, False}, 120)  # the Gosper gun as a preset, and as someone's own

@@ -8,7 +8,10 @@ from engine import Identity, Pattern, identify
 from engine.analysis.identity import GridIdentity
 from lifeserver.management.pattern_command import PatternCommand, progress_bar
 
-_FIELDS = ("kind", "period", "dx", "dy", "speed", "apgcode", "generation", "population", "fingerprint")
+_FIELDS = (
+    *("kind", "variety", "growth", "period", "stream_period", "final_period", "dx", "dy", "speed", "apgcode"),
+    *("heat", "volatility", "rotor", "stator", "generation", "population", "fingerprint"),
+)
 
 
 class Command(PatternCommand):
@@ -27,10 +30,11 @@ class Command(PatternCommand):
 
 def _report(identity: Identity) -> str:
     fields = {name: getattr(identity, name) for name in _FIELDS if identity.speed or name not in ("dx", "dy")}
-    lines = [identity.summary, *(f"  {name + ':':<13}{value}" for name, value in fields.items() if value is not None)]
+    lines = [identity.summary, *(f"  {name + ':':<12} {value}" for name, value in fields.items() if value is not None)]
     if isinstance(identity, GridIdentity) and (found := identity.on_grid):
         lines.append(f"  on its grid: period {found['period']} from generation {found['generation']}")
-    if identity.census:
-        lines.append("  census:")
-        lines += [f"  {entry['count']:>7}  {entry['name']}  {entry['apgcode'] or ''}" for entry in identity.census]
+    for heading, entries in {"census": identity.census, "output in each period": identity.output}.items():
+        if entries:
+            lines.append(f"  {heading}:")
+            lines += [f"  {entry['count']:>7}  {entry['name']}  {entry['apgcode'] or ''}" for entry in entries]
     return "\n".join(lines)
