@@ -8,7 +8,7 @@ STATUSES = {
     **dict.fromkeys(("forbidden", "removed", "locked", "account_needed", "too_many_patterns"), 403),
     **dict.fromkeys(("not_found", "invalid_cursor"), 404),
     **dict.fromkeys(("board_changed", "generations_ran", "nothing_to_undo", "nothing_to_redo"), 409),
-    **dict.fromkeys(("would_lose_work", "would_lose_cells"), 409),
+    **dict.fromkeys(("would_lose_work", "would_lose_cells", "over_budget"), 409),
     **dict.fromkeys(("too_many_rooms", "too_many_snapshots", "too_many_challenges", "too_many_pupils"), 409),
     **dict.fromkeys(("not_your_turn", "seat_taken", "match_not_over"), 409),
     "too_large": 413,

@@ -35,6 +35,12 @@ def from_planes(planes: Iterable[NDArray[Any]]) -> States:
     return sum((plane * np.uint8(1 << digit) for digit, plane in enumerate(digits)), occupied)
 
 
+def in_use(planes: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """Without the last planes, as far as they are empty."""
+    count = next((place + 1 for place in range(len(planes) - 1, 0, -1) if planes[place].any()), 1)
+    return planes[:count]
+
+
 def populations(planes: NDArray[np.uint64]) -> dict[int, int]:
     """How many cells are in each state that has any, given planes packed into words."""
 

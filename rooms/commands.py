@@ -45,6 +45,11 @@ class Region(Struct, frozen=True):
         return engine.Box(self.x, self.y, self.width, self.height)
 
 
+class Allowance(Struct, frozen=True, forbid_unknown_fields=True):
+    cells: Annotated[int, Meta(ge=1, le=limits.MAX_BUDGET_CELLS)]
+    seconds: Annotated[int, Meta(ge=1, le=limits.MAX_BUDGET_SECONDS)]
+
+
 class BaseCommand(Struct, tag_field="type", tag=str.lower, kw_only=True, frozen=True, forbid_unknown_fields=True):
     needs: ClassVar[Power | None] = Power.DRAW
 
@@ -143,6 +148,7 @@ class Configure(BaseCommand, frozen=True):
     width: Side | None = None
     height: Side | None = None
     colours: bool | None = None
+    budget: Allowance | UnsetType | None = UNSET
 
 
 class Undo(BaseCommand, frozen=True):

@@ -12,6 +12,7 @@ COMMAND_SECONDS = 4.0
 COMMAND_BYTES = 250 * 2**20  # that reading a command's pattern may take
 MAX_CRASHES = 3  # of a worker, before the command that was under way is refused
 MAX_BATCH = 256
+MAX_BUDGET_CELLS, MAX_BUDGET_SECONDS = 1_000_000, 86_400
 
 HISTORY_ENTRIES = 10_000
 HISTORY_BYTES = 64 * 2**20

@@ -17,7 +17,7 @@ from engine.grid.kernel import Words
 from engine.grid.steppers import STEPPERS
 from engine.limits import MAX_BOARD_BYTES
 from engine.pattern import Pattern
-from engine.planes import States, from_planes, populations, to_planes
+from engine.planes import States, from_planes, in_use, populations, to_planes
 from engine.quadtree import MAX_NODES
 from engine.rule import LIFE, Rule
 from engine.space import FINITE_TOPOLOGIES, Space, Topology, rule_and_space, size_refused
@@ -178,7 +178,7 @@ class Grid(Universe):
 
     def populations(self) -> dict[int, int]:
         """How many cells each state has, for those but 0 that have any."""
-        return populations(self._planes)
+        return populations(in_use(self._planes))
 
     def in_one_state(self, state: int, rule: Rule) -> Self:
         """A board of that rule, with the same cells all in that state."""
@@ -196,7 +196,7 @@ class Grid(Universe):
         return b"".join(strips.bitmap(plane, box) for plane in self._planes)
 
     def states(self, box: Box) -> States:
-        return from_planes(strips.unpack(strips.window(plane, box))[:, : box.width] for plane in self._planes)
+        return from_planes(strips.unpack(strips.window(plane, box))[:, : box.width] for plane in in_use(self._planes))
 
     def picture(self, box: Box, shift: int) -> NDArray[np.uint8]:
         picture = np.zeros((box.height >> shift, box.width >> shift), dtype=np.uint8)

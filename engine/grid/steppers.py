@@ -14,7 +14,7 @@ from engine.grid.sums_stepper import SumsStepper
 from engine.grid.tree_stepper import TreeStepper
 from engine.grid.vectors import ROWS
 from engine.grid.wide_colours import WideColoursStepper
-from engine.planes import plane_count
+from engine.planes import in_use, plane_count
 from engine.rule import Rule
 from engine.rule.coloured import ColoursProgram
 from engine.rule.marked.history import History, HistoryProgram
@@ -154,7 +154,7 @@ class ColoursStepper(TableStepper):
 
     def run(self, generations: int) -> int:
         if self._is_edited:
-            used = 1 + int(np.flatnonzero(self.planes.any(axis=(1, 2))).max(initial=0))
+            used = len(in_use(self.planes))
             self._past[used : self._used], self._used = 0, used
         done, effort = 0, _EFFORT
         while done < generations and effort > 0:

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.grid import colour_kernel, strips
 from engine.grid.kernel import Words
-from engine.planes import States, from_planes, plane_count, to_planes
+from engine.planes import States, from_planes, in_use, plane_count, to_planes
 from engine.rule import Rule
 from engine.rule.coloured import ColoursProgram
 from engine.space import Space
@@ -48,15 +48,15 @@ class WideColoursStepper:
             while not self._base.run(1):
                 yield 0
             lives = self._base.planes[0]
-            if used := int(np.flatnonzero(self.planes.any(axis=(1, 2))).max(initial=0)):
-                rows = from_planes(strips.unpack(plane.T)[:, : self._width] for plane in self.planes[: used + 1])
+            if len(planes := in_use(self.planes)) > 1:
+                rows = from_planes(strips.unpack(plane.T)[:, : self._width] for plane in planes)
                 states = np.pad(rows, self._reach)
                 states[*outside] = states[*sources]
-                yield from self._inherit(states, lives, used)
+                yield from self._inherit(states, lives, len(planes))
             self.planes[0] = lives
             yield 1
 
-    def _inherit(self, states: States, lives: Words, digits: int) -> Iterator[int]:
+    def _inherit(self, states: States, lives: Words, planes: int) -> Iterator[int]:
         xs, ys = strips.cells_in((lives & ~self.planes[0]).T).T
         places = (ys + self._reach) * states.shape[1] + xs + self._reach
         newborns = np.zeros(len(places), np.uint8)
@@ -68,7 +68,7 @@ class WideColoursStepper:
                 newborns[part] = found
                 yield 0
         bits = np.uint64(1) << (xs & 63).astype(np.uint64)
-        _, *set_digits = to_planes(newborns, digits + 1)
+        _, *set_digits = to_planes(newborns, planes)
         for plane, are_set in zip(self.planes[1:], set_digits, strict=False):
             plane &= lives
             strips.set_bits(plane, (xs >> 6, ys), bits, are_set)

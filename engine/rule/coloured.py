@@ -17,6 +17,7 @@ MAX_RANGE = 20  # each birth looks at all of its neighbours
 
 # The first few differ in lightness as well as hue, and stay apart for the common kinds of colour blindness.
 _FIRST = ["#2f8fe0", "#e8890c", "#12a87e", "#d95fa8", "#c4b200", "#8668e8", "#dc4438", "#36bcd0"]
+_GREY = "#87919c"
 _GOLDEN_TURN = 0.381966
 _MARK = "@COLOURED\n"  # a last, empty section of a .rule file
 
@@ -119,7 +120,7 @@ class Coloured(Rule):
 
     @property
     def colours(self) -> list[Colour]:
-        return [None, None, *_palette()]
+        return [None, _GREY, *_palette()]
 
     def unmarked(self, state: int) -> int:
         return min(state, NOBODY)

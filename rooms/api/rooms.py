@@ -26,6 +26,7 @@ from rooms.api.serializers import (
     RoomSerializer,
 )
 from rooms.commands import Power
+from rooms.machine.budget import Budget
 from rooms.machine.referee import KINDS
 from rooms.models import Member, Room, Visibility
 from rooms.orders import saved_pattern
@@ -78,6 +79,7 @@ class RoomListView(RoomsView):
         saved = saved_pattern(fields.pop("pattern"), request.user) if "pattern" in fields else None
         all_states = validated_query(StatesSerializer, request)["all_states"] or bool(saved and saved.all_states)
         board = boards.new_board(saved.source if saved else None, all_states, asker=asker_of(request), **shape)
+        fields["referee"] = Budget(**budget) if (budget := fields.pop("budget", None)) else None
         name = fields.pop("name", "") or (saved.name if saved else "")
         return created(request, boards.create_room(request.user, board, name=name, **fields))
 

@@ -9,6 +9,7 @@ from engine.limits import MAX_GRID_SIDE, MIN_GRID_SIDE
 from engine.space import Topology
 from rooms import limits
 from rooms.access import RESERVABLE, access_of
+from rooms.api.budget import BudgetSerializer
 from rooms.models import GRANTABLE_ROLES, Drawing, Member, Role, Room, Snapshot, Visibility
 
 TOPOLOGIES = get_args(Topology)
@@ -103,6 +104,7 @@ class NewRoomSerializer(serializers.Serializer[Any]):
     topology = serializers.ChoiceField(TOPOLOGIES, required=False)
     rule = serializers.CharField(required=False, max_length=limits.MAX_RULE_LENGTH, help_text="Or a .rule file's text.")
     colours = serializers.BooleanField(required=False, help_text="Cells take the colour of whoever drew them.")
+    budget = BudgetSerializer(required=False, allow_null=True)
     pattern = serializers.CharField(required=False, max_length=128, help_text="The slug of a saved pattern.")
     default_role = serializers.ChoiceField(GRANTABLE_ROLES, required=False)
     visibility = serializers.ChoiceField(Visibility.choices, required=False)

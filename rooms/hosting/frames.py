@@ -12,12 +12,13 @@ import msgspec
 
 from engine import Box, Universe, write_pattern
 from engine.errors import PatternTooLarge
-from engine.planes import plane_names
+from engine.planes import plane_count, plane_names
 from rooms import limits
 from rooms.hosting.reports import figures
 from rooms.machine.boards import default_view
 from rooms.machine.colouring import uncoloured
 from rooms.machine.entries import Entry
+from rooms.machine.owners import states_for
 from rooms.machine.room import RoomMachine
 from rooms.messages import FrameSpec, KeyFrame, Position, Window
 
@@ -58,6 +59,9 @@ def step_frame(
     edits, board = [entry for entry in entries if entry.changes_board], room.board
     if not all(entry.cells for entry in edits) or sum(entry.size for entry in edits) > 2 * MAX_STEP_BYTES:
         return None
+    people, added = len(room.owners.people), sum(len(entry.owners) for entry in entries if not entry.board)
+    if states_for(people) != states_for(people - added):  # viewers need another plane
+        return None
     frame, extent = _heading("step", board, position), board.space.extent
     if edits:
         frame["patches"] = [_patch(room, entry) for entry in edits]
@@ -91,6 +95,9 @@ def key_frame(room: RoomMachine, position: Position, spec: FrameSpec) -> Callabl
     if board.rule.has_colours and not spec.is_equipped:
         board = uncoloured(board)
         definition = board.definition()
+    elif board.rule.has_colours:
+        states = states_for(len(room.owners.people))
+        definition |= {"states": states, **{name: definition[name][:states] for name in ("names", "colours")}}
     if spec.as_rle:
         copy = board.copy() if board.population <= limits.MAX_SOCKET_RLE_CELLS else None
         heading = {"type": "board", "frame": position.frame, **figures(room)}
@@ -114,10 +121,12 @@ def key_frame(room: RoomMachine, position: Position, spec: FrameSpec) -> Callabl
         "table": table,
         "definition": definition,
         "space": board.space.as_json(),
-        "planes": plane_names(board.rule.states if has_planes and not shift else 2),
+        "planes": plane_names(definition["states"] if has_planes and not shift else 2),
         "state": state_of(room),
     }
     payload = board.picture(box, shift).tobytes() if shift else (board.bit_planes if has_planes else board.bitmap)(box)
+    if board.rule.has_colours:
+        payload = payload[: len(payload) // plane_count(board.rule.states) * plane_count(definition["states"])]
     cost = box.area * replay_weight(board) if is_replayable else 0
     lifetime = margin // board.rule.range if is_replayable and not frame.is_finite else None
     return lambda: msgspec.structs.replace(frame, parts=_parts(header, payload), cost=cost, lifetime=lifetime)

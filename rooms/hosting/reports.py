@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from io import BytesIO
 from typing import Any
 
-from PIL import Image, ImageOps
+import numpy as np
+from PIL import Image, ImageColor, ImageOps
 
 from engine import Box, Universe
 from engine.storage import pack_pattern
@@ -62,10 +63,26 @@ def thumbnail(board: Universe) -> bytes:
     shift = ((side - 1) // THUMBNAIL_SIDE).bit_length()
     pixels = (side >> shift) + 1
     x, y = (((start + length // 2) >> shift) - pixels // 2 for start, length in (box[0::2], box[1::2]))
-    density = board.picture(Box(x << shift, y << shift, pixels << shift, pixels << shift), shift)
-    picture = Image.fromarray(density).point(lambda value: value and min(255, 120 + 2 * value))
+    square = Box(x << shift, y << shift, pixels << shift, pixels << shift)
+    picture = (_by_colour if board.rule.has_colours else _by_density)(board, square, shift)
     picture = picture.resize((pixels * max(1, THUMBNAIL_SIDE // pixels),) * 2, Image.Resampling.NEAREST)
-    picture.putpalette(ImageOps.colorize(Image.linear_gradient("L").resize((1, 256)), BACKGROUND, FOREGROUND).tobytes())
     file = BytesIO()
     picture.save(file, "PNG", compress_level=1)
     return file.getvalue()
+
+
+def _by_density(board: Universe, square: Box, shift: int) -> Image.Image:
+    picture = Image.fromarray(board.picture(square, shift)).point(lambda value: value and min(255, 120 + 2 * value))
+    picture.putpalette(ImageOps.colorize(Image.linear_gradient("L").resize((1, 256)), BACKGROUND, FOREGROUND).tobytes())
+    return picture
+
+
+def _by_colour(board: Universe, square: Box, shift: int) -> Image.Image:
+    """A pixel has the colour of one of its live cells."""
+    states = board.states(square)
+    for _ in range(shift):
+        states = np.where(states[::2], states[::2], states[1::2])
+        states = np.where(states[:, ::2], states[:, ::2], states[:, 1::2])
+    picture = Image.fromarray(states)
+    picture.putpalette(b"".join(bytes(ImageColor.getrgb(colour or BACKGROUND)) for colour in board.rule.colours))
+    return picture

@@ -7,6 +7,8 @@ from engine import Grid, Universe
 from engine.rule.coloured import COLOURS, FIRST_COLOUR, NOBODY
 from rooms.machine.entries import Entry
 
+_FEWEST_DIGITS = 3
+
 
 class Owners:
     def __init__(self, entries: Iterable[Entry]) -> None:
@@ -24,6 +26,11 @@ class Owners:
             return []
         self.people = [*self.people, person]  # a new list, so that frames and reads can keep the old
         return [person]
+
+
+def states_for(people: int) -> int:
+    """As many as fill the planes that these people and one more need. A few spare ones cost next to nothing."""
+    return min(FIRST_COLOUR + COLOURS, 1 + (1 << max(_FEWEST_DIGITS, (people + 1).bit_length())))
 
 
 def scores(people: list[int], board: Universe) -> list[dict[str, Any]]:

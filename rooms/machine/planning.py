@@ -3,6 +3,7 @@
 from typing import assert_never
 
 import numpy as np
+from msgspec import UNSET
 
 from common.errors import Refusal
 from engine import Pattern, Universe, universe_from_bytes
@@ -10,7 +11,7 @@ from engine.space import rule_and_space
 from engine.storage import unpack_pattern
 from rooms import commands, limits
 from rooms.commands import Order
-from rooms.machine import drawing, reserved, undo
+from rooms.machine import budget, drawing, reserved, undo
 from rooms.machine.boards import changed, reshaped
 from rooms.machine.colouring import colour_drawing, with_colours
 from rooms.machine.deadline import Deadline
@@ -57,6 +58,8 @@ def plan_for(
             plan = Plan(speed=command.generations_per_second)
         case commands.Configure():
             plan = _configure(board, command)
+            if command.budget is not UNSET:
+                plan.referee = budget.referee_for(order, command.budget)
         case commands.Undo():
             plan = undo.revert(history, now, board, order, deadline)
         case commands.Rewind():

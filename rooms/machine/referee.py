@@ -13,6 +13,7 @@ import msgspec
 from engine import Universe
 from rooms.commands import Command, Order, Power
 from rooms.machine.history import History
+from rooms.machine.owners import Owners
 from rooms.machine.plans import Plan
 
 Task = Coroutine[Any, Any, Order | None]
@@ -25,6 +26,7 @@ class Case:
     order: Order
     board: Universe
     history: History
+    owners: Owners
     time: float  # in seconds since 1970
     plan_for: Callable[[Order], Plan]
 

@@ -138,7 +138,7 @@ class RoomMachine:
             usual = partial(
                 plan_for, board=self.board, history=self.history, owners=self.owners, rng=self.rng, deadline=deadline
             )
-            plan = self.referee.plan(case := Case(order, self.board, self.history, self.clock(), usual))
+            plan = self.referee.plan(case := Case(order, self.board, self.history, self.owners, self.clock(), usual))
             board, stored = plan.board or self.board, plan.board and plan.board.to_bytes()
             if plan.patch:
                 deadline.check()
