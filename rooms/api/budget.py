@@ -9,7 +9,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common.errors import Refusal
 from rooms import limits, refereeing
 from rooms.api.base import OneRoomView
 from rooms.machine.budget import Budget
@@ -20,15 +19,19 @@ class BudgetSerializer(serializers.Serializer[Any]):
     seconds = serializers.IntegerField(
         min_value=1, max_value=limits.MAX_BUDGET_SECONDS, help_text="That it takes to refill from nothing."
     )
-    budget_left = serializers.IntegerField(read_only=True, help_text="The cells that you have now.")
+
+
+class BudgetLeftSerializer(serializers.Serializer[Any]):
+    budget = BudgetSerializer(allow_null=True)
+    budget_left = serializers.IntegerField(allow_null=True, help_text="The cells that you have now.")
 
 
 class BudgetView(OneRoomView):
-    @extend_schema(responses=BudgetSerializer)
+    @extend_schema(responses=BudgetLeftSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """Get the room's budget, and what you have left of it. The `configure` command sets it."""
         if not (found := refereeing.report(self.room.pk).get("budget")):
-            raise Refusal("not_found", "This room has no budget.")
+            return Response({"budget": None, "budget_left": None})
         budget = msgspec.convert(found, Budget, str_keys=True)
         left = budget.left(request.user.pk or 0, time.time())
-        return Response({"cells": budget.cells, "seconds": budget.seconds, "budget_left": left})
+        return Response(BudgetLeftSerializer({"budget": budget, "budget_left": left}).data)

@@ -123,7 +123,7 @@ PATCH  /api/v1/rooms/$room/                       401   404   403   403   200   
 GET    /api/v1/rooms/$room/board/                 404   404   200   200   200
 GET    /api/v1/rooms/$room/board.mc               404   404   200   200   200
 GET    /api/v1/rooms/$room/rule/                  404   404   200   200   200
-GET    /api/v1/rooms/$room/budget/                404   404   404   404   404
+GET    /api/v1/rooms/$room/budget/                404   404   200   200   200
 GET    /api/v1/rooms/$room/history/               404   404   200   200   200
 POST   /api/v1/rooms/$room/fork/                  401   404   201   201   201   {}
 GET    /api/v1/rooms/$room/snapshots/             404   404   200   200   200

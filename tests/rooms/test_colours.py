@@ -103,12 +103,13 @@ def test_a_room_that_cannot_have_colours_is_refused(ada, fields):
 
 
 def test_a_budget_comes_with_a_new_room_and_says_what_is_left(ada, ben):
-    room = ada.new_room(colours=True, budget={"cells": 5, "seconds": 86_400})
+    budget = {"cells": 5, "seconds": 86_400}
+    room = ada.new_room(colours=True, budget=budget)
     assert ben.do(room, "paint", cells=BLOCK)["budget_left"] == 1
     refused = ben.send(room, "paint", cells=BLINKER)
     assert (refused.status_code, refused.json()["code"]) == (409, "over_budget")
-    assert ben.http.get(f"rooms/{room}/budget/").json() == {"cells": 5, "seconds": 86_400, "budget_left": 1}
+    assert ben.http.get(f"rooms/{room}/budget/").json() == {"budget": budget, "budget_left": 1}
     assert ben.send(room, "configure", budget=None).status_code == 403
     assert ada.send(room, "configure", budget={"cells": 0, "seconds": 1}).status_code == 400
     ada.do(room, "configure", budget=None)
-    assert ben.http.get(f"rooms/{room}/budget/").status_code == 404
+    assert ben.http.get(f"rooms/{room}/budget/").json() == {"budget": None, "budget_left": None}

@@ -1,5 +1,6 @@
 /** The room page. Each of the bare imports attaches one part of it. */
 
+import "./colours/index.js"; // first, so that its marks lie under what is in hand
 import "./board/layers.js";
 import "./board/pointer.js";
 import "./board/position.js";

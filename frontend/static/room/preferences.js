@@ -22,6 +22,7 @@ export const preferences = {
   grid: remembered("grid", true),
   age: remembered("age", false),
   neighbours: remembered("neighbours", false),
+  marks: remembered("marks", true),
   graph: remembered("graph", false),
   density: remembered("density", 0.35),
 };

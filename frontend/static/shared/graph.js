@@ -7,10 +7,11 @@ const WHOLE_STEPS = Array.from({ length: 19 }, (_, power) => [1, 2, 5].map((step
 
 /**
  * @param {HTMLElement} element
- * @param {[generations: number[], populations: number[]]} points
- * @param {{height: number, live?: boolean}} options A live graph shows only the range in use, and has no cursor
+ * @param {uPlot.AlignedData} points Generations, and then populations
+ * @param {{height: number, live?: boolean, unit?: string, lines?: Partial<uPlot.Options>}} options A live graph shows only
+ *   the range in use, and has no cursor. `lines` take the place of the usual one
  */
-export function plotPopulation(element, points, { height, live = false }) {
+export function plotPopulation(element, points, { height, live = false, unit = "", lines }) {
   /** @type {uPlot.Axis} */
   const axis = {
     stroke: () => themeColor("--muted"),
@@ -29,7 +30,7 @@ export function plotPopulation(element, points, { height, live = false }) {
       scales: { x: { time: false }, y: live ? {} : { range: (_, __, most) => [0, Math.max(most * 1.1, 1)] } },
       axes: [
         { ...axis, size: 22, grid: { show: false } },
-        { ...axis, size: 44, space: 24 },
+        { ...axis, size: 44, space: 24, values: (_, ticks) => ticks.map((tick) => compact.format(tick) + unit) },
       ],
       cursor: { show: !live, y: false, drag: { x: false } },
       legend: { show: !live, markers: { show: false } },
@@ -44,6 +45,7 @@ export function plotPopulation(element, points, { height, live = false }) {
         },
       ],
       hooks: { destroy: [() => sizes.disconnect(), () => stopFollowingTheme()] },
+      ...lines,
     },
     points,
     element,

@@ -1,6 +1,6 @@
 /** @import { Drawing } from "../drawing.js" */
 /** @import { Box } from "../geometry.js" */
-import { Bitmap } from "./bitmap.js";
+import { Bitmap, bitCount, lowestBit } from "./bitmap.js";
 
 /** How many planes hold this many states. @param {number} states */
 export function planeCount(states) {
@@ -31,10 +31,25 @@ export class Planes extends Bitmap {
 
   /** @param {number} x @param {number} y */
   stateAt(x, y) {
-    if (!this.get(x, y)) return 0;
-    let state = 1;
-    for (let place = 0; place < this.digits.length; place++) state += Number(this.digits[place].get(x, y)) << place;
-    return state;
+    return this.get(x, y) ? stateOfBit(this.data, this.words.length, this.indexOf(x, y), (x - this.box.x) & 31) : 0;
+  }
+
+  /** How many cells each state has. State 0 is not counted. */
+  populations() {
+    const { data, words } = this;
+    const counts = new Int32Array(1 + 2 ** this.digits.length);
+    for (let index = 0; index < words.length; index++) {
+      for (let left = words[index]; left; ) {
+        const bit = lowestBit(left);
+        let alike = left;
+        for (let at = index + words.length; at < data.length; at += words.length) {
+          alike &= data[at] ^ (((data[at] >> bit) & 1) - 1);
+        }
+        counts[stateOfBit(data, words.length, index, bit)] += bitCount(alike);
+        left ^= alike;
+      }
+    }
+    return counts;
   }
 
   /** Cells outside the box are ignored. @param {number} x @param {number} y @param {number} state */
@@ -101,4 +116,13 @@ export function packWord(planes, length, index, states, mask) {
     for (let four = 0; four < 8; four++) digits |= gathered(states[four] >> place) << (4 * four);
     planes[at] = digits & mask;
   }
+}
+
+/** The state of a cell that is not empty.
+ * @param {Int32Array} planes @param {number} length Of each @param {number} index Of its word @param {number} bit */
+export function stateOfBit(planes, length, index, bit) {
+  let state = 1;
+  for (let at = index + length, place = 0; at < planes.length; at += length)
+    state += ((planes[at] >> bit) & 1) << place++;
+  return state;
 }

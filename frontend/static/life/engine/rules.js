@@ -23,9 +23,14 @@ import { bitCount } from "./bitmap.js";
  * @property {number[][]} [odd_taps]
  * @property {number[][]} [birth]
  * @property {number[][]} [survival]
+ * @property {Partial<Rule> & {kernel: string}} [base] This and the next two are for "colours"
+ * @property {number[][]} [parents]
+ * @property {boolean} [flips]
  */
 
 export const CENTRE = 16;
+/** The states of a coloured rule. */
+export const [NOBODY, FIRST_COLOUR, COLOURS] = [1, 2, 250];
 
 export const LIFE_TABLE = Uint8Array.from({ length: 512 }, (_, neighbourhood) => {
   const count = bitCount(neighbourhood & ~CENTRE);
@@ -48,10 +53,22 @@ export function decodeBase64(base64) {
   return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 }
 
-/** Whether the infinite plane cannot run it: it has more than two states, and empty space comes alive. @param {Rule} rule */
-export function needsEdges({ states, table, birth }) {
+/** The rule that says which cells live. Only a coloured rule is not its own. @param {Rule} rule @returns {Rule} */
+export function uncoloured(rule) {
+  const { base, range, neighbourhood } = rule;
+  return base ? { states: 2, range, neighbourhood, names: LIFE.names, colours: LIFE.colours, ...base } : rule;
+}
+
+/** The state that a person has, or would get by drawing now. @param {number[]} owners @param {number | undefined} person */
+export function stateOfOwner(owners, person) {
+  const place = person !== undefined && owners.includes(person) ? owners.indexOf(person) : owners.length;
+  return place < COLOURS ? FIRST_COLOUR + place : NOBODY;
+}
+
+/** Whether the infinite plane cannot run it: it has colours, or more than two states and empty space comes alive. @param {Rule} rule */
+export function needsEdges({ states, table, birth, base }) {
   const hasB0 = table ? decodeBase64(table)[0] === 1 : birth?.some(([least, most]) => least <= 0 && most >= 0);
-  return states > 2 && Boolean(hasB0);
+  return states > 2 && Boolean(hasB0 || base);
 }
 
 /** Whether its cells are drawn as hexagons. @param {Rule} rule */

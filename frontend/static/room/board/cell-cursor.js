@@ -1,10 +1,11 @@
 /** Drawing from the keyboard: the arrows move a cell cursor, and Enter stands for the mouse button. */
 
 import { clamp, contains, grown } from "../../life/geometry.js";
+import { nameOfState } from "../colours/scores.js";
 import { Gesture } from "../editing/gesture.js";
 import { stateUnderTool } from "../editing/paint.js";
 import { cursor, cursorCell, isKeyboardCursor, tool } from "../editing/state.js";
-import { rule } from "../replica/client.js";
+import { colouredCells, rule } from "../replica/client.js";
 import { edges } from "../session/state.js";
 import { announcement } from "../ui/messages.js";
 import { camera, canvas, navigate } from "./view.js";
@@ -24,7 +25,9 @@ function currentCell() {
 function putCursor(x, y) {
   cursor.value = [x + 0.5, y + 0.5];
   isKeyboardCursor.value = true;
-  announcement.value = `${x}, ${y}: ${rule.value.names[stateUnderTool([x, y])]}`;
+  const [state, colour] = [stateUnderTool([x, y]), colouredCells.value?.stateAt(x, y)];
+  const whose = state && colour ? `, ${nameOfState(colour)}’s` : "";
+  announcement.value = `${x}, ${y}: ${rule.value.names[state]}${whose}`;
 }
 
 /** @param {number} dx @param {number} dy */

@@ -3,6 +3,7 @@
 /** @import { Box } from "../../life/geometry.js" */
 /** @import { Pen } from "../../life/view/pen.js" */
 import { overlap } from "../../life/geometry.js";
+import { ownState } from "../colours/owners.js";
 import { inked, onBoard } from "../editing/paint.js";
 import { landing, outlineOf, overhangs } from "../editing/stamp.js";
 import {
@@ -10,13 +11,14 @@ import {
   drafted,
   drawingState,
   isKeyboardCursor,
+  plannedRule,
   preview,
   selection,
   stamp,
   tool,
 } from "../editing/state.js";
 import { preferences } from "../preferences.js";
-import { cellsWithin } from "../replica/client.js";
+import { cellsWithin, colouredRule } from "../replica/client.js";
 import { echoes } from "../replica/echo.js";
 import { partsOnBoard } from "../session/state.js";
 import { drawNeighbours } from "./neighbours.js";
@@ -25,18 +27,21 @@ import { addLayer } from "./view.js";
 /** What is not on the board yet has a colour of its own, unless colours have to tell states apart. @param {Pen} pen */
 function pendingColours({ palette }) {
   return (/** @type {number} */ state) =>
-    palette.colours.length > 2 ? palette.ofState(state) : palette.colour("--born");
+    plannedRule.value.states > 2 ? palette.ofState(state) : palette.colour("--born");
+}
+
+/** Where cells have owners, what we draw will be ours. @param {Pen} pen */
+function drawnColours({ palette }) {
+  return (/** @type {number} */ state) => palette.ofState(state && colouredRule.value ? ownState.value : state);
 }
 
 addLayer((pen) => {
-  for (const echo of echoes.value) pen.fillDrawing(echo);
+  for (const echo of echoes.value) pen.fillDrawing(echo, drawnColours(pen));
   if (drafted.value) pen.fillDrawing(drafted.value, pendingColours(pen), { alpha: 0.65 });
   const edit = preview.value;
   if (edit?.kind !== "paint") return;
   const stroke = inked({ ...edit, cells: onBoard(edit.cells) }, tool.value, drawingState.value);
-  pen.fillDrawing(stroke, (state) =>
-    state && drafted.value ? pendingColours(pen)(state) : pen.palette.ofState(state),
-  );
+  pen.fillDrawing(stroke, (state) => (state && drafted.value ? pendingColours : drawnColours)(pen)(state));
 });
 
 addLayer((pen) => preferences.neighbours.value && drawNeighbours(pen));

@@ -8,6 +8,7 @@ import { grown, overlap } from "../../life/geometry.js";
 import { REACH } from "../../life/view/camera.js";
 import { Stage } from "../../life/view/stage.js";
 import { toast } from "../../shared/toasts.js";
+import { boardColours } from "../colours/owners.js";
 import { plannedRule, plannedSpace } from "../editing/state.js";
 import { preferences } from "../preferences.js";
 import { generation, onResize, patternBounds, scene } from "../replica/client.js";
@@ -86,7 +87,10 @@ export function addLayer(layer) {
   stage.invalidate();
 }
 
-effect(() => stage.setRule(plannedRule.value));
+effect(() => {
+  const rule = plannedRule.value;
+  stage.setRule(boardColours.value && rule.states === 2 ? { ...rule, colours: boardColours.value } : rule);
+});
 
 let drawnGeneration = Infinity;
 effect(() => {

@@ -3,16 +3,17 @@
 /** @import { Box } from "../../life/geometry.js" */
 import { needsEdges } from "../../life/engine/rules.js";
 import { finished, request } from "../../shared/api.js";
-import { rule } from "../replica/client.js";
+import { colouredRule, rule } from "../replica/client.js";
 import { room, slug, wrapping } from "../session/state.js";
 
 /** The server's, by extension. @type {Record<string, {label: string, holds_states: boolean}>} */
 export const FORMATS = JSON.parse(document.getElementById("formats")?.textContent ?? "{}");
 
 /** The server's file names the board's grid, so that it runs the same elsewhere.
- * @param {Box | null} box @param {string} format */
-export async function regionFile(box, format) {
-  return (await request("GET", `rooms/${slug}/board.${format}`, { query: { ...box, ...wrapping(box) } })).text();
+ * @param {Box | null} box @param {string} format @param {{states?: "all"}} [options] */
+export async function regionFile(box, format, options) {
+  const query = { ...box, ...wrapping(box), ...options };
+  return (await request("GET", `rooms/${slug}/board.${format}`, { query })).text();
 }
 
 /**
@@ -21,7 +22,7 @@ export async function regionFile(box, format) {
  * @param {string} file @param {"png" | "gif"} kind
  */
 function framed(file, kind) {
-  if (kind === "gif" && needsEdges(rule.value)) return file;
+  if (kind === "gif" && needsEdges(colouredRule.value ?? rule.value)) return file;
   return file.replace(
     /^(x = (\d+), y = (\d+), rule = [^:\n]+):[TP](\d+),(\d+)$/m,
     (header, onPlane, width, height, gridWidth, gridHeight) => {

@@ -5,6 +5,7 @@
 /** @import { Person } from "./types.js" */
 import { batch, signal } from "@preact/signals";
 import { toast } from "../../shared/toasts.js";
+import { cellColourOf, hueOfColour } from "../colours/owners.js";
 import { on } from "../session/connection.js";
 import { Emitter } from "../session/emitter.js";
 import { you } from "../session/state.js";
@@ -40,8 +41,11 @@ export function isAway(id) {
   return !people.value.has(id) && headcount.value === people.value.size;
 }
 
-/** The same on every screen, and far apart for people who signed up one after another. @param {number} id */
+/** That of their cells, if those have a colour. It is the same on every screen, and otherwise far apart for people who
+ * signed up one after another. @param {number} id */
 export function hueOf(id) {
+  const own = cellColourOf(id);
+  if (own) return hueOfColour(own);
   return Math.round(FIRST_HUE + HUES * ((id * GOLDEN_RATIO) % 1)) % 360;
 }
 

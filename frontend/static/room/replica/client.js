@@ -5,10 +5,12 @@
 /** @import { Scene } from "../../life/engine/scene.js" */
 /** @import { Box } from "../../life/geometry.js" */
 /** @import { FrameName, Patch, StepFrame } from "../session/protocol.js" */
+/** @import { Count } from "./census.js" */
 /** @import { Report } from "./worker.js" */
 import { batch, computed, effect, signal } from "@preact/signals";
 import { joined } from "../../life/drawing.js";
-import { LIFE } from "../../life/engine/rules.js";
+import { Planes } from "../../life/engine/planes.js";
+import { LIFE, uncoloured } from "../../life/engine/rules.js";
 import { contentsOf } from "../../life/engine/scene.js";
 import { boxAround, corners, encloses, shifted } from "../../life/geometry.js";
 import { reducedMotion } from "../../shared/theme.js";
@@ -28,10 +30,19 @@ export const scene = signal(null);
 export const shown = signal({ epoch: 0, frame: 0 });
 export const generation = signal(0);
 export const population = signal(0);
-/** The definition of the room's rule. */
-export const rule = signal(LIFE);
+const definition = signal(LIFE);
+/** The definition of the room's rule. It and `bitmap` leave colours out, since editing is the same with them. */
+export const rule = computed(() => uncoloured(definition.value));
+export const colouredRule = computed(() => (definition.value.base ? definition.value : null));
+const planes = computed(() => contentsOf(scene.value)?.cells);
+export const colouredCells = computed(() => (colouredRule.value ? planes.value : undefined));
 /** The cells on show, or undefined while a picture is. */
-export const bitmap = computed(() => contentsOf(scene.value)?.cells);
+export const bitmap = computed(() => {
+  const coloured = colouredCells.value;
+  return coloured ? new Planes(coloured.box, coloured.words) : planes.value;
+});
+/** The last count of a coloured board's states. @type {Signal<Count | null>} */
+export const census = signal(null);
 
 const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
 const reader = new KeyFrameReader();
@@ -91,7 +102,8 @@ on("binary", (message) => {
   const isResized = board.value && (board.value.width !== key.state.width || board.value.height !== key.state.height);
   batch(() => {
     const isAbridged = key.shift > 0 && key.state.rule === board.value?.rule;
-    if (!isAbridged && JSON.stringify(key.definition) !== JSON.stringify(rule.value)) rule.value = key.definition;
+    if (!isAbridged && JSON.stringify(key.definition) !== JSON.stringify(definition.value))
+      definition.value = key.definition;
     if (JSON.stringify(key.state) !== JSON.stringify(board.value)) board.value = key.state;
     if (key.space.suffix !== space.value.suffix) space.value = key.space;
     status.value = "live";
@@ -134,6 +146,7 @@ worker.addEventListener("message", (/** @type {MessageEvent<Report>} */ { data: 
   if (hasWork || isHeldBack || report.isBehind) schedule();
   if (isHeldBack) spare = report.scene.buffer;
   else show(report);
+  if (report.count) census.value = report.count;
   for (const patch of report.patches) events.emit("patch", patch);
   if (isTickCurrent) confirmations.replayed(report.shown.frame, report.needsKey);
 });

@@ -3,6 +3,7 @@
 import { Ages } from "../../life/engine/ages.js";
 import { Board } from "../../life/engine/board.js";
 import { crc32 } from "../../life/engine/crc32.js";
+import { stateOfOwner } from "../../life/engine/rules.js";
 import { sceneOf } from "../../life/engine/scene.js";
 import { exactPart } from "../../life/engine/space.js";
 
@@ -21,6 +22,8 @@ export class Replica {
   keepsAges = false;
   /** Generations up to this one have been shown before, and should be replayed at once. */
   owedUntil = 0;
+  /** Whose the colours are, on a board that has them. The list only grows, so the latest serves. @type {number[]} */
+  owners = [];
 
   /** @param {Key} key */
   constructor(key) {
@@ -29,6 +32,7 @@ export class Replica {
     this.last = key;
     this.generation = key.generation;
     this.speed = key.state.speed;
+    this.owners = key.state.owners ?? [];
     this.#load(key);
   }
 
@@ -40,6 +44,7 @@ export class Replica {
   /** @param {StepFrame | Key} frame */
   receive(frame) {
     this.speed = frame.state?.speed ?? this.speed;
+    this.owners = frame.state?.owners ?? this.owners;
     if (frame.type === "key") this.#receiveKey(frame);
     else if (!this.isWrong) this.queue.push(frame);
   }
@@ -101,7 +106,7 @@ export class Replica {
   #finish(frame) {
     this.last = frame;
     if (frame.type === "key") this.#load(frame);
-    else if (this.board && typeof frame.checksum === "number" && frame.checksum !== crc32(this.board.planes.data)) {
+    else if (this.board && typeof frame.checksum === "number" && frame.checksum !== checksumOf(this.board)) {
       this.isWrong = true;
       this.queue = [];
     }
@@ -123,10 +128,16 @@ export class Replica {
 
   /** @param {Patch} patch */
   #patch(patch) {
-    const { on, off, states } = patch;
+    const { on, off, states, by } = patch;
+    const usual = this.board?.rule.base ? stateOfOwner(this.owners, by) : 1;
     for (let index = 0; index < off.length; index += 2) this.board?.set(off[index], off[index + 1], 0);
     for (let index = 0; index < on.length; index += 2)
-      this.board?.set(on[index], on[index + 1], states?.[index / 2] ?? 1);
+      this.board?.set(on[index], on[index + 1], states?.[index / 2] ?? usual);
     this.replayed.push(patch);
   }
+}
+
+/** It leaves colours out. @param {Board} board */
+function checksumOf({ rule, planes }) {
+  return crc32(rule.base ? planes.words : planes.data);
 }

@@ -2,8 +2,10 @@
 
 /** @import { Scene } from "../../life/engine/scene.js" */
 /** @import { FrameName, KeyFrame, Patch, StepFrame } from "../session/protocol.js" */
+/** @import { Count } from "./census.js" */
 import { inflate } from "../../life/engine/inflate.js";
 import { prepared } from "../../life/engine/kernels/index.js";
+import { Census } from "./census.js";
 import { Pacer } from "./pacer.js";
 import { Replica } from "./replica.js";
 
@@ -15,6 +17,7 @@ import { Replica } from "./replica.js";
  * @property {FrameName} shown The last frame that the scene includes
  * @property {number} generation
  * @property {number} population
+ * @property {Count} [count] Of a coloured board, if it was due
  * @property {Patch[]} patches
  * @property {boolean} isBehind
  * @property {boolean} needsKey
@@ -25,6 +28,7 @@ const FAR_BEHIND_FRAMES = 20; // about a second
 const HOPELESS_SECONDS = 2;
 
 const pacer = new Pacer();
+const census = new Census();
 /** @type {Replica | null} */
 let replica = null;
 /** Joining, or coming back to the tab, starts far behind; only staying there calls for a key frame. */
@@ -66,6 +70,7 @@ function tick(replica, { seconds, running, ages, spare }) {
     shown: { epoch: replica.last.epoch, frame: replica.last.frame },
     generation: replica.generation,
     population: replica.population,
+    count: census.take(replica.board, running || replica.queue.length > 0),
     patches: replica.replayed.splice(0),
     isBehind: replica.queue.length > 0,
     needsKey: replica.isWrong || secondsFarBehind > HOPELESS_SECONDS,

@@ -66,7 +66,8 @@ export async function command(order) {
 /** @param {Answer} answer @returns {Ack | null} */
 export function report(answer) {
   if (answer.type === "refused") {
-    toastError(answer.detail);
+    // A stroke is many commands, which would each bring their own figures.
+    toast(answer.detail, { isError: true, topic: answer.code === "over_budget" ? answer.code : answer.detail });
     return null;
   }
   for (const notice of answer.notices ?? []) toast(notice);

@@ -39,8 +39,12 @@ export interface BoardState {
   height: number | null;
   notice: string | null;
   /** What the room's referee shows, if it has rules. */
-  play?: { kind: string };
+  play?: { kind: string; reserved?: Power[] };
+  /** In a room with colours, the ids of those who have one. The first has state 2. */
+  owners?: number[];
 }
+
+export type Budget = { cells: number; seconds: number };
 
 export interface KeyFrame extends Box, FrameName {
   type: "key";
@@ -59,7 +63,7 @@ export interface Patch {
   by: number;
   on: number[];
   off: number[];
-  /** Of each cell of `on`, under a rule of more than two states. */
+  /** Of each cell of `on`, under a rule of more than two states. With colours, only if they are not the author's. */
   states?: number[];
 }
 
@@ -74,7 +78,14 @@ export interface StepFrame extends FrameName {
 }
 
 export type StampSource = { rle: string } | { pattern: string };
-export type Configuration = { rule?: string; topology?: Topology; width?: number; height?: number };
+export type Configuration = {
+  rule?: string;
+  topology?: Topology;
+  width?: number;
+  height?: number;
+  colours?: boolean;
+  budget?: Budget | null;
+};
 
 export type Command = { gesture?: string; careful?: boolean } & (
   | { type: "paint"; cells: Cell[]; state: number }
@@ -99,6 +110,7 @@ export interface Ack extends FrameName {
   population: number;
   seq: number;
   notices?: string[];
+  budget_left?: number;
 }
 
 export interface Refusal {
@@ -107,6 +119,7 @@ export interface Refusal {
   code: string;
   detail: string;
   retry_after?: number;
+  budget_left?: number;
   cells?: number;
   missing_rule?: string;
   moment?: Moment;

@@ -52,5 +52,6 @@ export function wrapping(box) {
 
 /** @param {Power} power */
 export function can(power) {
-  return !closeReason.value && (you.value?.can.includes(power) ?? false);
+  const isReserved = play.value?.reserved?.includes(power) && you.value?.role !== "owner";
+  return !closeReason.value && !isReserved && (you.value?.can.includes(power) ?? false);
 }

@@ -1,6 +1,9 @@
 import { Toasts } from "../../shared/toasts.js";
 import { html } from "../../shared/ui.js";
+import { SharesGraph } from "../colours/graph.js";
+import { Scoreboard } from "../colours/scoreboard.js";
 import { preferences } from "../preferences.js";
+import { colouredRule } from "../replica/client.js";
 import { ContextBar } from "./context-bar.js";
 import { isCompact } from "./controls.js";
 import { Graph } from "./graph.js";
@@ -14,15 +17,15 @@ import { Figures, Transport, ViewBar } from "./transport.js";
 
 export function Page() {
   const compact = isCompact.value;
-  const graph = preferences.graph.value && html`<${Graph} />`;
+  const graph = preferences.graph.value && html`<${colouredRule.value ? SharesGraph : Graph} />`;
   const tools = html`<${Part} name="tools" Usual=${ToolBar} />`;
   return html`
     <div class="chrome ${compact ? "compact" : "roomy"}">
       <${Slot} name="overlay" />
       <${TopBar} />
-      <div class="under-top">${compact && html`<${Part} name="figures" Usual=${Figures} />`}<${Banners} />${compact && graph}</div>
+      <div class="under-top">${compact && html`<${Part} name="figures" Usual=${Figures} />`}${compact && html`<${Scoreboard} />`}<${Banners} />${compact && graph}</div>
       ${!compact && html`${tools}<${Part} name="view" Usual=${ViewBar} />`}
-      ${!compact && graph}
+      ${!compact && html`<${Scoreboard} />${graph}`}
       <${SidePanel} />
       <div class="dock">
         <div class="toasts" role="status"><${Toasts} /></div>

@@ -4,8 +4,10 @@
 /** @import { Rule } from "../rules.js" */
 /** @import { Space } from "../space.js" */
 import { withHalo } from "../halo.js";
+import { uncoloured } from "../rules.js";
 import { hasSeams, isPlainTorus } from "../space.js";
 import { alternating } from "./alternating.js";
+import { withColours } from "./colours.js";
 import { generations } from "./generations.js";
 import { sums } from "./sums.js";
 import { table } from "./table.js";
@@ -19,8 +21,11 @@ import { tree, withRows } from "./tree.js";
  * @typedef {(planes: Int32Array, next: Int32Array, generation: number) => void} Step
  */
 
+/** @type {Kernel} */
+const colours = (rule, shape) => withColours(KERNELS[uncoloured(rule).kernel], rule, shape);
+
 /** @type {Record<string, Kernel>} */
-const KERNELS = { table, generations, alternating, tree, sums };
+const KERNELS = { table, generations, alternating, tree, sums, colours };
 const WRAPS = [table, generations];
 
 /** What this page tells a room that it replays. */
@@ -31,8 +36,9 @@ export function canRun(rule) {
   return rule.kernel in KERNELS;
 }
 
-/** The rule with whatever it carries compressed unpacked, as a board needs it. @param {Rule} rule */
+/** The rule with whatever it carries compressed unpacked, as a board needs it. @param {Rule} rule @returns {Promise<Rule>} */
 export async function prepared(rule) {
+  if (rule.base) return { ...rule, base: await prepared(uncoloured(rule)) };
   return rule.nodes ? withRows(rule) : rule;
 }
 

@@ -8,7 +8,7 @@ import { html, Icon } from "../../../shared/ui.js";
 import { selection } from "../../editing/state.js";
 import { download, FORMATS, picture, regionFile } from "../../exchange/exporting.js";
 import { linkCarrying } from "../../exchange/fragment.js";
-import { rule } from "../../replica/client.js";
+import { colouredRule, rule } from "../../replica/client.js";
 import { address } from "../../session/state.js";
 import { CopyField, submitting, useLoaded, useWork, WorkError } from "../controls.js";
 
@@ -57,8 +57,10 @@ function Exports({ format, text, link, box }) {
   const copy = async () => {
     isCopied.value = await copyText(text);
   };
+  // The text is for other programs, which know no colours.
+  const pictured = async () => (colouredRule.value ? regionFile(box, format, { states: "all" }) : text);
   const pictureButton = (/** @type {"png" | "gif"} */ kind, /** @type {string} */ icon) => html`
-    <button type="button" class="button" disabled=${work.busy} onClick=${() => work.run(async () => download(await picture(text, kind), kind))}>
+    <button type="button" class="button" disabled=${work.busy} onClick=${() => work.run(async () => download(await picture(await pictured(), kind), kind))}>
       <${Icon} name=${icon} />${kind.toUpperCase()}
     </button>`;
   const others = Object.keys(FORMATS).filter(

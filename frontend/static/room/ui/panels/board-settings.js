@@ -6,7 +6,7 @@ import { missingTable, TableField } from "../../../shared/rule-files.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { configure, isHistoryOn, otherSideOfHistory, toggleHistory } from "../../editing/configuring.js";
 import { boardSizeFor, LARGEST_SIDE } from "../../exchange/reading.js";
-import { patternBounds } from "../../replica/client.js";
+import { colouredRule, patternBounds } from "../../replica/client.js";
 import { can, space } from "../../session/state.js";
 import { submitting, useWork, WorkError } from "../controls.js";
 import { rulePicker } from "../dialogs/rules.js";
@@ -26,7 +26,7 @@ const EDGES = {
 
 export function HistorySwitch() {
   const work = useWork();
-  if (!otherSideOfHistory() || !can("settings")) return null;
+  if (!otherSideOfHistory() || colouredRule.value || !can("settings")) return null;
   /** It moves only when the rule has changed. @param {Event} event */
   function toggle(event) {
     event.preventDefault();

@@ -3,7 +3,9 @@ import { api } from "../../../shared/api.js";
 import { setTheme, THEMES, theme } from "../../../shared/theme.js";
 import { html } from "../../../shared/ui.js";
 import { hasNeighbourCounts } from "../../board/neighbours.js";
+import { BudgetSettings, ColoursSwitch } from "../../colours/settings.js";
 import { preferences } from "../../preferences.js";
+import { colouredRule } from "../../replica/client.js";
 import { board, can, room, slug } from "../../session/state.js";
 import { submitting, useWork, WorkError } from "../controls.js";
 import { SpeedControl } from "../transport.js";
@@ -35,7 +37,7 @@ function Personal() {
       <div>
         <${Check} label="Phosphor glow and trails" preference=${preferences.glow} />
         <${Check} label="Grid lines" preference=${preferences.grid} />
-        <${Check} label="Colour cells by age" preference=${preferences.age} />
+        ${colouredRule.value ? html`<${Check} label="Marks that tell the colours apart" preference=${preferences.marks} />` : html`<${Check} label="Colour cells by age" preference=${preferences.age} />`}
         ${hasNeighbourCounts() && html`<${Check} label="Neighbour counts, births and deaths" preference=${preferences.neighbours} />`}
         <${Check} label="Population graph" preference=${preferences.graph} />
       </div>
@@ -72,6 +74,8 @@ function Settings() {
       <h3>For everyone here</h3>
       ${can("run") && html`<div class="field">Speed <${SpeedControl} /></div>`}
       <${HistorySwitch} />
+      <${ColoursSwitch} />
+      <${BudgetSettings} />
       ${state && html`<${BoardForm} key=${[state.rule, state.topology, state.width, state.height].join()} state=${state} />`}
       ${can("manage") && html`<${RoomNameForm} />`}
     </section>`;

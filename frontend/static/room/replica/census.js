@@ -1,0 +1,20 @@
+/** @import { Board } from "../../life/engine/board.js" */
+
+/** How many cells each state had at a generation. @typedef {{generation: number, populations: Int32Array}} Count */
+
+const LEAST_MILLISECONDS = 100;
+const SHARE_OF_TIME = 0.05;
+
+/** Counts a coloured board's states: whenever it is asked while the board stands still, and otherwise now and then. */
+export class Census {
+  #dueAt = 0;
+
+  /** @param {Board | null} board @param {boolean} isMoving @returns {Count | undefined} */
+  take(board, isMoving) {
+    const started = performance.now();
+    if (!board?.rule.base || (isMoving && started < this.#dueAt)) return;
+    const populations = board.planes.populations();
+    this.#dueAt = started + Math.max(LEAST_MILLISECONDS, (performance.now() - started) / SHARE_OF_TIME);
+    return { generation: board.generation, populations };
+  }
+}
