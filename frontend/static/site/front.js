@@ -26,6 +26,8 @@ soup.addEventListener("click", () => player.reset());
 render(html`<${PlayButton} player=${player} look="quiet" />`, find("#soup-pause", HTMLElement));
 
 onPress("#new-room", () => openNewRoom({}));
+// The board is small enough for people's patterns to meet.
+onPress("#new-coloured-room", () => openNewRoom({ colours: true, width: 128, height: 96 }));
 
 const form = find("#board-form", HTMLFormElement);
 const size = find("#size", HTMLFieldSetElement);

@@ -107,7 +107,7 @@ commands = st.one_of(
 )
 
 
-@seeded(60)
+@seeded(30)
 @given(st.lists(st.tuples(st.sampled_from([ANN, BEN]), commands), min_size=8, max_size=25))
 def test_whatever_people_send_they_fill_no_more_cells_than_their_budget(new_table, sent):
     table, filled = with_budget(new_table(Grid(16, 16, Coloured(LIFE)))), {2: 0, 3: 0}

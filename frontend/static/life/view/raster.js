@@ -7,12 +7,12 @@
 /** @import { Palette } from "./palette.js" */
 import { AGE_BITS, OLDEST } from "../engine/ages.js";
 import { bitCount, lowestBit } from "../engine/bitmap.js";
-import { spread } from "../engine/planes.js";
+import { spread, stateOfBit } from "../engine/planes.js";
 import { contentsOf } from "../engine/scene.js";
 import { clamp, overlap, snapped } from "../geometry.js";
 import { contextOf } from "./palette.js";
 
-/** @typedef {{palette: Palette, age: boolean, trails: number}} Look */
+/** @typedef {{palette: Palette, age: boolean, trails: number, keepsColours: boolean}} Look */
 /** Squares of `grain` pixels, `width` by `height` of them, at the top left of a canvas. They cover the cells of `box`.
  * @typedef {{canvas: HTMLCanvasElement, box: Box, width: number, height: number, grain: number}} CellImage */
 
@@ -52,6 +52,7 @@ export class Raster {
     else if (ages.length) this.#colouredCells(cells, ages, within, look);
     else if (cells.digits.length) this.#colouredCells(cells, [], within, { ...look, age: false });
     else this.#cells(cells, within, look.palette.alive);
+    if (cells && shift && look.keepsColours) this.#colouredSquares(cells, within, shift, look.palette);
     const lead = shift ? 0 : within.x & 3; // cells come in fours, and the first four may start left of the box
     this.#context.putImageData(this.#image, -lead, 0, lead, 0, this.width + 1, this.height + 1);
     return true;
@@ -146,6 +147,29 @@ export class Raster {
           const bit = lowestBit(bits) & -side;
           pixels[row * pitch + ((start + bit - within.x) >> shift)] = shades[bitCount(bits & (square << bit))];
           bits &= ~(square << bit);
+        }
+      }
+    }
+  }
+
+  /** Over what has been drawn, each square takes the colour of its first cell in a state above 1.
+   * @param {Planes} cells @param {Box} within @param {number} shift @param {Palette} palette */
+  #colouredSquares({ data, words, stride, box }, within, shift, { byState }) {
+    const [pixels, pitch, end, side] = [this.#pixels, this.#image.width, within.x + within.width, 1 << shift];
+    const [square, { length }] = [-1 >>> (32 - side), words];
+    for (let row = 0; row < this.height; row++) {
+      const top = within.y + row * side;
+      const bottom = Math.min(top + side, box.height);
+      for (let start = within.x & ~31; start < end; start += 32) {
+        for (let y = top, open = maskWithin(start, within.x, end); y < bottom && open; y++) {
+          const index = y * stride + (start >> 5);
+          let bits = 0;
+          for (let digit = index + length; digit < data.length; digit += length) bits |= data[digit];
+          for (bits &= open; bits; bits &= open) {
+            const bit = lowestBit(bits);
+            pixels[row * pitch + ((start + bit - within.x) >> shift)] = byState[stateOfBit(data, length, index, bit)];
+            open &= ~(square << (bit & -side));
+          }
         }
       }
     }

@@ -34,6 +34,8 @@ export class Stage {
 
   #raster = new Raster();
   #glow = new Glow();
+  /** Whether colours show even where a pixel stands for many cells. */
+  #keepsColours = false;
   #request = 0;
   #evolvedAt = -Infinity;
 
@@ -58,6 +60,7 @@ export class Stage {
   /** The rule gives the cells their colours and their shape. @param {Rule} rule */
   setRule(rule) {
     this.#setColours(rule.colours);
+    this.#keepsColours = Boolean(rule.base);
     const hexagonal = isHexagonal(rule);
     if (hexagonal === this.camera.hexagonal) return;
     this.camera = this.camera.with({ hexagonal });
@@ -118,7 +121,7 @@ export class Stage {
     const pen = new (camera.hexagonal ? HexPen : Pen)(context, camera, palette, ratio);
     const glows = Boolean(this.look.glow) && !reducedMotion.matches;
     const trails = glows ? clamp(1.5 * (1 - (now - this.#evolvedAt) / TRAIL_MILLISECONDS), 0, 1) : 0;
-    const look = { palette, age: Boolean(this.look.age), trails };
+    const look = { palette, age: Boolean(this.look.age), trails, keepsColours: this.#keepsColours };
     const isVisible = this.scene && this.#raster.render(this.scene, camera.box, camera.scale, look);
     if (isVisible) pen.drawCells(glows ? this.#glow.around(this.#raster, camera.scale, palette) : this.#raster);
     const ruled = this.look.grid && camera.scale >= GRID_FROM_SCALE && overlap(edges ?? camera.box, camera.box);

@@ -11,7 +11,7 @@ import { toast } from "../../shared/toasts.js";
 import { boardColours } from "../colours/owners.js";
 import { plannedRule, plannedSpace } from "../editing/state.js";
 import { preferences } from "../preferences.js";
-import { generation, onResize, patternBounds, scene } from "../replica/client.js";
+import { colouredRule, generation, onResize, patternBounds, scene } from "../replica/client.js";
 import { Emitter } from "../session/emitter.js";
 import { space } from "../session/state.js";
 
@@ -88,8 +88,9 @@ export function addLayer(layer) {
 }
 
 effect(() => {
-  const rule = plannedRule.value;
-  stage.setRule(boardColours.value && rule.states === 2 ? { ...rule, colours: boardColours.value } : rule);
+  const [planned, coloured, colours] = [plannedRule.value, colouredRule.value, boardColours.value];
+  const staysColoured = coloured && colours && planned.states === 2;
+  stage.setRule(staysColoured ? { ...coloured, colours, neighbourhood: planned.neighbourhood } : planned);
 });
 
 let drawnGeneration = Infinity;

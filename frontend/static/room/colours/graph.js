@@ -42,9 +42,12 @@ function linesOf(states) {
   const marks = states.map((state) => markImage(state, side));
   /** @param {uPlot} plot */
   function drawMarks({ ctx, data, bbox, valToPos }) {
-    for (const [line, state] of states.entries()) {
-      const share = data[line + 1][data[0].length - 1];
-      const [left, top] = [bbox.left + bbox.width, Math.round(valToPos(share ?? 0, "y", true) - side / 2)];
+    const ends = states.map((state, line) => ({ state, line, y: valToPos(data[line + 1].at(-1) ?? 0, "y", true) }));
+    const left = bbox.left + bbox.width;
+    let top = Infinity;
+    // From the lowest up, each is moved clear of the one below, and leaves room for those above.
+    for (const [rank, { state, line, y }] of ends.sort((first, second) => second.y - first.y).entries()) {
+      top = Math.max(Math.min(Math.round(y - side / 2), top - side), (ends.length - 1 - rank) * side);
       ctx.fillStyle = colourOfState(state);
       ctx.fillRect(left, top, side, side);
       ctx.drawImage(marks[line], left, top);

@@ -16,7 +16,7 @@ export const SWEEPING = {
   clear: "cleared the board",
   randomize: "randomized the board",
   restore: "restored a snapshot",
-  configure: "changed the rule or the edges",
+  configure: "changed the board's settings",
 };
 /** Actions that leave the cells alone. */
 export const HARMLESS = ["pause", "play", "speed"];

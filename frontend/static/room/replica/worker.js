@@ -72,7 +72,7 @@ function tick(replica, { seconds, running, ages, spare }) {
     population: replica.population,
     count: census.take(replica.board, running || replica.queue.length > 0),
     patches: replica.replayed.splice(0),
-    isBehind: replica.queue.length > 0,
+    isBehind: replica.queue.length > 0 || census.isOwed,
     needsKey: replica.isWrong || secondsFarBehind > HOPELESS_SECONDS,
   };
 }

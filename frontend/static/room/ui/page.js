@@ -23,9 +23,10 @@ export function Page() {
     <div class="chrome ${compact ? "compact" : "roomy"}">
       <${Slot} name="overlay" />
       <${TopBar} />
+      ${!compact && html`<${Scoreboard} />`}
       <div class="under-top">${compact && html`<${Part} name="figures" Usual=${Figures} />`}${compact && html`<${Scoreboard} />`}<${Banners} />${compact && graph}</div>
       ${!compact && html`${tools}<${Part} name="view" Usual=${ViewBar} />`}
-      ${!compact && html`<${Scoreboard} />${graph}`}
+      ${!compact && graph}
       <${SidePanel} />
       <div class="dock">
         <div class="toasts" role="status"><${Toasts} /></div>
