@@ -7,6 +7,7 @@ python -m benchmarks.browser --minutes 10  memory alone
 import argparse
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -85,7 +86,14 @@ def live_wires(side: int) -> str:
     return write_pattern(Pattern.from_cells(np.argwhere(states), "WireWorld", states=states[states > 0]))
 
 
-def frames(browser: Browser, url: str, title: str, side: int, rule: str) -> bool:
+def sow(room: Any, side: int, rule: str) -> None:
+    if rule == "WireWorld":
+        room.command("stamp", rle=live_wires(side), x=0, y=0, mode="copy")
+    else:
+        room.command("randomize")
+
+
+def frames(browser: Browser, url: str, title: str, side: int, rule: str, sow: Callable[..., None] = sow) -> bool:
     print(f"\n| {title} | Frames/s | Generations shown/s | Tasks over 50 ms | Main thread | All of Chromium |")
     print("| --- | --- | --- | --- | --- | --- |")
     tab, met, whole_board = Tab.with_soup(browser, url, side), True, 0.7 * 1024 / side
@@ -98,10 +106,7 @@ def frames(browser: Browser, url: str, title: str, side: int, rule: str) -> bool
     ):
         tab.room.look_at(side / 2, side / 2, scale)
         tab.room.press(*keys)
-        if rule == "WireWorld":
-            tab.room.command("stamp", rle=live_wires(side), x=0, y=0, mode="copy")
-        else:
-            tab.room.command("randomize")
+        sow(tab.room, side, rule)
         tab.room.command("play")
         tab.room.page.wait_for_timeout(1000)
         main, whole = tab.metric("ThreadTime"), chromium_seconds()
