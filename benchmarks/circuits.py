@@ -58,6 +58,14 @@ def golly_megabytes(file: Path, generations: int) -> float:
     return peaks[1] - peaks[0]
 
 
+def bounded_circuit() -> None:
+    """Its file names a finite board, so neither program jumps, and it has no target."""
+    file, generations = GOLLYS_RULES.parent / "Patterns/WireWorld/NickGardner.mcl", 2**18
+    ours = min(our_run(file, generations)[0] for _ in range(REPEATS))
+    golly = golly_seconds(file, generations, "RuleLoader")
+    print(f"{file.name + ', bounded':33} 2^18{ours:9.3f} s{'':8}{golly:9.3f} s{'':8}{golly / ours:8.1f}")
+
+
 def main() -> None:
     require_bgolly()
     print(f"{'':38}{'Lifeserver':>19}{'Golly':>19}{'faster':>8}")
@@ -70,6 +78,7 @@ def main() -> None:
             figures = f"{ours:9.3f} s{our_memory:5.0f} MB{golly:9.3f} s{memory:5.0f} MB{golly / ours:8.1f}"
             print(f"{file.name:33} 2^{exponent}{figures}", flush=True)
             is_missed |= golly / ours < TIMES_GOLLY or our_memory > memory
+    bounded_circuit()
     sys.exit(is_missed)
 
 

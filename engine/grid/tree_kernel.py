@@ -7,22 +7,34 @@ To ask about nine cells one after another would be nine dependent loads. So ques
 the kinds of a stage's cells, times their weights, add up to an index in one table. The sums are vector instructions,
 and most rules need only one or two stages.
 
-Work is skipped by tiles. As in kernel.py, the buffer being written holds the generation before last, and is right
-already wherever the cells around came out the same as two generations ago.
+Work is skipped by the rows of tiles. As in kernel.py, the buffer being written holds the generation before last, and
+is right already wherever the cells around came out the same as two generations ago.
 """
 
 from typing import Any
 
 import numpy as np
+from numba import types
+from numba.core import cgutils
 from numpy.typing import NDArray
 
-from engine.compiling import Word, inlined, kernel, subroutine
+from engine.compiling import Word, inlined, intrinsic, kernel, subroutine
 
 Board = NDArray[np.uint16]
 Indices = NDArray[np.uint32]
 
 TILE_WIDTH, TILE_HEIGHT = 64, 16
-DUE, DUE_NEXT, CHANGED = 1, 2, 4  # a tile's flags
+# A tile's flags: a bit for each row that is due, another for each that is due next time, and whether it has changed.
+DUE = 2**TILE_HEIGHT - 1
+DUE_NEXT, CHANGED = DUE << TILE_HEIGHT, 1 << 2 * TILE_HEIGHT
+
+
+@intrinsic
+def _bit_length(_: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.sub(values[0].type(64), builder.ctlz(values[0], cgutils.false_bit))
+
+    return types.int64(types.int64), generate
 
 
 @inlined
@@ -75,7 +87,7 @@ def _write(new: Board, start: int, stride: int, rows: int, columns: int, entries
 def run(
     old: Board,
     new: Board,
-    flags: NDArray[np.uint8],
+    flags: NDArray[np.int64],
     width: int,
     height: int,
     halo: Indices,
@@ -102,24 +114,27 @@ def run(
         for y in range(0, height, TILE_HEIGHT):
             rows, first_tile = min(TILE_HEIGHT, height - y), (y // TILE_HEIGHT + 1) * across + 1
             for tile in range(first_tile, first_tile + across - 2):
-                if not _at(flags, tile) & DUE:
+                due = _at(flags, tile) & (1 << rows) - 1
+                if not due:
                     continue
-                x = (tile - first_tile) * TILE_WIDTH
-                start = (y + 1) * stride + x + 1
-                _decide(old, start, stride, rows, stages, table, entries, sums)
-                changed_rows, left, right = _write(new, start, stride, rows, min(TILE_WIDTH, width - x), entries)
+                x, top = (tile - first_tile) * TILE_WIDTH, _bit_length(due & -due) - 1
+                start, count = (y + top + 1) * stride + x + 1, _bit_length(due) - top
+                _decide(old, start, stride, count, stages, table, entries, sums)
+                changed, left, right = _write(new, start, stride, count, min(TILE_WIDTH, width - x), entries)
                 effort -= len(stages)
-                if changed_rows:
+                if changed:
                     flags[tile] |= CHANGED
-                    for down in range(-(changed_rows & 1), 1 + (changed_rows >> rows - 1)):
-                        for along in range(-int(left), 1 + int(right)):
-                            flags[tile + down * across + along] |= DUE_NEXT
+                    near = (changed | changed << 1 | changed << 2) << top  # from the row above the tile
+                    for beside in range(tile - int(left), tile + 1 + int(right)):
+                        flags[beside - across] |= (near & 1) << 2 * TILE_HEIGHT - 1
+                        flags[beside] |= near << TILE_HEIGHT - 1 & DUE_NEXT
+                        flags[beside + across] |= near >> 1 & 1 << TILE_HEIGHT
         for link in range(len(contacts)):
             if flags[contacts[link, 1]] & CHANGED:
                 flags[contacts[link, 0]] |= DUE_NEXT
-        is_changing = np.uint8(0)
+        is_changing = 0
         for tile in range(len(flags)):
-            flags[tile] = flags[tile] >> 1 & DUE
+            flags[tile] = flags[tile] >> TILE_HEIGHT & DUE
             is_changing |= flags[tile]
         old, new = new, old
         if not is_changing:

@@ -30,7 +30,7 @@ class TreeStepper:
         across, down = -(-self._width // TILE_WIDTH), -(-self._height // TILE_HEIGHT)
         # The last tile of a row is read whole, even where it reaches past the board.
         self._front, self._back = np.zeros((2, (self._width + 2) * (self._height + 2) + TILE_WIDTH), np.uint16)
-        self._flags = np.zeros((across + 2) * (down + 2), np.uint8)
+        self._flags = np.zeros((across + 2) * (down + 2), np.int64)
         self._scratch = np.zeros(TILE_WIDTH * TILE_HEIGHT, np.uint32), np.zeros(TILE_WIDTH * TILE_HEIGHT, np.uint16)
         self._planes = np.zeros((plane_count(rule.states), -(-self._width // 64), self._height), np.uint64)
         self._is_touched, self._has_run = True, False
