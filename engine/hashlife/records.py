@@ -31,6 +31,7 @@ BYTE_LEVEL = 2  # of a byte leaf
 UNKNOWN = 2**32 - 1  # as a result; no id
 
 _LEAF_MARK = 2**31  # in a slot
+_AHEAD = 16  # records, whose slots are on their way into the cache
 _FACTORS = np.array([pow(0x9E3779B97F4A7C15, 7 * word + 3, 2**64) for word in range(WORDS + 1)], np.uint64)
 
 
@@ -68,11 +69,18 @@ def _prefetch(_: Any, array: Any, offset: Any) -> Any:
 
 
 @inlined
+def fetch(records: Ids, record: Word) -> None:
+    """Start to bring a node into the cache. It may lie across two lines."""
+    _prefetch(records, record * records.shape[1])
+    _prefetch(records, record * records.shape[1] + RESULT)
+
+
+@inlined
 def expect(table: Arrays, nw: Word, ne: Word, sw: Word, se: Word) -> None:
     """Start to fetch the node that `join` is likely to find. Several such waits for memory can then overlap."""
     records, _, slots, _ = table
     mask = len(slots) - 1
-    _prefetch(records, (slots[np.uint32(_node_hash(nw, ne, sw, se) & mask)] & mask) * records.shape[1])
+    fetch(records, slots[np.uint32(_node_hash(nw, ne, sw, se) & mask)] & mask)
 
 
 @inlined
@@ -155,18 +163,24 @@ def add_rows(table: Arrays, kind: int, rows: Ids, ids: Ids) -> int:
     return len(rows)
 
 
+@inlined
+def _hash_of(table: Arrays, record: Word) -> int:
+    records, kinds, _, _ = table
+    if kinds[record] == BIT_LEAF:
+        return _leaf_hash(records, record)
+    code = _node_hash(records[record, NW], records[record, NE], records[record, SW], records[record, SE])
+    return int(code | _LEAF_MARK * (kinds[record] == BYTE_LEAF))
+
+
 @kernel
 def index_records(table: Arrays) -> None:
     """Fill empty slots from the records."""
-    records, kinds, slots, used = table
+    _, _, slots, used = table
     mask = len(slots) - 1
     for record in range(1, used[0]):
-        if kinds[record] == BIT_LEAF:
-            code = _leaf_hash(records, np.uint32(record))
-        else:
-            code = _node_hash(records[record, NW], records[record, NE], records[record, SW], records[record, SE])
-            code |= _LEAF_MARK * (kinds[record] == BYTE_LEAF)
+        _prefetch(slots, _hash_of(table, np.uint32(min(record + _AHEAD, used[0] - 1))) & mask)
+        code = _hash_of(table, np.uint32(record))
         slot = code & mask
-        while slots[slot]:
+        while slots[np.uint32(slot)]:
             slot = slot + 1 & mask
-        slots[slot] = code & ~mask | record
+        slots[np.uint32(slot)] = code & ~mask | record

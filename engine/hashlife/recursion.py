@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from engine.compiling import Word, inlined, kernel
 from engine.hashlife.byte_leaves import Tree, middle_of_bytes, run_bytes
 from engine.hashlife.leaves import Circuits, middle_of_bits, run_bits
-from engine.hashlife.records import BYTE_LEVEL, NE, NW, RESULT, SE, SW, UNKNOWN, Arrays, expect, join, question
+from engine.hashlife.records import BYTE_LEVEL, NE, NW, RESULT, SE, SW, UNKNOWN, Arrays, expect, fetch, join, question
 from engine.quadtree import LEAF_LEVEL, Ids
 
 LOWEST_ROOT = LEAF_LEVEL + 1
@@ -62,23 +62,35 @@ def _middle(table: Arrays, level: int, leaf_level: int, nw: Word, ne: Word, sw: 
 
 
 @inlined
-def _split(table: Arrays, stack: Ids, level: int, leaf_level: int, is_whole: bool) -> None:
-    """Fill in the nine squares, or else their middles."""
+def _split(table: Arrays, stack: Ids, level: int) -> None:
+    """Fill in the nine squares. It is written out so that each grandchild is read, and each hash worked out, once."""
     records, node = table[0], stack[level, NODE]
-    if is_whole and len(records) > _MOST_CACHED:
-        for row, column in ((0, 1), (1, 0), (1, 1), (1, 2), (2, 1)):
-            nw, ne, sw, se = _grandchildren(records, node, row, column)
-            expect(table, nw, ne, sw, se)
+    north, south = _grandchildren(records, node, 0, 1), _grandchildren(records, node, 2, 1)
+    west, east = _grandchildren(records, node, 1, 0), _grandchildren(records, node, 1, 2)
+    middle = _grandchildren(records, node, 1, 1)
+    if len(records) > _MOST_CACHED:
+        expect(table, north[NW], north[NE], north[SW], north[SE])
+        expect(table, west[NW], west[NE], west[SW], west[SE])
+        expect(table, middle[NW], middle[NE], middle[SW], middle[SE])
+        expect(table, east[NW], east[NE], east[SW], east[SE])
+        expect(table, south[NW], south[NE], south[SW], south[SE])
+    stack[level, 0], stack[level, 2] = records[node, NW], records[node, NE]
+    stack[level, 6], stack[level, 8] = records[node, SW], records[node, SE]
+    stack[level, 1] = join(table, north[NW], north[NE], north[SW], north[SE])
+    stack[level, 3] = join(table, west[NW], west[NE], west[SW], west[SE])
+    stack[level, 4] = join(table, middle[NW], middle[NE], middle[SW], middle[SE])
+    stack[level, 5] = join(table, east[NW], east[NE], east[SW], east[SE])
+    stack[level, 7] = join(table, south[NW], south[NE], south[SW], south[SE])
+
+
+@inlined
+def _split_to_middles(table: Arrays, stack: Ids, level: int, leaf_level: int) -> None:
+    """Fill in the middles of the nine squares."""
+    records, node = table[0], stack[level, NODE]
     for row in range(3):
         for column in range(3):
             nw, ne, sw, se = _grandchildren(records, node, row, column)
-            if not is_whole:
-                square = _middle(table, level - 2, leaf_level, nw, ne, sw, se)
-            elif row == 1 or column == 1:
-                square = join(table, nw, ne, sw, se)
-            else:
-                square = records[node, row | column >> 1]
-            stack[level, 3 * row + column] = square
+            stack[level, 3 * row + column] = _middle(table, level - 2, leaf_level, nw, ne, sw, se)
 
 
 @inlined
@@ -115,9 +127,11 @@ def work(
         turn = turns[level]
         if used[0] + RECORDS_PER_TURN > len(records) or (level == top and turn == THIRTEEN):
             break
-        if turn == 0:
-            _split(table, stack, level, leaf_level, _is_whole_step(step, level, leaf_level))
-            turn = 0 if _is_whole_step(step, level, leaf_level) else NINE
+        if turn == 0 and _is_whole_step(step, level, leaf_level):
+            _split(table, stack, level)
+        elif turn == 0:
+            _split_to_middles(table, stack, level, leaf_level)
+            turn = NINE
         if turn == NINE:
             if len(records) > _MOST_CACHED:
                 for at in (0, 1, 3, 4):
@@ -136,6 +150,7 @@ def work(
                     break
                 records[memo, RESULT] = _run_leaves(table, node, step, circuits, tree)
             stack[level, turn] = records[memo, RESULT]
+            fetch(records, stack[level, turn])  # its quarters are wanted next
             turn += 1
         turns[level] = turn
 

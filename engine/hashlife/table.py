@@ -1,5 +1,6 @@
 """The memory of one plane: it starts small, grows to a cap, and from then on makes room by collecting garbage."""
 
+from functools import cached_property
 from typing import Literal, cast
 
 import numpy as np
@@ -35,9 +36,9 @@ class TableFull(Exception):
 
 
 class Table:
-    """Its leaves hold two states."""
+    """Its leaves hold two states. Fewer growths save time, and smaller ones memory."""
 
-    leaf_level, _words = LEAF_LEVEL, WORDS
+    leaf_level, _words, _quadrupled_below = LEAF_LEVEL, WORDS, 2**20
 
     def __init__(self, max_bytes: int) -> None:
         self._record_bytes = 4 * self._words + _BYTES_BESIDE_WORDS
@@ -48,10 +49,14 @@ class Table:
 
     def _allocate(self, capacity: int) -> None:
         self.records = np.zeros((capacity, self._words), np.uint32)
-        self.counts = np.zeros(capacity)  # populations, worked out on demand; 0 until then
         self._kinds = np.zeros(capacity, np.uint8)
         self._slots = np.zeros(1 << (capacity * 3 // 2 - 1).bit_length(), np.uint32)
         self.arrays: Arrays = (self.records, self._kinds, self._slots, self._used)
+
+    @cached_property
+    def counts(self) -> NDArray[np.float64]:
+        """Populations, worked out on demand; 0 until then."""
+        return np.zeros(len(self.records))
 
     @property
     def room(self) -> int:
@@ -136,8 +141,10 @@ class Table:
         capacity, used = len(self.records), self._used.item()
         if capacity == self.most_records:
             raise TableFull
-        capacity *= 4 if capacity < 2**20 else 2
+        capacity *= 4 if capacity < self._quadrupled_below else 2
         records, kinds = self.records[:used], self._kinds[:used]
+        vars(self).pop("counts", None)
+        del self._slots, self.arrays  # first, so that their memory can serve again
         # The old and the new are both in memory for a moment, so the last growth starts from no more than half.
         self._allocate(self.most_records if capacity * 2 > self.most_records else capacity)
         self.records[:used], self._kinds[:used] = records, kinds
@@ -148,7 +155,7 @@ class Table:
 class ByteTable(Table):
     """Its leaves hold any state, and are smaller than a Quadtree's, so those are put together when asked for."""
 
-    leaf_level, _words = BYTE_LEVEL, RESULT + 1
+    leaf_level, _words, _quadrupled_below = BYTE_LEVEL, RESULT + 1, 2**16
 
     def __init__(self, max_bytes: int, states: int) -> None:
         super().__init__(max_bytes)
