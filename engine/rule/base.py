@@ -185,6 +185,20 @@ def compact(text: str) -> str:
     return "".join(text.lower().split())
 
 
+class Derived(Rule):
+    """A rule that adds states to another, and sees the same neighbours in the same way."""
+
+    base: Rule
+
+    @property
+    def neighbourhood(self) -> str:
+        return self.base.neighbourhood
+
+    @property
+    def is_isotropic(self) -> bool:
+        return self.base.is_isotropic
+
+
 def unsupported(text: str, why: str, **facts: Any) -> UnsupportedRule:
     return UnsupportedRule(
         f"The rule {quoted(text, 100)} {why}. Lifeserver runs rules such as B3/S23, B2-a/S12, /2/3 or HighLife.",

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import Any, Self
 
 from engine.errors import UnsupportedRule
-from engine.rule.base import Rule, is_rule_file
+from engine.rule.base import Derived, Rule, is_rule_file
 from engine.rule.colours import Colour
 from engine.rule.larger_than_life import LargerThanLife
 from engine.rule.programs import Program
@@ -46,7 +46,7 @@ class ColoursProgram(Program):
 
 
 @dataclass(frozen=True, repr=False)
-class Coloured(Rule):
+class Coloured(Derived):
     """State 1 is nobody's, and each higher one is a colour."""
 
     base: Rule
@@ -93,14 +93,6 @@ class Coloured(Rule):
     @cached_property
     def program(self) -> ColoursProgram:
         return ColoursProgram(self.base.program, self.base.neighbours, self.neighbourhood == "triangular")
-
-    @property
-    def neighbourhood(self) -> str:
-        return self.base.neighbourhood
-
-    @property
-    def is_isotropic(self) -> bool:
-        return self.base.is_isotropic
 
     @property
     def states(self) -> int:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from engine.rule.base import MAX_STATES, Rule, unsupported
+from engine.rule.base import MAX_STATES, Derived, Rule, unsupported
 from engine.rule.colours import Colour, gradient
 from engine.rule.life_like import LifeLike
 from engine.rule.map import Map
@@ -42,7 +42,7 @@ class Fading(Rule):
 
 
 @dataclass(frozen=True, repr=False)
-class Generations(Fading):
+class Generations(Fading, Derived):
     base: TwoState
     dying_states: int
 
@@ -79,11 +79,3 @@ class Generations(Fading):
     @property
     def table(self) -> bytes:
         return self.base.table
-
-    @property
-    def neighbourhood(self) -> str:
-        return self.base.neighbourhood
-
-    @property
-    def is_isotropic(self) -> bool:
-        return self.base.is_isotropic

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from engine.rule import trees
-from engine.rule.base import Rule, compact, unsupported
+from engine.rule.base import Derived, Rule, compact, unsupported
 from engine.rule.colours import Colour
 from engine.rule.life_like import LifeLike
 from engine.rule.map import Map
@@ -22,7 +22,7 @@ _LIFE_ELSEWHERE = {"lifeh": "B3/S23H", "lifev": "B3/S23V"}
 
 
 @dataclass(frozen=True, repr=False)
-class Marked(Rule):
+class Marked(Derived):
     """A subclass says what a cell notices around it, and what it becomes from that and the base rule's verdict."""
 
     base: TwoState
@@ -67,14 +67,6 @@ class Marked(Rule):
     @staticmethod
     @abstractmethod
     def _next(state: int, lives: bool, seen: frozenset[Any]) -> int: ...
-
-    @property
-    def neighbourhood(self) -> str:
-        return self.base.neighbourhood
-
-    @property
-    def is_isotropic(self) -> bool:
-        return self.base.is_isotropic
 
     @property
     def states(self) -> int:
