@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from io import FileIO
@@ -10,6 +10,7 @@ from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
 from engine import LifeError
+from engine.formats.source import decode
 from engine.limits import MAX_BYTES
 from patterns import services
 from patterns.computing import work
@@ -22,6 +23,14 @@ REFUSALS = (LifeError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib
 class Entry(NamedTuple):
     path: PurePath
     open: Callable[[], IO[bytes]]
+
+    @property
+    def is_table(self) -> bool:
+        return self.path.suffix.lower() == ".rule"
+
+    def read(self) -> bytes:
+        with self.open() as file:
+            return file.read(MAX_BYTES + 1)  # the reader refuses that much
 
 
 def is_clutter(path: PurePath) -> bool:
@@ -43,12 +52,23 @@ def entries_in(path: Path) -> Iterator[list[Entry]]:
         yield [Entry(PurePath(path.name), partial(FileIO, path))]
 
 
-def import_entry(entry: Entry, *, owner: Any, all_states: bool = False, **fields: Any) -> bool:
-    """Save a file unless this owner already has the very same bytes, and say whether it was new."""
-    with entry.open() as file:
-        source = file.read(MAX_BYTES + 1)  # the reader refuses that much
+def import_entry(entry: Entry, tables: Sequence[Entry] = (), **fields: Any) -> bool:
+    """Save a file unless its owner has it, and say whether it was new. A table that it needs is put after it."""
+    source = entry.read()
+    try:
+        return _save(source, file_name=entry.path.name, **fields)
+    except LifeError as error:
+        name = str(error.facts.get("missing_rule", "")).casefold()
+        if not (named := [table for table in tables if table.path.stem.casefold() == name]):
+            raise
+    nearest = max(named, key=lambda table: (len({*table.path.parents} & {*entry.path.parents}), -len(table.path.parts)))
+    both = "\n".join(decode(part, MAX_BYTES) for part in (source, nearest.read()))
+    return _save(both.encode(), file_name=entry.path.name, **fields)
+
+
+def _save(source: bytes, *, owner: Any, all_states: bool = False, **fields: Any) -> bool:
     if SavedPattern.objects.filter(digest=services.digest_of(source), owner=owner).exists():
         return False
     facts = work.describe(source, all_states=all_states)
-    services.save_pattern(source, owner=owner, facts=facts, file_name=entry.path.name, in_bulk=True, **fields)
+    services.save_pattern(source, owner=owner, facts=facts, in_bulk=True, **fields)
     return True

@@ -47,6 +47,26 @@ def test_it_reports_what_it_refused_and_a_second_run_adds_nothing(runner, folder
     assert found == [("The glider", "spaceship", ["archive"]), ("blinker", "oscillator", ["archive"])]
 
 
+@pytest.mark.parametrize("zipped", [False, True], ids=["folder", "zip"])
+def test_a_pattern_takes_the_nearest_rule_file_of_the_name_that_it_needs(transactional_db, tmp_path, zipped):
+    table = "@RULE Fade\n@TABLE\nn_states:{}\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n"
+    files = {
+        "rules/Fade.rule": table.format(3).encode(),
+        "own/Fade.rule": table.format(4).encode(),
+        "own/four.rle.gz": gzip.compress(b"x = 2, y = 1, rule = Fade\nAC!"),
+        "rules/three.rle": b"x = 2, y = 1, rule = Fade:T9,9\nAB!",
+        "tree.mc": b"[M2]\n#R Fade\n1 1 2 0 0\n",
+    }
+    for name, data in files.items():
+        (file := tmp_path / "all" / name).parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data)
+    path = shutil.make_archive(tmp_path / "all", "zip", tmp_path / "all") if zipped else tmp_path / "all"
+    assert run(path) == ["3 added, 0 already here, 0 refused."]
+    assert run(path) == ["0 added, 3 already here, 0 refused."]
+    keys = dict(SavedPattern.objects.values_list("name", "rule_key"))
+    assert keys["three"] != keys["four"]
+
+
 def test_it_can_import_for_an_account(transactional_db, folder, ada):
     run(folder, "--owner", "ada", "--visibility", "private")
     assert set(SavedPattern.objects.values_list("owner", "visibility")) == {(ada.user.pk, "private")}

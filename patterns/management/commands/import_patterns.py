@@ -47,9 +47,11 @@ class Command(BaseCommand):
     def load(self, entries: list[Entry], **fields: Any) -> None:
         added: Counter[bool] = Counter()
         refusals, console = [], Console(stderr=True)
-        for entry in track(entries, "Importing", console=console, transient=True, disable=not console.is_terminal):
+        tables = [entry for entry in entries if entry.is_table]
+        files = [entry for entry in entries if not entry.is_table]
+        for entry in track(files, "Importing", console=console, transient=True, disable=not console.is_terminal):
             try:
-                added[import_entry(entry, **fields)] += 1
+                added[import_entry(entry, tables, **fields)] += 1
             except REFUSALS as error:
                 refusals.append(text.one_line(f"Refused {entry.path}: {error}"))
         summary = f"{added[True]:,} added, {added[False]:,} already here, {len(refusals):,} refused."
