@@ -71,10 +71,13 @@ class Paint(BaseCommand, frozen=True):
     cells: Annotated[list[tuple[Coordinate, Coordinate]], Meta(max_length=limits.MAX_PAINT_CELLS)]
     alive: bool = True
     state: Annotated[int, Meta(ge=0, le=255)] | UnsetType = UNSET
+    mark: bool | UnsetType = UNSET
 
     def __post_init__(self) -> None:
         if not self.alive and self.state is not UNSET:
             raise ValueError("Give either `alive` or `state`")
+        if self.mark is not UNSET and (not self.alive or self.state is not UNSET):
+            raise ValueError("Give `mark` without `alive` or `state`")
 
     @property
     def new_state(self) -> int:

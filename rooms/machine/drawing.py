@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+from msgspec import UNSET
 
 from common.errors import Refusal
 from engine import Box, Pattern, Universe
 from engine.geometry import as_cells
 from engine.limits import MAX_GRID_SIDE
+from engine.rule import History
 from engine.universe import Blend
 from rooms import limits
 from rooms.commands import Erase, Move, Paint, Randomize, Stamp
@@ -16,7 +18,12 @@ from rooms.machine.patches import CellPatch, Patch, patch_between, under
 
 
 def paint(board: Universe, command: Paint) -> Patch:
-    return CellPatch.setting(board, board.space.onto(as_cells(command.cells)), command.new_state)
+    cells = board.space.onto(as_cells(command.cells))
+    if command.mark is UNSET:
+        return CellPatch.setting(board, cells, command.new_state)
+    if not isinstance(board.rule, History):
+        raise Refusal("invalid", "Cells can be marked only under a History rule.")
+    return CellPatch.setting(board, cells, board.rule.marked(board.get_states(cells), command.mark))
 
 
 def stamp(board: Universe, command: Stamp, pattern: Pattern) -> Patch:

@@ -2,6 +2,9 @@
 
 from typing import ClassVar
 
+import numpy as np
+
+from engine.planes import States
 from engine.rule.base import Rule
 from engine.rule.map import Map
 from engine.rule.marked.base import Marked
@@ -12,6 +15,7 @@ BOUNDARY = 6  # never changes, and kills the live cells beside it
 
 _ON_DEATH = {1: 2, 3: 4, 5: 4}
 _ON_BIRTH = {0: 1, 2: 1, 4: 3}
+_WITH_MARK, _WITHOUT_MARK = np.array([[4, 3, 4, 3, 4, 3, BOUNDARY], [0, 1, 2, 1, 0, 5, BOUNDARY]], np.uint8)
 
 
 class HistoryProgram(TreeProgram):
@@ -48,6 +52,11 @@ class History(Marked):
     def _next(state: int, lives: bool, seen: frozenset[int]) -> int:
         is_killed = state % 2 and BOUNDARY in seen
         return (_ON_BIRTH if lives and not is_killed else _ON_DEATH).get(state, state)
+
+    @staticmethod
+    def marked(states: States, is_wanted: bool) -> States:
+        """With the marker pen's mark put on or taken off, and as alive or dead as they were."""
+        return np.take(_WITH_MARK if is_wanted else _WITHOUT_MARK, states)
 
     def unmarked(self, state: int) -> int:
         return state % 2

@@ -70,7 +70,8 @@ export class Gesture {
   /** @param {{cells: Cell[], alive: boolean}} edit */
   #paint(edit) {
     const strokes = byState(inked(edit, this.tool, this.state));
-    return Promise.all([...strokes].map(([state, cells]) => paint(cells, state, this.#id)));
+    const mark = this.tool.ink && edit.alive;
+    return Promise.all([...strokes].map(([state, cells]) => paint(cells, state, this.#id, mark)));
   }
 
   /** Others see a stroke as it grows. While one piece is on its way, the next gathers in the preview. */

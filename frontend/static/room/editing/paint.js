@@ -45,23 +45,26 @@ export function inked({ cells, alive }, { ink }, state) {
   return { cells, states: cells.map((cell) => ink.applied(stateUnderTool(cell), alive)) };
 }
 
-/** @param {Cell[]} cells @param {number} state @param {string} gesture @returns {Promise<unknown>} */
-export async function paint(cells, state, gesture) {
+/**
+ * With `mark`, the state is only what we expect. The room marks the cells as they are by then, which may be later.
+ * @param {Cell[]} cells @param {number} state @param {string} gesture @param {boolean} [mark] @returns {Promise<unknown>}
+ */
+export async function paint(cells, state, gesture, mark) {
   const touched = new Map(onBoard(cells).map((cell) => [String(cell), cell]));
   const stroke = inState([...touched.values()], state);
-  if (!drafted.value) return send(stroke, gesture);
+  if (!drafted.value) return send(stroke, gesture, mark);
   if (draftSteps.at(-1)?.gesture !== gesture) draftSteps.push({ gesture, before: drafted.value });
   const untouched = filtered(drafted.value, (cell) => !touched.has(String(cell)));
   drafted.value = state ? joined([untouched, stroke]) : untouched;
 }
 
-/** @param {Drawing} drawing @param {string} gesture */
-function send(drawing, gesture) {
+/** @param {Drawing} drawing @param {string} gesture @param {boolean} [mark] */
+function send(drawing, gesture, mark) {
   const answers = [];
   for (const [state, cells] of byState(drawing)) {
     for (let start = 0; start < cells.length; start += CELLS_IN_A_COMMAND) {
       const part = cells.slice(start, start + CELLS_IN_A_COMMAND);
-      answers.push(command({ type: "paint", cells: part, state, gesture }));
+      answers.push(command({ type: "paint", cells: part, ...(mark === undefined ? { state } : { mark }), gesture }));
       echo(inState(part, state), answers[answers.length - 1]);
     }
   }

@@ -88,7 +88,7 @@ export type Configuration = {
 };
 
 export type Command = { gesture?: string; careful?: boolean } & (
-  | { type: "paint"; cells: Cell[]; state: number }
+  | { type: "paint"; cells: Cell[]; state?: number; mark?: boolean }
   | ({ type: "stamp"; x: number; y: number; mode?: StampMode; orientation?: number } & StampSource)
   | { type: "erase"; box: Box; outside?: boolean; wrap?: boolean }
   | { type: "move"; box: Box; dx: number; dy: number; orientation?: number; wrap?: boolean }
