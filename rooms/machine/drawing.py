@@ -9,7 +9,7 @@ from common.errors import Refusal
 from engine import Box, Pattern, Universe
 from engine.geometry import as_cells
 from engine.limits import MAX_GRID_SIDE
-from engine.rule import History
+from engine.rule.marked import History
 from engine.universe import Blend
 from rooms import limits
 from rooms.commands import Erase, Move, Paint, Randomize, Stamp
