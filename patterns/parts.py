@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
-from urllib.parse import quote
+from urllib.parse import urlencode
 
 import numpy as np
 from django.db.models import QuerySet
@@ -112,5 +112,7 @@ def made_of(pattern: SavedPattern) -> list[Ingredient]:
         if saved := known.get(entry.get("slug") or entry["apgcode"]):
             found.append(Ingredient(entry.get("name", saved.name), entry["count"], saved.get_absolute_url()))
         elif "name" in entry:
-            found.append(Ingredient(entry["name"], entry["count"], f"/gallery/uses#{quote(entry['rle'])}"))
+            found.append(
+                Ingredient(entry["name"], entry["count"], "/gallery/uses#" + urlencode({"part": entry["rle"]}))
+            )
     return sorted(found, key=lambda each: -each.count)

@@ -118,6 +118,7 @@ class PatternCopy(Struct, frozen=True):
     box: Box
     population: int
     figures: dict[str, Any]  # of the whole room
+    torus: Box | None = None  # the board, if it is a plain one
 
 
 class PlanesCopy(Struct, frozen=True):

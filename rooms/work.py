@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from engine import Pattern, Rule, read_pattern, write_pattern
+from engine import Box, Pattern, Rule, read_pattern, write_pattern
+from engine.analysis.copies import find_copies
 from engine.bodies import Tree
 from engine.errors import PatternTooLarge
 from engine.formats import read_with
@@ -47,6 +48,16 @@ def open_board(source: bytes, progress: Progress, all_states: bool, **shape: Any
     """A BoardCopy for a new room, as JSON."""
     pattern = read_pattern(source, all_states=all_states) if source else None
     return msgspec.json.encode(reports.board_copy(opening_board(pattern, **shape)))
+
+
+def find(source: bytes, progress: Progress) -> dict[str, Any]:
+    """The source holds a file, a packed board and its torus. The file is read as a stamp is, under the board's rule."""
+    file, packed, torus = msgspec.msgpack.decode(source, type=tuple[bytes, bytes, Box | None])
+    board = unpack_pattern(packed)
+    part = read_with(file, Options(**options_for(board.rule.text if board.rule.states > 2 else None)))
+    found = find_copies(replace(part, rule=board.rule, generation=board.generation), board, torus)
+    boxes = (Box(*box).moved(board.x, board.y) for box in found[: limits.MAX_COPIES].tolist())
+    return {"count": len(found), "matches": [box._asdict() for box in boxes]}
 
 
 def write_file(source: bytes, progress: Progress, format: str, at_origin: bool = False) -> bytes:

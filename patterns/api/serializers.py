@@ -249,14 +249,16 @@ class SearchQuerySerializer(StatesSerializer):
 
 
 class PlaceSerializer(serializers.Serializer[Any]):
-    x = serializers.IntegerField(help_text="From the pattern's corner.")
+    x = serializers.IntegerField()
     y = serializers.IntegerField()
     width = serializers.IntegerField()
     height = serializers.IntegerField()
 
 
 class FoundSerializer(PatternSerializer):
-    matches = PlaceSerializer(many=True, required=False, help_text=f"With `part`: the first {limits.MAX_MATCHES:,}.")
+    matches = PlaceSerializer(
+        many=True, required=False, help_text=f"With `part`: the first {limits.MAX_MATCHES:,}, from its corner."
+    )
     match_count = serializers.IntegerField(required=False, help_text="With `part`.")
 
 

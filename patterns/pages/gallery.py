@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import Case, QuerySet, When
 from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.urls.converters import SlugConverter
 from django.views.decorators.http import require_safe
 from rest_framework.request import Request
@@ -98,6 +98,13 @@ def mine(request: HttpRequest) -> HttpResponse:
 def liked(request: HttpRequest) -> HttpResponse:
     patterns = SavedPattern.objects.visible_to(request.user)
     return shelf(request, "liked", patterns.filter(likes__person=request.user.pk or 0))
+
+
+@require_safe
+def uses(request: HttpRequest, slug: str | None = None) -> HttpResponse:
+    """The frame for a search by a part, which its script asks of the API."""
+    part = slug and get_object_or_404(SavedPattern.objects.visible_to(request.user), slug=slug)
+    return render(request, "gallery/uses.html", {"part": part})
 
 
 @require_safe

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from common.addresses import public_address
 from engine import Rule
+from engine.analysis.copies import MAX_CELLS, MAX_SIDE
 from engine.analysis.names import counted
 from engine.formats import FORMATS
 from patterns import downloads, limits, parts
@@ -51,6 +52,7 @@ def pattern(request: HttpRequest, slug: str) -> HttpResponse:
         "census": census,
         "on_plane": on_plane(shown),
         "output": ", ".join(counted(each["count"], each["name"]) for each in shown.behaviour.get("output") or ()),
+        "may_be_part": 0 < shown.population <= MAX_CELLS and max(shown.width, shown.height) <= MAX_SIDE,
         "made_of": parts.made_of(shown),
         "is_owner": shown.is_owned_by(person),
         "is_liked": person.is_authenticated and shown.likes.filter(person=person).exists(),

@@ -9,7 +9,9 @@ urlpatterns = [
     path("gallery/mine", gallery.mine),
     path("gallery/liked", gallery.liked),
     path("gallery/matches", gallery.matches),
+    path("gallery/uses", gallery.uses),
     path("gallery/upload", TemplateView.as_view(template_name="gallery/upload.html", extra_context={"limits": limits})),
     path("p/<slug:slug>", pattern.pattern),
+    path("p/<slug:slug>/uses", gallery.uses),
     path("p/<slug:slug>/embed", pattern.embed, name="embed"),
 ]

@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 
 from engine.formats import FORMATS
-from rooms.api import board, budget, people, rooms
+from rooms.api import board, budget, finding, people, rooms
 
 one_room = [
     path("", rooms.RoomView.as_view()),
@@ -10,6 +10,7 @@ one_room = [
     path("board/", board.BoardView.as_view()),
     re_path(rf"^board\.(?P<extension>{'|'.join(FORMATS)})$", board.BoardFileView.as_view()),
     path("budget/", budget.BudgetView.as_view()),
+    path("find/", finding.FindView.as_view()),
     path("rule/", board.RuleView.as_view()),
     path("history/", board.HistoryView.as_view()),
     path("snapshots/", board.SnapshotListView.as_view()),

@@ -47,9 +47,8 @@ def pattern_copy(board: Universe, question: GetPattern, room_figures: dict[str, 
     else:
         pattern = whole_pattern(board) if question.names_grid else board.extract()
     packed = pack_pattern(pattern)
-    return PatternCopy(
-        packed if len(packed) <= limits.MAX_TRANSFER_BYTES else None, pattern.box, pattern.population, room_figures
-    )
+    sent, torus = packed if len(packed) <= limits.MAX_TRANSFER_BYTES else None, board.space.wraps and board.space.extent
+    return PatternCopy(sent, pattern.box, pattern.population, room_figures, torus or None)
 
 
 def board_copy(board: Universe, people: Iterable[int] = ()) -> BoardCopy:

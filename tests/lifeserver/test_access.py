@@ -57,6 +57,8 @@ DELETE /api/v1/jobs/$job/                         404   404   404   404   200
 
 GET    /p/$public                                 200   200   200   200   200
 GET    /p/$private                                404   404   404   404   200
+GET    /gallery/uses                              200   200   200   200   200
+GET    /p/$private/uses                           404   404   404   404   200
 GET    /p/$public/embed                           200   200   200   200   200
 GET    /p/$private/embed                          404   404   404   404   404
 GET    /p/$public.rle                             200   200   200   200   200
@@ -122,6 +124,7 @@ GET    /api/v1/rooms/$room/                       404   404   200   200   200
 PATCH  /api/v1/rooms/$room/                       401   404   403   403   200   {"name": "Ours"}
 GET    /api/v1/rooms/$room/board/                 404   404   200   200   200
 GET    /api/v1/rooms/$room/board.mc               404   404   200   200   200
+POST   /api/v1/rooms/$room/find/                  404   404   200   200   200   {"source": "3o!"}
 GET    /api/v1/rooms/$room/rule/                  404   404   200   200   200
 GET    /api/v1/rooms/$room/budget/                404   404   200   200   200
 GET    /api/v1/rooms/$room/history/               404   404   200   200   200

@@ -9,6 +9,7 @@ import "./actions/tools.js";
 import "./actions/board.js";
 import "./actions/view.js";
 import "./actions/selection.js";
+import "./finding/index.js";
 import "./actions/keyboard.js";
 import "./ui/back-button.js";
 import "./editing/news.js";

@@ -54,7 +54,7 @@ export function onSubmit(form, action) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     alert.hidden = true;
-    unlessBusy(form, () => attempt(() => action(new FormData(form), wanted.signal), show));
+    unlessBusy(form, () => attempt(() => action(new FormData(form, event.submitter), wanted.signal), show));
   });
   form.addEventListener("reset", () => {
     alert.hidden = true;

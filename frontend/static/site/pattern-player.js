@@ -1,7 +1,10 @@
+/** @import { Box } from "../life/geometry.js" */
 /** Brings gallery/player.html to life, on a pattern's page and in its embed. */
 import { render } from "preact";
 import { canRun } from "../life/engine/kernels/index.js";
+import { contentsOf } from "../life/engine/scene.js";
 import { Player } from "../life/player.js";
+import { drawMarks, marksIn } from "../life/view/marks.js";
 import { api, request } from "../shared/api.js";
 import { html } from "../shared/ui.js";
 import { find, reasonOf } from "./dom.js";
@@ -40,6 +43,18 @@ function standBack({ frame, stage }) {
   });
 }
 
+/** The places that a search found, which are those of generation 0. @param {Player} player @param {Box[]} marks */
+function showMarks({ frame, stage }, marks) {
+  stage.layers.add((pen) => {
+    const corner = !frame.value.generation && contentsOf(stage.scene)?.cells.bounds();
+    if (!corner) return;
+    drawMarks(
+      pen,
+      marks.map((box) => ({ ...box, x: corner.x + box.x, y: corner.y + box.y })),
+    );
+  });
+}
+
 async function play() {
   const pattern = await api("GET", `patterns/${slug}/`);
   if (!fitsPlayer(pattern)) throw new Error("This pattern is too large to play here. Open it in a room to run it.");
@@ -58,12 +73,14 @@ async function play() {
     speed: Math.max(width, height) <= SMALL_SIDE && !spreads ? 5 : 15,
     interactive: true,
   });
-  if (spreads) standBack(player);
+  const marks = marksIn(location.hash);
+  if (marks.length) showMarks(player, marks);
+  else if (spreads) standBack(player);
   render(html`<${PlayerControls} player=${player} />`, find(".transport", HTMLElement, root));
   player.frame.subscribe(({ clipped }) =>
     say(clipped ? "Cells have run off this player’s edge. A room has none." : ""),
   );
-  player.autoplay();
+  if (!marks.length) player.autoplay();
 }
 
 export async function mountPlayer() {

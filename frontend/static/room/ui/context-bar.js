@@ -61,7 +61,7 @@ function StampBar() {
 function SelectionBar() {
   return html`
     <span class="what">${selectedText}</span>
-    <div class="group"><${ActionButton} id="identify" text="Identify" /><${ActionButton} id="share" icon="download" label="Export" /></div>
+    <div class="group"><${ActionButton} id="identify" text="Identify" /><${ActionButton} id="find" text=${isCompact.value ? "" : "Find"} /><${ActionButton} id="share" icon="download" label="Export" /></div>
     <${ActionGroup} ids=${["lift", "turn-left", "turn-right", "mirror-across", "mirror-down"]} />
     <${ActionGroup} ids=${["copy", "cut", "paste", "delete", "isolate", "fill", "cancel"]} />`;
 }
