@@ -20,6 +20,7 @@ class Job(models.Model):
         AWAITED = 0
         BACKGROUND = 1
         BULK = 2
+        IDLE = 3  # it has no end of its own, so it gets only what all other work leaves
 
     UNFINISHED = (State.QUEUED, State.RUNNING)
 

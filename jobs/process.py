@@ -10,7 +10,7 @@ import signal
 import sys
 import threading
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.errors import LifeError, OutOfMemory
 from jobs import limits
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 PROGRESS_SECONDS = 0.25
-LONG_SECONDS, LONG_NICENESS = 1, 10
-BLOCKING_LONG_SECONDS = 4  # later, so that a request does not share the processor equally with endless jobs
 
 if sys.platform == "win32":
     context = multiprocessing.get_context("spawn")
@@ -29,12 +27,19 @@ else:
     context = multiprocessing.get_context("forkserver")
 
 
+class GivingWay(NamedTuple):
+    """After how long a job leaves the processor to rooms and short jobs, and how far."""
+
+    seconds: float = 1
+    niceness: int = 10
+
+
 def can_run_jobs(modules: list[str]) -> bool:
     """Try one that does nothing. The first call starts the fork server with those modules, and waits for it."""
     # Each child imports the parent's main script again, which is quick only if what that imports is loaded.
     context.set_forkserver_preload(["jobs.warm", __name__, "django.core.management", *modules])
     try:
-        trial = JobProcess(_echo, b"alive", {})
+        trial = JobProcess(_echo, b"alive", {}, GivingWay())
     except (OSError, EOFError):
         return False
     while not trial.has_ended():
@@ -50,10 +55,9 @@ def _echo(source: bytes, progress: Progress) -> bytes:
 class JobProcess:
     """Once `has_ended()`, `outcome` is the work's result, its LifeError, or None if the process died."""
 
-    def __init__(self, work: Work, source: bytes, arguments: dict[str, Any], *, is_blocking: bool = False) -> None:
-        long_seconds = BLOCKING_LONG_SECONDS if is_blocking else LONG_SECONDS
+    def __init__(self, work: Work, source: bytes, arguments: dict[str, Any], giving_way: GivingWay) -> None:
         self.pipe, far_end = context.Pipe(duplex=False)
-        self.process = context.Process(target=_main, args=(far_end, work, source, arguments, long_seconds), daemon=True)
+        self.process = context.Process(target=_main, args=(far_end, work, source, arguments, giving_way), daemon=True)
         with far_end:
             self.process.start()
         self.progress, self.outcome_bytes = 0.0, 0
@@ -78,9 +82,9 @@ class JobProcess:
         self.pipe.close()
 
 
-def _main(pipe: "Connection", work: Work, source: bytes, arguments: dict[str, Any], long_seconds: float) -> None:
+def _main(pipe: "Connection", work: Work, source: bytes, arguments: dict[str, Any], giving_way: GivingWay) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which puts the job back in the queue
-    threading.Thread(target=_keep_watch, args=(long_seconds,), daemon=True).start()
+    threading.Thread(target=_keep_watch, args=(giving_way,), daemon=True).start()
     memory = _limit_memory()
     reported = time.monotonic()
 
@@ -112,11 +116,11 @@ def _limit_memory() -> int:
     return memory
 
 
-def _keep_watch(long_seconds: float) -> None:
+def _keep_watch(giving_way: GivingWay) -> None:
     """Give way to rooms and short jobs once this one proves long, and end it if the parent does."""
     if parent := multiprocessing.parent_process():
-        parent.join(long_seconds)
+        parent.join(giving_way.seconds)
         if sys.platform != "win32":  # by process id, since on Linux os.nice would move this thread alone
-            os.setpriority(os.PRIO_PROCESS, os.getpid(), max(LONG_NICENESS, os.nice(0)))
+            os.setpriority(os.PRIO_PROCESS, os.getpid(), max(giving_way.niceness, os.nice(0)))
         parent.join()  # waits on a pipe, which closes even after kill -9
         os._exit(0)

@@ -57,7 +57,7 @@ def enqueue(
             with suppress(DatabaseError):  # the sweep will see to it
                 row.delete()
             raise
-    if job.priority != Job.Priority.BULK:  # nobody waits for those
+    if job.priority < Job.Priority.BULK:  # nobody waits for those
         transaction.on_commit(announce)
     return job
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import multiprocessing.connection
+import os
 import threading
 import time
 from collections.abc import AsyncIterator, Callable
@@ -19,7 +20,7 @@ from django.db.models.functions import Now
 from engine.errors import OutOfTime
 from jobs import limits, payloads, scheduling, tasks
 from jobs.models import Job, Piece
-from jobs.process import JobProcess, can_run_jobs
+from jobs.process import GivingWay, JobProcess, can_run_jobs
 from jobs.registry import preloaded, registered
 from jobs.results import finish_or_say_why_not, give_up_or_retry, hand_back, still_held, sweep
 from jobs.scheduling import Slot
@@ -34,6 +35,10 @@ RETRY_SECONDS = 5  # while no process can be started
 GRACE_SECONDS = 10  # beyond the time limit, at which work stops by itself
 MOST_CANDIDATES = 300
 STORING_THREADS = 3
+GIVING_WAY: dict[int, GivingWay] = {
+    Job.Priority.BLOCKING: GivingWay(seconds=4),  # later, so that a request does not share equally with endless jobs
+    Job.Priority.IDLE: GivingWay(seconds=0, niceness=13),  # half a long job's share; any less would starve it
+}
 
 broken = threading.Event()  # set while this process cannot run jobs at all
 
@@ -161,7 +166,7 @@ class Runner(threading.Thread):
             still_held(job).update(touched=Now())
 
     def schedule(self) -> bool:
-        """Fill both lanes. Say whether any job is left waiting for the short one."""
+        """Fill both lanes, and start idle jobs in what they leave. Say whether any job waits for the short lane."""
         for job, slot in list(self.slots.items()):
             slot.is_long = slot.is_long or self.fits_long_lane(job)
             if scheduling.has_overstayed(slot, time.monotonic()):
@@ -178,6 +183,9 @@ class Runner(threading.Thread):
                 if displaced:
                     self.displace(displaced)
                 self.begin(job, is_long=False)
+        while oldest := self.next_idle():
+            if self.claim(oldest):
+                self.begin(oldest, is_long=True)
         return bool(waiting)
 
     def waiting(self) -> QuerySet[Job]:
@@ -196,6 +204,11 @@ class Runner(threading.Thread):
         fitting = self.waiting().filter(priority__lte=least_urgent).exclude(asker__in=sated)
         return fitting.order_by("priority", "created").first()
 
+    def next_idle(self) -> Job | None:
+        if not scheduling.has_room_for_idle(list(self.slots.values()), settings.JOB_PROCESSES, os.cpu_count() or 1):
+            return None
+        return self.waiting().filter(priority=Job.Priority.IDLE).order_by("created").first()
+
     def claim(self, job: Job) -> bool:
         unclaimed = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED, attempts=job.attempts)
         job.attempts += 1
@@ -205,9 +218,9 @@ class Runner(threading.Thread):
         if (source := source_of(job)) is None:  # it has just been cancelled, or its subject is gone
             still_held(job).delete()
             return
-        is_blocking = job.priority == Job.Priority.BLOCKING
+        giving_way = GIVING_WAY.get(job.priority, GivingWay())
         try:
-            self.running[job] = JobProcess(registered[job.work].work, source, job.arguments, is_blocking=is_blocking)
+            self.running[job] = JobProcess(registered[job.work].work, source, job.arguments, giving_way)
         except (OSError, EOFError):
             self.note_death(job)
             raise

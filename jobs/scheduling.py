@@ -1,7 +1,8 @@
 """Which job gets a process. Nothing here does any I/O.
 
 Nobody can tell what work will cost before it runs. So a worker has two lanes: in the long one a job keeps its process
-until it ends, and the short one takes what finds no room there, for as long as it may yet prove short.
+until it ends, and the short one takes what finds no room there, for as long as it may yet prove short. Idle jobs
+run beside both, so that no other job ever waits for one.
 """
 
 from collections import Counter
@@ -26,7 +27,7 @@ class Slot:
 
 def long_lane_takes(slots: Sequence[Slot], size: int) -> tuple[Job.Priority | None, list[str]]:
     """The least urgent priority that may enter, or None if it is full, and the askers who have their share of it."""
-    jobs = [slot.job for slot in slots if slot.is_long]
+    jobs = [slot.job for slot in slots if slot.is_long and slot.job.priority != Job.Priority.IDLE]
     sated = [asker for asker, count in Counter(job.asker for job in jobs).items() if count >= LONG_PROCESSES_PER_ASKER]
     unawaited = [job.priority for job in jobs if job.priority > Job.Priority.AWAITED]
     if len(jobs) >= size:
@@ -34,6 +35,15 @@ def long_lane_takes(slots: Sequence[Slot], size: int) -> tuple[Job.Priority | No
     if len(unawaited) >= max(1, size // 2):
         return Job.Priority.AWAITED, sated
     return Job.Priority.BACKGROUND if Job.Priority.BULK in unawaited else Job.Priority.BULK, sated
+
+
+def has_room_for_idle(slots: Sequence[Slot], size: int, cores: int) -> bool:
+    """Idle jobs get half as many processes as the long lane, and leave a core to rooms and one to each other job.
+
+    One may always run, or a worker that is never without work would never get to them.
+    """
+    idle = sum(slot.job.priority == Job.Priority.IDLE for slot in slots)
+    return not idle or (idle < size // 2 and len(slots) < cores - 1)
 
 
 def has_overstayed(slot: Slot, now: float) -> bool:

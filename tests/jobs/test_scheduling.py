@@ -1,9 +1,9 @@
-"""Who gets the short lane."""
+"""Who gets the short lane, and what is left for idle jobs."""
 
 from datetime import UTC, datetime
 
 from jobs.models import Job
-from jobs.scheduling import Slot, has_overstayed, next_in_short_lane
+from jobs.scheduling import Slot, has_overstayed, has_room_for_idle, long_lane_takes, next_in_short_lane
 
 NOW = 1000
 
@@ -61,3 +61,22 @@ def test_a_polled_job_makes_way_before_a_request_does():
     slots = lane(3, request("one", age=5), job("two", age=5))
     assert next_in_short_lane([request("ada")], slots, NOW)[1] is slots[1]
     assert [has_overstayed(slot, NOW) for slot in slots] == [False, True]
+
+
+def running(*priorities):
+    return [Slot(job("ada", priority=priority), NOW, is_long=True) for priority in priorities]
+
+
+def test_idle_jobs_take_nothing_from_the_long_lane_and_never_enter_it():
+    assert long_lane_takes(running(*[Job.Priority.IDLE] * 4), 4) == (Job.Priority.BULK, [])
+
+
+def test_idle_jobs_leave_cores_to_rooms_and_other_jobs_but_one_always_runs():
+    def most_idle(others, size, cores):
+        slots = running(*[Job.Priority.AWAITED] * others)
+        while has_room_for_idle(slots, size, cores):
+            slots += running(Job.Priority.IDLE)
+        return len(slots) - others
+
+    assert [most_idle(0, 4, cores) for cores in (1, 2, 3, 64)] == [1, 1, 2, 2]
+    assert [most_idle(others, 16, 8) for others in (0, 2, 16)] == [7, 5, 1]
