@@ -16,6 +16,7 @@ from engine import universe_from_bytes
 from jobs.models import Job
 from lifeserver.accounts import guests
 from lifeserver.accounts.models import User
+from patterns.searches.services import expire_searches
 from rooms.hosting import journal
 from rooms.models import Member, Room
 
@@ -80,6 +81,7 @@ def _expire_guests(since: datetime) -> int:
 
 def expire() -> None:
     SessionStore.clear_expired()
+    expire_searches()
     since = timezone.now() - ABANDONED_AFTER
     rooms, people = _expire_rooms(since), _expire_guests(since)
     if rooms or people:

@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "play",
     "rooms",
     "patterns",
+    "patterns.searches",
     "jobs",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -177,6 +178,7 @@ RATES = {
     "rooms": (30, 600),
     "saves": (120, 1200),
     "reports": (10, 60),
+    "searches": (30, 600),
     "computing": (240, 2400),
 }
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}}

@@ -7,6 +7,7 @@ from common.api.errors import no_such_route
 
 api = [
     path("", include("patterns.api.urls")),
+    path("", include("patterns.searches.api")),
     path("", include("lifeserver.accounts.api")),
     path("", include("rooms.api.urls")),
     path("", include(play.urls.api)),
@@ -20,6 +21,7 @@ urlpatterns = [
     path("", include(play.urls.pages)),
     path("open", TemplateView.as_view(template_name="open.html")),
     path("", include("patterns.pages.urls")),
+    path("", include("patterns.searches.pages")),
     path("", include("lifeserver.accounts.urls")),
     path("", include("lifeserver.pages")),
     path("admin/", admin.site.urls),

@@ -5,11 +5,19 @@ import gc
 import resource
 import sys
 
-from benchmarks.load import audience, rig, worker
+from benchmarks.load import audience, rig, searches, worker
 
 SCENARIOS = {
     scenario.__name__: scenario
-    for scenario in (audience.crowd, audience.uvicorn, audience.studio, worker.rooms, worker.recovery, audience.churn)
+    for scenario in (
+        audience.crowd,
+        audience.uvicorn,
+        audience.studio,
+        searches.searching,
+        worker.rooms,
+        worker.recovery,
+        audience.churn,
+    )
 }
 
 

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 
+import patterns.searches.services
 import patterns.services
 import play.challenges.attempts
 import play.matches.services
@@ -34,6 +35,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
                 play.matches.services.transfer(guest, user)
                 rooms.services.transfer(guest, user)
                 patterns.services.transfer(guest, user)
+                patterns.searches.services.transfer(guest, user)
                 play.challenges.attempts.transfer(guest, user)
                 guest.delete()
         request.session.pop(guests.SESSION_KEY, None)

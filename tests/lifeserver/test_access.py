@@ -114,6 +114,22 @@ POST   /api/v1/challenges/$challenge/attempts/    401   201   200   200   201
 POST   /api/v1/challenges/$challenge/check/       200   200   200   200   200   {"cells": []}
 DELETE /api/v1/challenges/$challenge/             401   403   403   403   204
 
+GET    /explore                                   200   200   200   200   200
+GET    /s/$search                                 200   200   200   200   200
+GET    /s/$secret                                 404   404   404   404   200
+GET    /api/v1/searches/                          200   200   200   200   200
+POST   /api/v1/searches/                          401   201   201   201   201   {"soups": 1}
+GET    /api/v1/searches/finds/                    200   200   200   200   200
+GET    /api/v1/searches/$search/                  200   200   200   200   200
+GET    /api/v1/searches/$secret/                  404   404   404   404   200
+GET    /api/v1/searches/$secret/progress/         404   404   404   404   200
+GET    /api/v1/searches/$secret/finds/            404   404   404   404   200
+GET    /api/v1/searches/$secret/soups/0/          404   404   404   404   200
+PATCH  /api/v1/searches/$search/                  401   403   403   403   200   {"visibility": "unlisted"}
+PATCH  /api/v1/searches/$secret/                  401   404   404   404   200   {}
+DELETE /api/v1/searches/$search/                  401   403   403   403   200
+DELETE /api/v1/searches/$secret/                  401   404   404   404   200
+
 GET    /api/v1/rooms/                             200   200   200   200   200
 GET    /api/v1/rooms/?mine=true                   401   200   200   200   200
 POST   /api/v1/rooms/                             401   201   201   201   201   {}
@@ -185,6 +201,7 @@ CARRIED_OUT = {"ack", "nothing_to_undo", "nothing_to_redo", "generations_ran"}  
 FOR_A_MATCH = ("turn", "resign")  # whose referee decides who may
 MADE_UP = dict.fromkeys(("room", "public", "private", "token", "snapshot", "viewer", "editor"), "1")
 MADE_UP |= {"match": "1", "challenge": "1", "attempt": "1", "goal": '{"type": "dies", "within": 1}'}
+MADE_UP |= {"search": "1", "secret": "1"}
 MADE_UP["job"] = "00000000-0000-0000-0000-000000000000"
 
 
@@ -250,6 +267,9 @@ def furnish_all(people):
         names[visibility] = owner.make("patterns/", source=GLIDER, visibility=visibility, name=f"{visibility}-ship")[
             "slug"
         ]
+    for name, visibility in {"search": "public", "secret": "private"}.items():
+        names[name] = owner.make("searches/", soups=1, seed=f"{visibility}-ship", visibility=visibility)["id"]
+        owner.ask("DELETE", f"/api/v1/searches/{names[name]}/")  # so that the owner may start another
     names["job"] = owner.make("render/", source=GLIDER, width=64, wait=False)["id"]
     eventually(lambda: owner.get(f"/api/v1/jobs/{names['job']}/").json()["state"] == "done", 120)
     names["match"] = owner.make("matches/", clock=600)["slug"]

@@ -2,6 +2,7 @@
 
 import { h, render } from "preact";
 import { request } from "../shared/api.js";
+import { explore } from "../shared/explore.js";
 import { setTheme, THEMES, theme } from "../shared/theme.js";
 import { Toasts, toast } from "../shared/toasts.js";
 import { copy, find, onPress } from "./dom.js";
@@ -52,6 +53,10 @@ for (const button of document.querySelectorAll("[data-copy]")) {
     await copy(field.value);
     toast("Copied.");
   });
+}
+
+for (const button of document.querySelectorAll("[data-explore]")) {
+  onPress(button, () => explore(button.getAttribute("data-explore") ?? ""));
 }
 
 // A browser says nothing of why a download failed, so the file is fetched first. The link then finds it in the cache.

@@ -24,6 +24,9 @@ def real_keys(api, path):
         return {"slug": api.post("patterns/glider/fork/").json()["slug"]}
     if "/rooms/{" in path:
         return {"slug": api.post("rooms/", json={"width": 32, "height": 32}).json()["slug"]}
+    if "/searches/{" in path:
+        search = {"id": api.post("searches/", json={"soups": 1}).json()["id"]}
+        return {**search, "number": 0} if "{number}" in path else search
     if "/jobs/{" in path:
         return {"id": api.post("render/?wait=false&width=64", content=GLIDER).json()["id"]}
     return {}
@@ -41,6 +44,9 @@ def try_operation(operation, api, mode):
         case.call_and_validate(headers={"Authorization": api.headers["Authorization"]}, checks=CHECKS)
 
     check()
+    if operation.label == "POST /api/v1/searches/":  # or they would keep the worker busy for minutes
+        for search in api.get("searches/?mine=true").json()["results"]:
+            api.delete(f"searches/{search['id']}/")
 
 
 def test_no_request_gets_a_500_or_an_answer_outside_the_schema(cluster, subtests):

@@ -10,6 +10,7 @@ import { board, can, room, slug } from "../../session/state.js";
 import { submitting, useWork, WorkError } from "../controls.js";
 import { SpeedControl } from "../transport.js";
 import { BoardForm, HistorySwitch } from "./board-settings.js";
+import { Exploring } from "./exploring.js";
 
 /** @typedef {Event & {currentTarget: HTMLInputElement}} Change */
 
@@ -78,7 +79,8 @@ function Settings() {
       <${BudgetSettings} />
       ${state && html`<${BoardForm} key=${[state.rule, state.topology, state.width, state.height].join()} state=${state} />`}
       ${can("manage") && html`<${RoomNameForm} />`}
-    </section>`;
+    </section>
+    <${Exploring} />`;
 }
 
 export const settingsPanel = { title: "Settings", View: Settings };
