@@ -161,8 +161,9 @@ def _widened(course: Course, low: int, high: int, generation: int) -> Course:
 def _objects(keys: Keys, table: Table, period: int, specimens: Specimens) -> Keys:
     """The hashes of the groups of cells that do not affect one another; none if one of them is not periodic."""
     groups, parents, span = np.arange(len(keys)), np.arange(len(keys)), 4 * max(period, 2)
+    any_neighbour = _ANY_NEIGHBOUR.copy()  # a constant has a type of its own, for which `step` would be compiled again
     for _ in range(span):
-        keys, groups = step_groups(keys, groups, parents, table, step(keys, _ANY_NEIGHBOUR.copy()))
+        keys, groups = step_groups(keys, groups, parents, table, step(keys, any_neighbour))
     objects, count = np.empty(len(keys), dtype=np.int64), 0
     for group in range(len(parents)):
         if parents[group] != group:

@@ -9,7 +9,9 @@ from engine.analysis.names import object_name
 SAMPLES = 5  # of each object
 LONGEST = 10
 TRIAL = 100  # the soups that tell whether a rule is explosive
-MOST_KINDS = 50_000  # at which a search should stop, since in some rules nearly every soup makes a new object
+MOST_KINDS = 50_000
+MOST_CHARACTERS = 20_000_000  # in all apgcodes together
+MOST_UNDETERMINED = 1_000_000
 
 
 class Find(TypedDict):
@@ -68,6 +70,15 @@ def is_explosive(census: Census) -> bool:
     """
     tried, unsettled = min(census["soups"], TRIAL), sum(number < TRIAL for number in census["undetermined"])
     return 5 * unsettled > tried and unsettled >= min(tried, 5)
+
+
+def is_full(census: Census) -> bool:
+    """Whether a search should stop to keep within its memory. In some rules every soup makes a new, large object."""
+    return (
+        len(census["census"]) >= MOST_KINDS
+        or len(census["undetermined"]) >= MOST_UNDETERMINED
+        or sum(len(find["apgcode"]) for find in census["census"]) >= MOST_CHARACTERS
+    )
 
 
 def name_of(apgcode: str) -> str:

@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from functools import cache
+from multiprocessing.synchronize import Barrier
 
 from engine.soups.census import TRIAL, Census, merge, to_beat
 from engine.soups.searching import Searcher
@@ -18,17 +18,20 @@ _SHARD_SECONDS = 0.3
 _FIRST_SHARD = 10
 _AHEAD = 4  # shards for each process that may be under way, so that a slow one does not hold up the rest
 
-_searcher = cache(Searcher)
-_started: threading.Barrier
+# In each process of a pool:
+_searcher: Searcher
+_started: Barrier
 
 
 class Pool(ProcessPoolExecutor):
     """Processes that are ready to search once it is made. Use it in a `with` statement."""
 
     def __init__(self, soups: Soups, processes: int) -> None:
-        _searcher(soups)  # here, so that the kernels are compiled only once
-        self._soups, self._count = soups, processes
-        super().__init__(processes, initializer=_start, initargs=(soups, multiprocessing.Barrier(processes)))
+        Searcher(soups)  # here, so that the kernels are compiled only once
+        self._count = processes
+        super().__init__(
+            processes, initializer=_start, initargs=(soups, multiprocessing.get_context().Barrier(processes))
+        )
         for waiting in [self.submit(_wait) for _ in range(processes)]:
             waiting.result()
 
@@ -41,22 +44,24 @@ class Pool(ProcessPoolExecutor):
                 while start < end and len(shards) < _AHEAD * self._count:
                     # The last shards are smaller, so that the processes finish together.
                     stop = min(start + size, start + _FIRST_SHARD + (end - start) // (2 * self._count), end)
-                    shards.append(self.submit(_search, self._soups, range(start, stop), to_beat(census["longest"])))
+                    shards.append(self.submit(_search, range(start, stop), to_beat(census["longest"])))
                     start = stop
-                shard, seconds = shards.popleft().result()
-                size = int(min(4 * size, 1 + shard["soups"] * _SHARD_SECONDS / seconds))
-                yield (census := merge([census, shard]))
+                done = [shards.popleft().result()]
+                while shards and shards[0].done():  # a large census takes longer to merge than a shard to finish
+                    done.append(shards.popleft().result())
+                rate = sum(shard["soups"] for shard, _ in done) / sum(seconds for _, seconds in done)
+                size = int(min(4 * size, 1 + rate * _SHARD_SECONDS))
+                yield (census := merge([census, *(shard for shard, _ in done)]))
 
     def __exit__(self, *_: object) -> None:
         self.shutdown(cancel_futures=True)
 
 
-def _start(soups: Soups, started: threading.Barrier) -> None:
-    global _started
-    _started = started
+def _start(soups: Soups, started: Barrier) -> None:
+    global _searcher, _started
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and is for the first to act on
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _searcher(soups)
+    _searcher, _started = Searcher(soups), started
 
 
 def _end_with_parent() -> None:
@@ -69,6 +74,6 @@ def _wait() -> None:
     _started.wait()
 
 
-def _search(soups: Soups, numbers: range, at_least: int) -> tuple[Census, float]:
+def _search(numbers: range, at_least: int) -> tuple[Census, float]:
     start = time.perf_counter()
-    return _searcher(soups).search(numbers, at_least=at_least), time.perf_counter() - start
+    return _searcher.search(numbers, at_least=at_least), time.perf_counter() - start

@@ -18,7 +18,7 @@ UNSETTLED = -1
 _FEW_TILES = 256
 _LEAST_RUN = 6  # steps for which the population must have repeated
 _BATCH_WORK = 1 << 22
-_BATCH_SPECIMENS = 1 << 12
+_NAMING_WORK = 32  # what each cell in each phase of a new object will take, as steps of a tile
 _CENTRED = -12 * (ROW + 1)  # puts a soup without symmetry in the middle of a tile
 
 Numbers = NDArray[np.int64]
@@ -117,14 +117,17 @@ def run_soups(
     """
     populations, specimens, ash = _workspace()
     objects, total, done = [0], 0, 0
-    while done < len(squares) and total < _BATCH_WORK and len(specimens) < _BATCH_SPECIMENS:
+    while done < len(squares) and total < _BATCH_WORK:
         _load_soup(board, squares[done])
+        met = len(specimens)
         settled, since, work = _settle(board, table, populations, known, specimens, ash)
         before = len(objects)
         for _, cluster in ash:
             for name in cluster.objects:
                 objects.append(name)
         ends[done, 0], ends[done, 1], ends[done, 2] = settled, since, len(objects) - before
+        for _, keys, period, _ in specimens[met:]:
+            work += _NAMING_WORK * len(keys) * period
         total, done = total + work, done + 1
     return done, np.array(objects)[1:], specimens
 

@@ -7,6 +7,7 @@ from math import inf
 
 import numpy as np
 
+from engine.analysis.identity import load_kernels
 from engine.analysis.kernels import Keys, checksum
 from engine.analysis.objects import Cycle, merged
 from engine.analysis.settling import first_generation_explained
@@ -16,7 +17,7 @@ from engine.rule.programs import TableProgram
 from engine.soups.ash import Specimens
 from engine.soups.census import SAMPLES, Census, Find, Lifespan, longest_of, merge, name_of, to_beat
 from engine.soups.running import UNSETTLED, Numbers, new_known, run_again, run_soups
-from engine.soups.seeds import Soups, Squares
+from engine.soups.seeds import SIDE, Soups, Squares
 from engine.soups.stepping import code_for
 from engine.soups.tiles import new_board
 
@@ -45,9 +46,7 @@ class Searcher:
         self._soups, self._stepper, self._code = soups, Stepper(soups.rule, inf), code_for(program.table)
         self._table, self._board = np.array(bytearray(program.table), dtype=np.uint8), new_board(self._code)
         self._forget()
-        no_squares = np.zeros_like(soups.squares([0]))
-        run_soups(self._board, self._table, self._known, no_squares, np.empty((1, 3), dtype=np.int64))
-        self._lifespan(no_squares[0], 0)
+        self._load_kernels()
 
     def search(
         self,
@@ -70,6 +69,12 @@ class Searcher:
             if time.monotonic() > deadline:
                 break
         return self._ranked(census, unranked, at_least) if unranked else census
+
+    def _load_kernels(self) -> None:
+        load_kernels()
+        empty = np.zeros((1, SIDE, SIDE), dtype=np.uint8)
+        run_soups(self._board, self._table, self._known, empty, np.empty((1, 3), dtype=np.int64))
+        self._lifespan(empty[0], 0)
 
     def _batches(self, numbers: range) -> Iterator[tuple[Numbers, Numbers, Numbers]]:
         """Soups' numbers, with their ends and the hashes of their objects as `run_soups` gives them."""
@@ -104,7 +109,7 @@ class Searcher:
         ):
             code = self._cycles[name].apgcode
             assert code
-            samples = np.unique(makers)[:SAMPLES].tolist()
+            samples = makers[np.diff(makers, prepend=-1) != 0][:SAMPLES].tolist()
             finds.append(Find(apgcode=code, name=name_of(code), count=len(makers), samples=samples))
         return Census(
             soups=len(numbers), census=finds, longest=[], undetermined=numbers[ends[:, 0] == UNSETTLED].tolist()

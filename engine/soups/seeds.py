@@ -82,17 +82,19 @@ class Soups:
 
 def _quarters(group: str, hashes: Squares) -> tuple[Squares, Squares, Squares]:
     """The lower right quarter, and what is mirrored into the quarters beside it and into the one opposite."""
-    nothing, swapped, is_upper = np.zeros_like(hashes), hashes.swapaxes(1, 2), ~np.tri(_HALF, k=-1, dtype=np.bool_)
-    upper, lower = np.where(is_upper, hashes, swapped), np.where(is_upper, swapped, hashes)
+    nothing, own, beside = np.zeros_like(hashes), hashes, hashes.swapaxes(1, 2)
+    if group in ("D2_x", "D4_x", "D8"):  # each half of the hash is mirrored in the diagonal
+        is_upper = ~np.tri(_HALF, k=-1, dtype=np.bool_)
+        own, beside = np.where(is_upper, hashes, beside), np.where(is_upper, beside, hashes)
     return {
-        "C1": (hashes, nothing, nothing),
-        "C2": (hashes, nothing, hashes),
-        "C4": (hashes, swapped, hashes),
-        "D2_+": (hashes, hashes, nothing),
-        "D2_x": (upper, nothing, nothing),
-        "D4_+": (hashes, hashes, hashes),
-        "D4_x": (upper, lower, upper),
-        "D8": (upper, upper, upper),
+        "C1": (own, nothing, nothing),
+        "C2": (own, nothing, own),
+        "C4": (own, beside, own),
+        "D2_+": (own, own, nothing),
+        "D2_x": (own, nothing, nothing),
+        "D4_+": (own, own, own),
+        "D4_x": (own, beside, own),
+        "D8": (own, own, own),
     }[group]
 
 

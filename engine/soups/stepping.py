@@ -4,7 +4,7 @@ A tile is 32 rows of 32 bits, which is two registers of AVX-512. Its own cells a
 is empty in memory, and is filled from the neighbours for a step; each generation then spoils one ring of it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial, reduce
 from itertools import product
 from typing import Any
@@ -16,6 +16,7 @@ from engine.compiling import intrinsic
 from engine.grid.gates import Gate, gates_for
 from engine.grid.jit import Code, Logic, compile_step
 from engine.grid.vectors import COMPILED_ROWS
+from engine.rule.neighbourhoods import CENTRE
 
 STRIDE = 4  # generations in a step, and so the width of the margin
 ROWS = 32
@@ -69,10 +70,7 @@ def _module(table: bytes, logic: Logic) -> Any:
         return builder.gep(planes, [builder.add(builder.mul(tile, _INT(PLANES)), plane)])
 
     before = builder.load(address(tile, plane), align=4)
-    cells, trail = builder.gathered([address(each, plane) for each in around]), _TILE(None)
-    generation = _generation(table, builder)
-    for _ in range(STRIDE):
-        cells, trail = generation(cells), builder.or_(trail, cells)
+    cells, trail = _stepped(builder, table, builder.gathered([address(each, plane) for each in around]))
     own = _TILE([_EDGES[1] * (_EDGES[1] >> row & 1) for row in range(ROWS)])
     cells, trail_address = builder.and_(cells, own), address(tile, _INT(TRAIL))
     builder.store(cells, address(tile, builder.xor(plane, _INT(1))), align=4)
@@ -84,28 +82,38 @@ def _module(table: bytes, logic: Logic) -> Any:
     more_gains = builder.add(gains, builder.sub(builder.counts(cells), builder.counts(before)))
     for phi, first, later in ((index, _INT(0), next_index), (gains, _TILE(None), more_gains)):
         phi.add_incoming(first, entry)
-        phi.add_incoming(later, loop)
+        phi.add_incoming(later, builder.block)
     builder.cbranch(builder.icmp_signed("<", next_index, count), loop, done)
     builder.position_at_end(done)
     builder.ret(builder.on_lanes("llvm.vector.reduce.add", _INT, more_gains))
     return module
 
 
-def _generation(table: bytes, builder: "_Builder") -> Callable[[Any], Any]:
+def _stepped(builder: "_Builder", table: bytes, first: Any) -> tuple[Any, Any]:
+    """The cells after STRIDE generations, and all that were alive before then."""
+    entry, loop, done = builder.block, builder.append_basic_block(), builder.append_basic_block()
+    builder.branch(loop)
+    builder.position_at_end(loop)
+    phis = count, cells, trail = builder.phi(_INT), builder.phi(_TILE), builder.phi(_TILE)
+    later = builder.add(count, _INT(1)), _generation(builder, table, cells), builder.or_(trail, cells)
+    for phi, at_first, then in zip(phis, (_INT(0), first, _TILE(None)), later, strict=True):
+        phi.add_incoming(at_first, entry)
+        phi.add_incoming(then, loop)
+    builder.cbranch(builder.icmp_signed("<", later[0], _INT(STRIDE)), loop, done)
+    builder.position_at_end(done)
+    return later[1:]
+
+
+def _generation(builder: "_Builder", table: bytes, cells: Any) -> Any:
     """A totalistic rule adds up each column of three once for all three cells that see it, which halves its work."""
-    outcomes = {(cells.bit_count(), cells >> 4 & 1): table[cells] for cells in range(512)}
-    is_totalistic = all(outcomes[cells.bit_count(), cells >> 4 & 1] == table[cells] for cells in range(512))
-    totals = (((n & 1) + (n & 2) + (n >> 1 & 6), n >> 4 & 1) for n in range(512))  # the bits weigh 1, 2, 2 and 4
-    gates = gates_for(bytes(outcomes.get(total, 0) for total in totals) if is_totalistic else table)
-
-    def generation(cells: Any) -> Any:
-        if not is_totalistic:
-            return builder.circuit(gates, [each for row in builder.column(cells) for each in builder.row(row)])
-        ones, twos = builder.added(builder.column(cells))
-        bits = [*builder.added(builder.row(ones)), *builder.added(builder.row(twos))]
-        return builder.circuit(gates, [*bits, *[cells] * 5])
-
-    return generation
+    kinds = [(neighbourhood.bit_count(), neighbourhood & CENTRE) for neighbourhood in range(512)]
+    outcomes = dict(zip(kinds, table, strict=True))
+    if bytes(outcomes[kind] for kind in kinds) != table:
+        return builder.circuit(gates_for(table), [each for row in builder.column(cells) for each in builder.row(row)])
+    ones, twos = builder.added(builder.column(cells))
+    bits = [*builder.added(builder.row(ones)), *builder.added(builder.row(twos))]  # they weigh 1, 2, 2 and 4
+    by_bits = bytes(outcomes.get(((n & 3) + (n >> 1 & 6), n & CENTRE), 0) for n in range(512))
+    return builder.circuit(gates_for(by_bits), [*bits, *[cells] * 5])
 
 
 class _Builder(ir.IRBuilder):  # type: ignore[misc]

@@ -11,8 +11,8 @@ from django.core.management import CommandError, CommandParser
 
 from engine import LifeError, write_pattern
 from engine.analysis.names import counted
-from engine.soups import SYMMETRIES, Census, Soups, is_explosive, merge, search
-from engine.soups.census import MOST_KINDS, TRIAL
+from engine.soups import SYMMETRIES, Census, Soups, is_explosive, is_full, merge, search
+from engine.soups.census import TRIAL
 from engine.soups.parallel import Pool
 from lifeserver.management.pattern_command import StandaloneCommand, progress_bar, whole_number
 
@@ -73,8 +73,8 @@ class Command(StandaloneCommand):
 def _why_stop(census: Census, *, keep_going: bool) -> str | None:
     if census["soups"] == TRIAL and is_explosive(census) and not keep_going:
         return f"The rule is explosive, so the search stopped after {TRIAL} soups. --keep-going searches on."
-    if len(census["census"]) >= MOST_KINDS:
-        return f"The search stopped, since a census is full at {MOST_KINDS:,} kinds of object."
+    if is_full(census):
+        return "The search stopped, since its census has no room for more. Go on with another seed."
     return None
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from engine import Pattern, identify, read_pattern
-from engine.soups import Soups, is_explosive, merge, search, searching
+from engine.soups import Soups, is_explosive, is_full, merge, search, searching
 from engine.soups.census import LONGEST, SAMPLES, TRIAL
 from engine.soups.searching import Searcher
 from engine.soups.seeds import SIDE
@@ -133,3 +133,13 @@ def test_an_explosive_rule_is_told_from_one_with_a_few_replicators(rule, explode
     census = search(Soups.parse(rule, seed="a"), range(TRIAL))
     assert census["undetermined"]
     assert is_explosive(census) == explodes
+
+
+@pytest.mark.parametrize(
+    ("rule", "limit", "value"),
+    [("Assimilation", "MOST_KINDS", 20), ("Assimilation", "MOST_CHARACTERS", 1000), ("Seeds", "MOST_UNDETERMINED", 20)],
+)
+def test_a_census_fills_up_with_kinds_with_their_codes_or_with_undetermined_soups(monkeypatch, rule, limit, value):
+    monkeypatch.setattr(f"engine.soups.census.{limit}", value)
+    soups = Soups.parse(rule, seed="a")
+    assert [is_full(search(soups, range(count))) for count in (2, 20)] == [False, True]
