@@ -145,7 +145,7 @@ class SearchViewSet(viewsets.GenericViewSet[Search]):
         return self.page_of(Tally.of_rule(series.rule, symmetry and series.symmetry), query)
 
     def page_of(self, tally: Tally, query: dict[str, Any]) -> Response:
-        totals: Any = self.paginate_queryset(tally.totals(**query))
+        totals = self.paginate_queryset(tally.totals(**query)) or []
         finds = tally.described(totals, self.request.user)
         return self.get_paginated_response(forms.FindSerializer(finds, many=True).data)
 

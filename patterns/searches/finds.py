@@ -44,7 +44,7 @@ class Tally:
 
     def totals(
         self, *, kind: Find.Kind | None = None, rare: bool = False, new: bool = False, ordering: str = "-count"
-    ) -> QuerySet[Find, Any]:
+    ) -> QuerySet[Any, Any]:
         """For each object, how often it was met, and the row of the search that met it first."""
         finds = Find.objects.filter(search__in=self.searches)
         if kind is not None:
