@@ -27,7 +27,8 @@ class CopiesSerializer(serializers.Serializer[Any]):
 
 
 class FindView(RoomsView):
-    permission_classes = (AllowAny,)  # it only reads, and is a POST because it takes a file
+    # It only reads, and is a POST because it takes a file.
+    permission_classes = (AllowAny,)  # type: ignore[assignment]
     parser_classes = files.FILE_PARSERS
     throttle_scope = "computing"
 
