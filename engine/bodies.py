@@ -36,8 +36,8 @@ class Body(ABC):
     def top_state(self) -> int: ...
 
     @abstractmethod
-    def array(self) -> States:
-        """The bounding box, as rows of states."""
+    def array(self, part: Box | None = None) -> States:
+        """The bounding box, or a box within it, as rows of states."""
 
     @abstractmethod
     def oriented(self, orientation: int) -> "Body": ...
@@ -91,9 +91,13 @@ class CellList(Body):
     def top_state(self) -> int:
         return min(self.population, 1) if self._states is None else int(self._states.max())
 
-    def array(self) -> States:
-        rows = np.zeros((self.height, self.width), np.uint8)
-        rows[self._cells[:, 1], self._cells[:, 0]] = self.states()
+    def array(self, part: Box | None = None) -> States:
+        cells, states, size = self._cells, self.states(), (self.height, self.width)
+        if part:
+            inside = part.contains(cells)
+            cells, states, size = cells[inside] - as_cells(part[:2]), states[inside], (part.height, part.width)
+        rows = np.zeros(size, np.uint8)
+        rows[cells[:, 1], cells[:, 0]] = states
         return rows
 
     def oriented(self, orientation: int) -> "CellList":
@@ -143,8 +147,9 @@ class Tree(Body):
         is_plain = self.nodes.leaves.shape[1] == LEAF_SIDE
         return min(self.population, 1) if is_plain else int(self.nodes.leaf_states().max())
 
-    def array(self) -> States:
-        return self.nodes.array(self.box) if self.population else np.zeros((0, 0), np.uint8)
+    def array(self, part: Box | None = None) -> States:
+        box = part.moved(self.box.x, self.box.y) if part else self.box
+        return self.nodes.array(box) if self.population else np.zeros((0, 0), np.uint8)
 
     def oriented(self, orientation: int) -> "Tree":
         return Tree(self.nodes.oriented(orientation)) if orientation else self

@@ -7,6 +7,7 @@ MAX_GRID_SIDE = 4096
 MAX_BOARD_BYTES = 512 * 2**20  # of a board that is not held to those sides
 MAX_BYTES = 32 * 2**20  # of a file, and again after gunzip: room for the RLE of any board
 MAX_CELLS = MAX_GRID_SIDE**2  # held as a list; a macrocell's tree may hold any number
+MAX_ARRAY_BYTES = 2**30  # of `Pattern.to_numpy`
 MAX_COORDINATE = 10**18  # so that the difference of two coordinates fits in 64 bits
 MAX_COMMENT_LINES = 100_000
 

@@ -1,20 +1,28 @@
 """A pattern is a value: cells in their states, and what its file said about them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.bodies import MOST_LISTED, Body, CellList
-from engine.geometry import Box, Cells, as_cells
-from engine.limits import check_coordinates
+from engine.bodies import MOST_LISTED, Body, CellList, body_of
+from engine.errors import LifeError, PatternTooLarge
+from engine.geometry import MIRROR_LEFT_RIGHT, MIRROR_TOP_BOTTOM, SWAP_AXES, Box, Cells, as_cells
+from engine.limits import MAX_ARRAY_BYTES, check_coordinates
 from engine.planes import States
 from engine.rule import LIFE, Rule
 from engine.space import Space
 
 _REACH = 16  # cells this far apart can be parts of one object, as in a gun
 _NARROWEST_CUT = 4  # cells this far apart do not feel each other
+_QUARTER_TURNS = (
+    0,
+    SWAP_AXES | MIRROR_LEFT_RIGHT,
+    MIRROR_LEFT_RIGHT | MIRROR_TOP_BOTTOM,
+    SWAP_AXES | MIRROR_TOP_BOTTOM,
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,30 @@ class Pattern:
         check_coordinates(box.x, box.y, box.right - 1, box.bottom - 1)
         return cls(CellList(cells, states), rule, **{"x": box.x, "y": box.y, **metadata})
 
+    @classmethod
+    def from_numpy(cls, array: ArrayLike, rule: Rule | str = LIFE, **metadata: Any) -> "Pattern":
+        """The pattern of these rows of states or booleans. The array's corner is at 0,0."""
+        rows, rule = np.asarray(array), Rule.parse(rule)
+        if rows.ndim != 2:
+            raise LifeError(f"A pattern needs an array of rows and columns, not one of shape {rows.shape}.")
+        if rows.dtype.kind not in "biuf" or (rows.dtype.kind == "f" and (rows % 1 != 0).any()):
+            raise LifeError("A pattern's states are whole numbers. Compare the array with a threshold, as in a > 0.5.")
+        body, box = body_of(rule.checked(rows))
+        return cls(body, rule, **{"x": box.x, "y": box.y, **metadata})
+
+    def to_numpy(self, box: tuple[int, int, int, int] | None = None) -> States:
+        """Rows of states: those of the bounding box, or of another x, y, width and height, such as a whole board."""
+        wanted = Box(*box) if box else self.box
+        if min(wanted.width, wanted.height) < 0:
+            raise LifeError("A box cannot have a negative width or height.")
+        if wanted.area > MAX_ARRAY_BYTES:
+            size = f"{wanted.width:,} by {wanted.height:,} cells would take {wanted.area / 2**30:,.1f} GiB"
+            raise PatternTooLarge(f"An array of {size}, and the limit is {MAX_ARRAY_BYTES >> 30} GiB. Give a box.")
+        rows = np.zeros((wanted.height, wanted.width), np.uint8)
+        if shared := wanted.intersection(self.box):
+            rows[shared.moved(-wanted.x, -wanted.y).slices] = self.body.array(shared.moved(-self.x, -self.y))
+        return rows
+
     @property
     def width(self) -> int:
         return self.body.width
@@ -72,6 +104,45 @@ class Pattern:
     def oriented(self, orientation: int) -> "Pattern":
         """The pattern turned or mirrored (see engine.geometry), with its corner where it was."""
         return replace(self, body=self.body.oriented(orientation))
+
+    def turned(self, quarters: int = 1) -> "Pattern":
+        """Clockwise, with its corner where it was."""
+        return self.oriented(_QUARTER_TURNS[quarters % 4])
+
+    def mirrored(self, *, top_to_bottom: bool = False) -> "Pattern":
+        """Left to right, unless it is asked otherwise, with its corner where it was."""
+        return self.oriented(MIRROR_TOP_BOTTOM if top_to_bottom else MIRROR_LEFT_RIGHT)
+
+    def shifted(self, dx: int, dy: int) -> "Pattern":
+        return replace(self, x=self.x + int(dx), y=self.y + int(dy))
+
+    def same_cells(self, other: "Pattern", *, anywhere: bool = False) -> bool:
+        """Unlike ==, this pays no heed to names, rules or generations and, with `anywhere`, to places."""
+        return self.body == other.body and (anywhere or not self.population or self.box == other.box)
+
+    def __or__(self, other: "Pattern") -> "Pattern":
+        """The cells of both. Where they meet, the other's state counts."""
+        return self._combined(other, lambda own, others: np.where(others, others, own))
+
+    def __and__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, lambda own, others: own * (others > 0))
+
+    def __sub__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, lambda own, others: own * (others == 0))
+
+    def __xor__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, lambda own, others: own * (others == 0) + others * (own == 0))
+
+    def _combined(self, other: "Pattern", choose: Callable[[States, States], NDArray[Any]]) -> "Pattern":
+        """A new pattern under this one's rule, with a state chosen for each cell of either."""
+        if not isinstance(other, Pattern):
+            raise TypeError(f"A Pattern combines with another, not with a {type(other).__name__}.")
+        placed = [pattern.cells() + as_cells((pattern.x, pattern.y)) for pattern in (self, other)]
+        cells, places = np.unique(np.concatenate(placed), axis=0, return_inverse=True)
+        own, others = np.zeros((2, len(cells)), np.uint8)
+        own[places.ravel()[: self.population]] = self.states()
+        others[places.ravel()[self.population :]] = other.states()
+        return self.from_cells(cells, self.rule, states=choose(own, others), grid=self.grid)
 
     def joined(self) -> "Pattern":
         """On a torus, the same cells moved round it until no seam runs through them, where that can be done."""

@@ -19,6 +19,7 @@ from engine.formats.plaintext import HASH_PICTURE, ROW, read_hash_picture, read_
 from engine.formats.rle import HEADER_LINE, PREAMBLE, notices_of_more, read_rle, write_rle
 from engine.formats.rule_files import detach
 from engine.formats.source import BLANK, decode, end_of, error_at, unwrap
+from engine.limits import MAX_BYTES
 from engine.pattern import Pattern
 
 
@@ -44,11 +45,16 @@ _WHOLE_ROW = re.compile(rf"{ROW}{BLANK}*+$|[.O*]{{2}}[^$\n]*+$", re.MULTILINE)
 _LINE_OF_RUNS = re.compile(r"^[^!#$\n]*+\$", re.MULTILINE)
 
 
-def read_pattern(data: bytes | str, *, all_states: bool = False, rules: str | PathLike[str] | None = None) -> Pattern:
-    """Read a file or a paste in any format of docs/formats.md, gzipped or not. Bad input raises LifeError.
+def read_pattern(
+    data: bytes | str | PathLike[str], *, all_states: bool = False, rules: str | PathLike[str] | None = None
+) -> Pattern:
+    """Read a file, a paste or what is at a Path, in any format of docs/formats.md. Bad input raises LifeError.
 
     LifeHistory is read as Life unless `all_states` is set. `rules` is a folder in which to look for rule tables.
     """
+    if isinstance(data, PathLike):
+        with Path(data).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)  # enough to be refused, if there is more
     return read_with(data, Options(all_states=all_states, rules=None if rules is None else Path(rules)))
 
 

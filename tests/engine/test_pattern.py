@@ -1,8 +1,12 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
-from engine import Pattern
+from engine import Pattern, evolve, read_pattern
 from engine.errors import LifeError, PatternTooLarge
 from tests.support.naive import cells_from, live_cells
+from tests.support.samples import GLIDER
 
 
 @pytest.mark.parametrize("far", [7, 10**18])
@@ -26,3 +30,68 @@ def test_cells_that_cannot_be_held_are_refused():
         Pattern.from_cells([(2 * 10**18, 0)])
     with pytest.raises(LifeError, match="pairs"):
         Pattern.from_cells([(10**30, 0)])
+
+
+@pytest.mark.parametrize("as_tree", [False, True])
+def test_an_array_goes_in_and_comes_out_whole_or_in_part(as_tree):
+    rows = np.pad(np.random.default_rng(1).integers(0, 3, (37, 50), np.uint8), ((2, 1), (5, 0)))
+    pattern = Pattern.from_numpy(rows, "/2/3")
+    pattern = replace(pattern, body=pattern.body.tree()) if as_tree else pattern
+    assert pattern.box == (5, 2, 50, 37)
+    assert pattern.to_numpy().dtype == np.uint8
+    assert np.array_equal(pattern.to_numpy(), rows[2:-1, 5:])
+    assert np.array_equal(pattern.to_numpy((0, 0, 55, 40)), rows)
+    assert np.array_equal(pattern.to_numpy((20, 0, 9, 21)), rows[:21, 20:29])
+    assert not pattern.to_numpy((-9, -9, 3, 3)).any()
+
+
+@pytest.mark.parametrize("rows", [[[0, 1], [1, 1]], np.array([[0.0, 1.0], [1.0, 1.0]]), [[False, True], [True, True]]])
+def test_lists_whole_floats_and_booleans_are_arrays_of_states(rows):
+    assert Pattern.from_numpy(rows) == read_pattern("bo$2o!")
+
+
+def test_an_empty_array_is_an_empty_pattern():
+    assert Pattern.from_numpy(np.zeros((4, 4))).to_numpy().shape == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("rows", "complaint"),
+    [([1, 0], r"shape \(2,\)"), ([[0.5]], "whole"), ([["o"]], "whole"), ([[256]], "256"), ([[-1]], "-1"), ([[2]], "2")],
+)
+def test_what_is_no_array_of_the_rules_states_is_refused(rows, complaint):
+    with pytest.raises(LifeError, match=complaint):
+        Pattern.from_numpy(rows)
+
+
+def test_an_array_too_large_to_make_is_refused_with_its_size():
+    with pytest.raises(PatternTooLarge, match=r"1,000,001 by 1,000,001 cells would take 931\.3 GiB"):
+        Pattern.from_cells([(0, 0), (10**6, 10**6)]).to_numpy()
+
+
+def test_turning_and_mirroring_agree_with_numpy():
+    hook = read_pattern("4o$o!")
+    for quarters in range(-1, 5):
+        assert np.array_equal(hook.turned(quarters).to_numpy(), np.rot90(hook.to_numpy(), -quarters))
+    assert np.array_equal(hook.mirrored().to_numpy(), np.fliplr(hook.to_numpy()))
+    assert np.array_equal(hook.mirrored(top_to_bottom=True).to_numpy(), np.flipud(hook.to_numpy()))
+
+
+def test_patterns_combine_where_they_lie():
+    left, right = Pattern.from_numpy([[1, 2, 1]], "/2/3"), Pattern.from_numpy([[1, 2, 2]], "/2/3").shifted(1, 0)
+    results = [left | right, left & right, left - right, left ^ right, left - left]
+    rows = [result.to_numpy((0, 0, 4, 1))[0].tolist() for result in results]
+    assert rows == [[1, 1, 2, 2], [0, 2, 1, 0], [1, 0, 0, 0], [1, 0, 0, 2], [0, 0, 0, 0]]
+
+
+def test_the_same_cells_are_known_whatever_their_name_and_generation():
+    glider = read_pattern(f"#N Glider\n{GLIDER}")
+    later = evolve(read_pattern(GLIDER), 4)
+    assert later.same_cells(glider.shifted(1, 1))
+    assert later.same_cells(glider, anywhere=True)
+    assert not later.same_cells(glider)
+    assert not later.same_cells(glider.turned(), anywhere=True)
+
+
+def test_a_path_is_read_as_its_file(tmp_path):
+    (path := tmp_path / "glider.rle").write_text(GLIDER, "utf-16")
+    assert read_pattern(path) == read_pattern(GLIDER)
