@@ -1,26 +1,16 @@
 """Plays the computer, badly: it always kills the computer's first cell. Run: python match_bot.py http://127.0.0.1:8000"""
 
 import sys
-import time
 
-import httpx
+from lifeserver.client import Client
 
-from engine import read_pattern
+room = Client(sys.argv[1]).create_match("computer", seed=1)
+print("Watch at", room.url)
 
-with httpx.Client(base_url=f"{sys.argv[1]}/api/v1/", timeout=60) as http:
-    http.headers["Authorization"] = f"Bearer {http.post('guests/').json()['token']}"
-    room = http.post("matches/", json={"opponent": "computer", "seed": 1}).json()
-    path = f"rooms/{room['slug']}"
-    print("Watch at", room["url"])
+for match in room.turns():
+    board = room.board(all_states=True)
+    x, y = board.cells()[board.states() == match.players[1].state][0]
+    room.turn(kill=(board.x + x, board.y + y))
 
-    while (match := http.get(f"{path}/match/").json())["state"] == "playing":
-        me, computer = match["players"]
-        if match["turn"] != me["id"]:
-            time.sleep(0.1)
-            continue
-        board = http.get(f"{path}/board/", params={"states": "all"}).json()
-        pattern = read_pattern(board["rle"])
-        x, y = pattern.cells()[pattern.states() == computer["state"]][0].tolist()
-        http.post(f"{path}/commands/", json={"type": "turn", "kill": [board["x"] + x, board["y"] + y]})
-
-    print(next((f"{player['name']} wins" for player in match["players"] if player["id"] == match["winner"]), "A draw"))
+match = room.match()
+print(next((f"{player.name} wins" for player in match.players if player.id == match.winner), "A draw"))

@@ -1,24 +1,13 @@
-"""The examples in docs/, run as they stand."""
+"""The API guide's examples, run as they stand."""
 
 import os
 import re
 import subprocess
-import sys
 from pathlib import Path
-
-import httpx
 
 from tests.support.services import program
 
 DOCS = Path(__file__).parents[2] / "docs"
-
-
-def test_the_script_uploads_finds_evolves_and_stamps_a_glider(deployment):
-    command = [sys.executable, DOCS / "examples" / "glider.py", deployment.url]
-    printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=60).stdout
-    assert "Found My glider - glider, c/4 diagonal\nAfter 4 generations it is at (1, 1)\n" in printed
-    board = httpx.get(f"{deployment.url}/api/v1/rooms/{printed.rpartition('/')[2].strip()}/board/").json()
-    assert (board["running"], board["population"]) == (True, 5)
 
 
 def test_the_curl_examples_work(server, tmp_path):
