@@ -1,4 +1,4 @@
-"""List, search, filter and find parts among 50,000 patterns, over HTTP from a real `serve`, on SQLite and on PostgreSQL.
+"""List, search, filter and find parts among 50,000 patterns, over HTTP from a real `serve`, on SQLite and PostgreSQL.
 
 python -m benchmarks.library [sqlite] [postgresql]
 """
