@@ -22,9 +22,9 @@ SETTLING_SHOWS_WITHIN = 500  # generations beyond twice the one at which a patte
 
 WANTED: dict[Kind, str] = {
     "still life": "never changes",
-    "oscillator": "changes and comes back, in the same place",
-    "spaceship": "travels and keeps its shape",
-    "gun": "stays in place and keeps firing spaceships",
+    "oscillator": "changes and comes back in place",
+    "spaceship": "travels and regains its shape",
+    "gun": "fires spaceships",
     "puffer": "travels and leaves things behind",
     "dies out": "dies out",
     "settles": "changes for a while and then settles",
@@ -85,7 +85,7 @@ class Is(BaseGoal, frozen=True):
 
     def __str__(self) -> str:
         has_rhythm = self.period and self.kind != "still life"
-        return f"Make something that {WANTED[self.kind]}{f', repeating {_every(self.period)}' if has_rhythm else ''}."
+        return f"Make something that {WANTED[self.kind]}{f' {_every(self.period)}' if has_rhythm else ''}."
 
     def _judge(self, board: Universe, seconds: float) -> Verdict:
         found = identify(board.extract(), seconds=seconds)

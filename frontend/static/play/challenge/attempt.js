@@ -5,7 +5,7 @@
 /** @import { Marks } from "./marks.js" */
 import { computed, signal } from "@preact/signals";
 import { putDownSelection } from "../../room/editing/selection.js";
-import { generation, onPatch, population } from "../../room/replica/client.js";
+import { generation, population } from "../../room/replica/client.js";
 import { command, on } from "../../room/session/connection.js";
 import { isRunning, play, slug, you } from "../../room/session/state.js";
 import { api } from "../../shared/api.js";
@@ -13,7 +13,7 @@ import { toasts } from "../../shared/toasts.js";
 
 /**
  * @typedef {object} Facts
- * @property {Marks & {slug: string, name: string, brief: string, hint: string, task: string, max_cells: number | null, author: {id: number, name: string} | null}} challenge
+ * @property {Marks & {slug: string, url: string, name: string, brief: string, hint: string, task: string, max_cells: number | null, author: {id: number, name: string} | null}} challenge
  * @property {{name: string, solved: boolean}} attempt
  * @property {Box} view
  * @property {{name: string, room: string, since: string} | null} shown
@@ -55,7 +55,7 @@ on("challenge", (news) => {
 function forgetVerdict() {
   verdict.value = null;
 }
-onPatch(forgetVerdict);
+on("step", ({ patches }) => patches && forgetVerdict());
 on(
   "activity",
   ({ events }) => events.some((/** @type {{action: string}} */ { action }) => action === "clear") && forgetVerdict(),

@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { generation } from "../../room/replica/client.js";
 import { can, slug } from "../../room/session/state.js";
-import { ActionButton, grouped, keepFocus } from "../../room/ui/controls.js";
+import { ActionButton, CopyField, grouped, keepFocus } from "../../room/ui/controls.js";
 import { attempt } from "../../shared/toasts.js";
 import { html, Icon } from "../../shared/ui.js";
 import { drawn, facts, hasRun, isChecking, isPupil, isTeacher, verdict } from "./attempt.js";
@@ -72,6 +72,14 @@ function Links() {
             ${shown && !isShown && html`<a class="button quiet" href="/r/${shown.room}"><${Icon} name="eye" />Watch <bdi>${shown.name}</bdi></a>`}`
       }
     </div>`;
+}
+
+/** The room's own link lets nobody in. */
+export function ChallengeLink() {
+  const hint = "Whoever opens it gets a board of their own.";
+  return (
+    facts.value && html`<${CopyField} label="Link to this challenge" value=${facts.value.challenge.url} hint=${hint} />`
+  );
 }
 
 export function Try() {

@@ -27,7 +27,10 @@ onSubmit(form, async (fields) => {
   location.replace(`/r/${slug}`);
 });
 
-if (form && "atOnce" in form.dataset) form.requestSubmit();
+if (form) {
+  find("button", HTMLButtonElement, form).disabled = false; // until now the browser would have sent the form itself
+  if ("atOnce" in form.dataset) form.requestSubmit();
+}
 
 // A class needs a copy of its own, since the wall of a challenge belongs to its author.
 for (const button of document.querySelectorAll("[data-sets]")) {

@@ -11,10 +11,11 @@ import { you } from "../../room/session/state.js";
 import { isCompact } from "../../room/ui/controls.js";
 import { addToSlot, replacePart } from "../../room/ui/slots.js";
 import { backToDrawing, facts, hasRun, tryDrawing } from "./attempt.js";
-import { Brief, isFolded, showsHint, Try } from "./controls.js";
+import { Brief, ChallengeLink, isFolded, showsHint, Try } from "./controls.js";
 import { drawMarks } from "./marks.js";
 
 const LARGEST_SCALE = 40;
+const VERDICT_SHARE = 0.05; // of the window's height, which is kept free above the bars
 
 /** Puts the challenge in the part of the window that the brief and the bars leave free. */
 function frameChallenge() {
@@ -23,7 +24,11 @@ function frameChallenge() {
   );
   if (!facts.value || !brief || !banners || !dock) return;
   const { width, height } = camera.value;
-  const [view, top, bottom] = [facts.value.view, Math.max(brief.bottom, banners.bottom), dock.top];
+  const [view, top, bottom] = [
+    facts.value.view,
+    Math.max(brief.bottom, banners.bottom),
+    dock.top - height * VERDICT_SHARE,
+  ];
   const spaces = [
     { x: 0, y: top, width, height: bottom - top },
     { x: brief.right, y: brief.top, width: width - brief.right, height: bottom - brief.top },
@@ -64,6 +69,7 @@ addActions("Challenge", [
 addLayer((pen) => facts.value && drawMarks(pen, facts.value.challenge));
 addToSlot("banners", Brief);
 addToSlot("dock", Try);
+addToSlot("share", ChallengeLink);
 replacePart("figures");
 
 /** It changes when the free space does. */
