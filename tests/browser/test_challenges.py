@@ -102,7 +102,7 @@ def test_a_teacher_makes_a_challenge_watches_helps_and_shows_a_board(new_page):
     expect(tile.locator(".generation")).not_to_be_empty(**SLOW)
 
     press(page, "Show Ada to all")
-    expect(ben.page.locator(".brief")).to_contain_text("Ada’s board", **SLOW)
+    expect(ben.page.locator(".brief")).to_contain_text("Ada\u2019s board", **SLOW)
     assert faults_of(page) == []
     press(page, "Stop showing")
     ben.page.wait_for_url(own_address, **SLOW)

@@ -22,6 +22,12 @@ def real_keys(api, path):
     """Things that exist, since generated slugs would get no further than 404."""
     if "/patterns/{" in path:
         return {"slug": api.post("patterns/glider/fork/").json()["slug"]}
+    if "/challenges/{" in path:
+        return {
+            "slug": api.post("challenges/", json={"name": "A", "goal": {"type": "dies", "within": 1}}).json()["slug"]
+        }
+    if "/challenge/" in path:
+        return {"slug": api.post("challenges/birth/attempts/").json()["slug"]}
     if "/rooms/{" in path:
         return {"slug": api.post("rooms/", json={"width": 32, "height": 32}).json()["slug"]}
     if "/searches/{" in path:
