@@ -25,17 +25,26 @@ import { can } from "../session/state.js";
 
 /** @type {Map<string, Action & {group: string}>} */
 export const actions = new Map();
+const changes = signal(0);
 /** The tool bar's tools. @type {Signal<Tool[]>} */
 export const tools = signal([]);
 
 /** @param {string} group Its heading in the list of keys @param {Action[]} list */
 export function addActions(group, list) {
   for (const action of list) actions.set(action.id, { ...action, group });
+  changes.value++;
+}
+
+/** A view that asks is drawn again when a kind of play changes the actions. @param {string} id */
+export function actionWith(id) {
+  void changes.value;
+  return actions.get(id);
 }
 
 /** Takes away their buttons and their keys. @param {string[]} ids */
 export function removeActions(ids) {
   for (const id of ids) actions.delete(id);
+  changes.value++;
   tools.value = tools.value.filter(({ id }) => !ids.includes(id));
 }
 
@@ -52,7 +61,7 @@ export function addTool(added) {
   tools.value = [...tools.value, added];
 }
 
-/** @param {Partial<Action>} action */
+/** @param {Action} action */
 export function isAllowed({ power }) {
   return !power || can(power);
 }

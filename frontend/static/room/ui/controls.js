@@ -6,7 +6,7 @@ import { useEffect, useId, useRef } from "preact/hooks";
 import { copyText } from "../../shared/clipboard.js";
 import { attempt } from "../../shared/toasts.js";
 import { html, Icon } from "../../shared/ui.js";
-import { actions, isAllowed, keyLabel } from "../actions/registry.js";
+import { actionWith, isAllowed, keyLabel } from "../actions/registry.js";
 
 const narrow = matchMedia("(max-width: 52rem), (max-height: 36rem)");
 export const isCompact = signal(narrow.matches);
@@ -29,7 +29,7 @@ export function keepFocus(event) {
  * @param {{id: string, text?: string, label?: string, icon?: string, side?: string, kind?: string}} props
  */
 export function ActionButton({ id, text, label, icon, side, kind = "quiet" }) {
-  const action = actions.get(id);
+  const action = actionWith(id);
   if (!action || !isAllowed(action)) return null;
   const [name, key, picture] = [label ?? action.label, keyLabel(action), icon ?? action.icon];
   return html`
@@ -43,7 +43,10 @@ export function ActionButton({ id, text, label, icon, side, kind = "quiet" }) {
 
 /** @param {{ids: string[], side?: string}} props */
 export function ActionGroup({ ids, side }) {
-  const allowed = ids.filter((id) => actions.has(id) && isAllowed(actions.get(id) ?? {}));
+  const allowed = ids.filter((id) => {
+    const action = actionWith(id);
+    return action && isAllowed(action);
+  });
   return (
     allowed.length > 0 &&
     html`<div class="group">${allowed.map((id) => html`<${ActionButton} key=${id} id=${id} side=${side} />`)}</div>`
