@@ -101,6 +101,8 @@ export type Command = { gesture?: string; careful?: boolean } & (
   | ({ type: "rewind" } & (Moment | { generation: number } | { to: "last_edit" }))
   | { type: "restore"; snapshot: number }
   | { type: "take_back"; person: number }
+  | { type: "turn"; kill?: Cell; birth?: Cell; sacrifice?: Cell[]; round?: number }
+  | { type: "resign" }
 );
 
 export interface Ack extends FrameName {

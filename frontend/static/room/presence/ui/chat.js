@@ -28,11 +28,13 @@ const DESCRIPTIONS = {
   play: "pressed play",
   randomize: "randomized",
   redo: "redid an edit",
+  resign: "resigned",
   rewind: "went back in time",
   speed: "changed the speed",
   stamp: "placed a pattern",
   step: "stepped",
   take_back: "took back someone’s drawing",
+  turn: "took a turn",
   undo: "undid an edit",
 };
 

@@ -27,6 +27,14 @@ const role = computed(() => {
   return drawing === "edit_link" ? choice.value : drawing === "nobody" ? "viewer" : "editor";
 });
 
+/** @param {{url: string}} props */
+export function OnlyThisComputer({ url }) {
+  return (
+    THIS_COMPUTER.test(new URL(url).hostname) &&
+    html`<p class="notice warning">This link works only on this computer. To let phones in, start the server with <code>lifeserver serve --lan</code>.</p>`
+  );
+}
+
 /** @param {{large?: boolean}} props */
 function Invitation({ large }) {
   const { result, work } = useLoaded((signal) => api("GET", LINKS, { signal }), []);
@@ -61,10 +69,7 @@ function Invitation({ large }) {
         </div>
       </div>
       <div class="stack about-link">
-        ${
-          THIS_COMPUTER.test(new URL(link.url).hostname) &&
-          html`<p class="notice warning">This link works only on this computer. To let phones in, start the server with <code>lifeserver serve --lan</code>.</p>`
-        }
+        <${OnlyThisComputer} url=${link.url} />
         <${CopyField} label=${name} value=${link.url} />
         <${WorkError} work=${work} />
       </div>

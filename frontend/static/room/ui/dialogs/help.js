@@ -14,7 +14,7 @@ function Guide() {
   return html`<div ref=${element} class="guide-host" />`;
 }
 
-function Keys() {
+export function Keys() {
   const keyed = [...actions.values()].filter(keyLabel);
   return html`
     <h3>All keys</h3>
