@@ -8,6 +8,7 @@ from contextlib import ExitStack
 
 import httpx
 
+from tests.support.probes import fetch
 from tests.support.services import Postgres, Redis, eventually, free_port
 
 STARTUP_SECONDS = 180  # the first start compiles the engine
@@ -57,7 +58,7 @@ class WebProcess(Process):
 
     def is_ready(self):
         try:
-            return httpx.get(f"{self.url}/healthz").is_success
+            return fetch(f"{self.url}/healthz").is_success
         except httpx.TransportError:
             return False
 

@@ -2,6 +2,7 @@
 
 import httpx
 
+from tests.support.clients import NO_TLS
 from tests.support.services import eventually
 
 GLIDER_TURNED_AND_LATER = "obo$2o$bo!"  # one generation on, and mirrored
@@ -14,9 +15,9 @@ ENDLESS = {"params": {"generations": 10**12}, "json": {"source": "x = 4, y = 3, 
 
 def guest_client(deployment):
     """A client of the API, as a new guest."""
-    token = httpx.post(f"{deployment.url}/api/v1/guests/", timeout=60).json()["token"]
+    token = httpx.post(f"{deployment.url}/api/v1/guests/", timeout=60, verify=NO_TLS).json()["token"]
     headers = {"Authorization": f"Bearer {token}"}
-    return httpx.Client(base_url=f"{deployment.url}/api/v1/", headers=headers, timeout=60)
+    return httpx.Client(base_url=f"{deployment.url}/api/v1/", headers=headers, timeout=60, verify=NO_TLS)
 
 
 def job_in(state, client, job, seconds=30):

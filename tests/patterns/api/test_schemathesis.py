@@ -1,5 +1,6 @@
 """Generated requests, valid and not, at every route of the schema, over PostgreSQL, which is the stricter database."""
 
+import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
@@ -55,6 +56,7 @@ def try_operation(operation, api, mode):
             api.delete(f"searches/{search['id']}/")
 
 
+@pytest.mark.timeout(600)  # it is the tests of all routes in one
 def test_no_request_gets_a_500_or_an_answer_outside_the_schema(cluster, subtests):
     schema = schemathesis.openapi.from_url(f"{cluster.url}/api/v1/schema/")
     operations = [result.ok() for result in schema.get_all_operations()]
