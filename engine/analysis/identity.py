@@ -1,5 +1,6 @@
 """Saying what a pattern is, by running it on the infinite plane until one explanation can be shown to hold."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -183,7 +184,7 @@ def _follow(stepper: Stepper, start: Keys, seconds: float, progress: Callable[[f
             progress((spent := seconds - stepper.seconds_left()) / seconds)
             if spent >= trend_due:
                 trend, trend_due = _trend(stepper, start, seconds), inf
-                if trend and (trend.variety or trend.growth != "linear"):  # else it may yet prove a gun or a puffer
+                if trend and not trend.may_have_source:
                     break
     return _undetermined(generation, trend)
 
@@ -191,7 +192,11 @@ def _follow(stepper: Stepper, start: Keys, seconds: float, progress: Callable[[f
 def _trend(stepper: Stepper, start: Keys, seconds: float) -> Trend | None:
     with stepper.clock_stopped():
         load_plane_kernels()
-    return find_trend(Pattern.from_cells(to_cells(start), stepper.rule), seconds * _SHARE_FOR_TREND)
+    began = time.monotonic()
+    trend = find_trend(Pattern.from_cells(to_cells(start), stepper.rule), seconds * _SHARE_FOR_TREND)
+    if trend and trend.may_have_source:
+        stepper.give_back(time.monotonic() - began)  # so that no gun or puffer goes unnamed for it
+    return trend
 
 
 def _undetermined(generation: int, trend: Trend | None = None) -> Finding:

@@ -67,6 +67,9 @@ class Stepper:
             raise OutOfTime("The time for this analysis ran out.")
         return left
 
+    def give_back(self, seconds: float) -> None:
+        self._deadline += seconds
+
     @contextmanager
     def clock_stopped(self) -> Iterator[None]:
         """For work that must not change the answer: compiling kernels, or describing what has been found."""

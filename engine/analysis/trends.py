@@ -45,6 +45,11 @@ class Trend(NamedTuple):
     generation: int  # up to which it was seen
 
     @property
+    def may_have_source(self) -> bool:
+        """Whether the pattern may yet prove a gun or a puffer."""
+        return self.growth == "linear" and not self.variety
+
+    @property
     def summary(self) -> str:
         growth = None if self.growth == self.variety else f"{self.growth} growth"
         return f"{', '.join(filter(None, [self.variety, growth]))} as far as generation {self.generation:,}"
