@@ -14,7 +14,6 @@ from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
 from common.api.fields import differs, validated, validated_query
-from common.api.paging import KeysetPagination
 from common.errors import Refusal
 from engine import write_pattern
 from engine.soups import Soups
@@ -32,7 +31,7 @@ NEW_SEARCH = OpenApiExample("HighLife", {"rule": "B36/S23", "soups": 10_000}, re
 class FindPagination(PageNumberPagination):
     """By number, since a census that is still growing has no order that would hold from one page to the next."""
 
-    page_size, max_page_size = KeysetPagination.page_size, KeysetPagination.max_page_size
+    page_size = max_page_size = 50  # since writing the cells of a huge object takes tens of milliseconds
     page_size_query_param = "page_size"
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import Min, Q, QuerySet, Sum
@@ -72,7 +73,7 @@ class Tally:
                 "kind": find.get_kind_display(),
                 "period": 1 if find.kind == Find.Kind.STILL_LIFE else find.size,
                 "count": total["total"],
-                "rle": self.rle_of(find.apgcode),
+                "rle": rle_of(find.apgcode, self.rule),
                 "search": searches[find.search_id],
                 "samples": find.samples,
                 "in_gallery": find.apgcode in listed,
@@ -82,10 +83,12 @@ class Tally:
             if (find := finds.get(total["first"]))  # unless it has just expired
         ]
 
-    def rle_of(self, apgcode: str) -> str | None:
-        if len(apgcode) > LONGEST_APGCODE:
-            return None
-        return write_pattern(replace(read_pattern(apgcode), rule=self.rule, name=""))
+
+@lru_cache(maxsize=256)  # a page asks for the same finds again after every shard
+def rle_of(apgcode: str, rule: Rule) -> str | None:
+    if len(apgcode) > LONGEST_APGCODE:
+        return None
+    return write_pattern(replace(read_pattern(apgcode), rule=rule, name=""))
 
 
 def oldest_of(patterns: QuerySet[SavedPattern]) -> dict[str, str]:

@@ -8,6 +8,7 @@ from engine.soups import Soups
 from tests.support.browsing import picture_of, sign_up
 from tests.support.clients import Person, cells_of
 from tests.support.searching import SEED, census_of
+from tests.support.services import eventually
 
 SEARCH = re.compile(r"/s/\w{12}$")
 PATIENCE = 200_000  # milliseconds, since a search gives way to everything else on the machine
@@ -31,6 +32,11 @@ PICTURES_ARE_TRUE = """async (path) => {
 
 def card(page, shelf, name):
     return page.get_by_role("region", name=shelf, exact=True).get_by_role("button", name=name)
+
+
+def picture_in_sight(card):
+    card.scroll_into_view_if_needed()
+    return picture_of(card.locator("canvas"))
 
 
 def check_layout(page):
@@ -73,8 +79,8 @@ def test_a_search_on_a_phone_leads_to_a_room_and_to_the_gallery(new_page, server
     expect(page.get_by_role("heading", name="Finished")).to_be_visible(timeout=PATIENCE)
 
     glider = card(page, "Spaceships", f"Glider {census['glider']['count']:,} times")
-    glider.scroll_into_view_if_needed()
-    picture_of(glider.locator("canvas"), unlike=picture_of(glider.locator("canvas")))
+    pictures = set()  # three, since the first may be a canvas that is still blank
+    eventually(lambda: pictures.add(picture_in_sight(glider)) or len(pictures) > 2, 60)
     assert set(page.evaluate(PICTURES_ARE_TRUE, f"{page.url.replace('/s/', '/api/v1/searches/')}/finds/")) == {True}
     check_layout(page)
     glider.click()
@@ -119,7 +125,7 @@ def test_one_press_in_a_room_starts_a_search_that_fills_in_and_can_be_cancelled(
     page.wait_for_url(SEARCH)
     address = page.url
     expect(page.get_by_role("heading", level=1)).to_have_text("A search of HighLife")
-    card(page, "Oscillators", "Blinker").wait_for()
+    card(page, "Oscillators", re.compile("^Blinker [0-9]")).wait_for()
 
     page.goto("/gallery?rule=HighLife")
     page.get_by_role("button", name="Explore this rule").click()

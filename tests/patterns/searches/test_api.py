@@ -10,7 +10,7 @@ from lifeserver import expiry
 from patterns.computing.work import clean_rle
 from patterns.searches import limits
 from patterns.searches.models import Search
-from tests.support.people import PASSWORD, guest_client
+from tests.support.people import PASSWORD, account_client, guest_client
 from tests.support.searching import SEED, census_of, claim, run, run_all, started
 
 
@@ -139,3 +139,10 @@ def test_a_guest_who_signs_up_keeps_their_search(db):
     started(client.person, 100)
     client.post("/accounts/signup/", {"username": "ada", "password1": PASSWORD, "password2": PASSWORD})
     assert list(Search.objects.values_list("owner__username", "state")) == [("ada", "queued")]
+
+
+def test_staff_cancel_a_search(ada):
+    search, staff = started(ada.user, 100), account_client("root", is_staff=True, is_superuser=True)
+    form = {"action": "cancel_searches", "_selected_action": search.pk}
+    assert SEED in staff.post("/admin/searches/search/", form, follow=True).text
+    assert Search.objects.get().state == "cancelled"

@@ -58,6 +58,10 @@ def test_a_search_survives_kill_9_with_no_soup_lost_or_counted_twice(cluster):
         finally:
             worker.kill()
             worker.start()
+        # This spares the seconds in which a silent job is still believed to be running.
+        database.execute(
+            "UPDATE jobs_job SET touched = touched - interval '1 minute' WHERE id = %s AND attempts = 1", [shard]
+        )
     expected, last = census_of(range(SOUPS)), ended(api, search)
     assert f"{shard} was lost" in cluster.logs()
     assert (last["state"], last["soups_done"]) == ("done", SOUPS)

@@ -9,7 +9,7 @@ from tests.support.searching import census_of, run_all, started
 
 
 def finds(client, path, **query):
-    return client.get(path, {"page_size": 200, **query}).json()["results"]
+    return client.get(path, query).json()["results"]
 
 
 def counts(entries):

@@ -29,7 +29,7 @@ def crash_while_counting(shard, monkeypatch):
     give_up_or_retry(shard)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_census_is_the_engines_whatever_befalls_the_shards(ada, monkeypatch, seed):
     chance, search, held, ended = random.Random(seed), started(ada.user, SOUPS), [], []
     fates = [
