@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from engine.compiling import Word, inlined, kernel
 from engine.grid.kernel import TILE, Words, add, copy_halo, lined_up, sides_of, wrap_rows
-from engine.grid.vectors import ROWS, any_set, load, no_rows, store
+from engine.grid.vectors import FEW_ROWS, any_set, load, no_few_rows, store
 from engine.planes import States
 
 _FULL = np.uint64(2**64 - 1)
@@ -66,12 +66,12 @@ def _inherit_rows(old: Words, new: Words, index: int, sides: Any, neighbours: An
         digits = _around(old, plane * size + index, sides, live, changes)
         result = _are_most(digits, total)
         agreeing = _agreeing(agreeing, digits, result)
-        store(votes, plane * ROWS, result)
+        store(votes, plane * FEW_ROWS, result)
     lives = load(new, index, changes)
     inherits = lives & ~load(old, index, changes) & _are_most(agreeing, total)
     for plane in range(1, planes):
         place = plane * size + index
-        digit = lives & load(old, place, changes) | inherits & load(votes, plane * ROWS, changes)
+        digit = lives & load(old, place, changes) | inherits & load(votes, plane * FEW_ROWS, changes)
         changes = changes | digit ^ load(new, place, changes)
         store(new, place, digit)
     return changes
@@ -101,8 +101,8 @@ def inherit(
             if not due[strip, (tile or tiles) - 1] | due[strip, tile] | due[strip, (tile + 1) % tiles]:
                 continue
             start, rows = strip * (height + 2) + 1 + tile * TILE, min(TILE, height - tile * TILE)
-            in_vectors, in_the_rest, rest = no_rows(), np.uint64(0), start + rows - rows % ROWS
-            for index in range(start, rest, ROWS):
+            in_vectors, in_the_rest, rest = no_few_rows(), np.uint64(0), start + rows - rows % FEW_ROWS
+            for index in range(start, rest, FEW_ROWS):
                 in_vectors = _inherit_rows(old, new, index, sides, neighbours, votes, in_vectors)
             for index in range(rest, start + rows):
                 in_the_rest = _inherit_rows(old, new, index, sides, neighbours, votes, in_the_rest)

@@ -11,12 +11,14 @@ from numba import types
 from engine.compiling import intrinsic, vector_type
 
 ROWS = 16 if binding.get_host_cpu_features().get("avx512f") else 4  # more would not stay in the registers
-COMPILED_ROWS = min(ROWS, 8)  # a compiled circuit needs the registers for its gates
+FEW_ROWS = min(ROWS, 8)  # for code that holds many values at once
+COMPILED_ROWS = FEW_ROWS  # a compiled circuit needs the registers for its gates
 _WORD = ir.IntType(64)
 TILE_FUNCTION = ir.FunctionType(ir.LiteralStructType([_WORD] * 3), [_WORD.as_pointer()] * 2 + [_WORD] * 7)
 _THREE_WORDS: Any = types.UniTuple(types.uint64, 3)  # type: ignore[no-untyped-call]
 _VECTOR = ir.VectorType(_WORD, ROWS)
 _ROWS = vector_type("Rows", _VECTOR)
+_FEW_ROWS = vector_type("FewRows", ir.VectorType(_WORD, FEW_ROWS))
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -28,6 +30,11 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @intrinsic
 def no_rows(_: Any) -> Any:
     return _ROWS(), lambda *_: _VECTOR(None)
+
+
+@intrinsic
+def no_few_rows(_: Any) -> Any:
+    return _FEW_ROWS(), lambda *_: _FEW_ROWS.vector(None)
 
 
 @intrinsic
@@ -47,7 +54,9 @@ def store(_: Any, words: Any, index: Any, value: Any) -> Any:
 @intrinsic
 def any_set(_: Any, rows: Any) -> Any:
     def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        lanes = builder.bitcast(builder.icmp_unsigned("!=", values[0], _VECTOR(None)), ir.IntType(ROWS))
+        lanes = builder.bitcast(
+            builder.icmp_unsigned("!=", values[0], rows.vector(None)), ir.IntType(rows.vector.count)
+        )
         return builder.icmp_unsigned("!=", lanes, lanes.type(0))
 
     return types.boolean(rows), generate
