@@ -17,7 +17,7 @@ from engine.grid.kernel import Words
 from engine.grid.steppers import STEPPERS
 from engine.limits import MAX_BOARD_BYTES
 from engine.pattern import Pattern
-from engine.planes import States, from_planes, in_use, populations, to_planes
+from engine.planes import States, from_planes, in_use, plane_count, populations, to_planes
 from engine.quadtree import MAX_NODES
 from engine.rule import LIFE, Rule
 from engine.space import FINITE_TOPOLOGIES, Space, Topology, rule_and_space, size_refused
@@ -145,13 +145,13 @@ class Grid(Universe):
             self.set_states(self.space.onto(body.cells() + np.array((x % self.width, y % self.height))), body.states())
 
     def _paste_rows(self, rows: States, box: Box) -> None:
-        count, across, _ = self._planes.shape
+        count, across = plane_count(int(rows.max(initial=0)) + 1), self._planes.shape[1]
         self._lay_over(np.stack([strips.pack(plane, box.x, across) for plane in to_planes(rows, count)]), box)
 
     def _lay_over(self, planes: Words, box: Box) -> None:
         rows = self._changing()[..., box.y : box.bottom]
         rows &= ~planes[0]
-        rows |= planes
+        rows[: len(planes)] |= planes
 
     def erase(self, box: Box, *, outside: bool = False) -> None:
         inside = np.zeros_like(self._planes[0])

@@ -81,10 +81,12 @@ def _patch(room: RoomMachine, entry: Entry) -> dict[str, Any]:
     changed = entry.cells.before != entry.cells.after
     cells, states = entry.cells.cells[changed], entry.cells.after[changed]
     patch = {"on": cells[states > 0].ravel().tolist(), "off": cells[states == 0].ravel().tolist()}
-    rule = room.board.rule
-    is_own = rule.has_colours and entry.author in room.owners.people
-    if rule.states > 2 and not (is_own and set(states.tolist()) <= {0, room.owners.state_of(entry.author)}):
-        patch["states"] = states[states > 0].tolist()
+    rule, drawn = room.board.rule, states[states > 0].tolist()
+    if not rule.has_colours and rule.states > 2:
+        patch["states"] = drawn
+    # Not as `states`, which a viewer without colours would put on its board.
+    elif rule.has_colours and not set(drawn) <= {room.owners.state_of(entry.author)}:
+        patch["colours"] = drawn
     return {"generation": entry.generation, "by": entry.author, **patch}
 
 

@@ -8,6 +8,7 @@ from PIL import Image
 
 from engine import Grid, read_pattern
 from engine.rule import LIFE, Coloured
+from patterns import pictures
 from rooms.hosting import reports
 from tests.support.clients import Person
 
@@ -67,9 +68,8 @@ def test_forks_and_snapshots_keep_colours_and_whose_they_are(ada, ben, room):
 
 def test_a_coloured_file_is_drawn_in_colour_and_opens_as_nobody_s(ada, room):
     file = ada.http.get(f"rooms/{room}/board.rle", params={"states": "all"}).text
-    for kind in ("png", "gif"):
-        picture = ada.http.post("render/", content=file, params={"kind": kind}, headers={"Content-Type": "text/plain"})
-        assert set(COLOURS[2:4]) <= colours_in(picture.raise_for_status().content)
+    for draw in (pictures.thumbnail, pictures.gif):
+        assert set(COLOURS[2:4]) <= colours_in(draw(read_pattern(file), width=160))
     saved = ada.http.post("patterns/", content=file, headers={"Content-Type": "text/plain"}).json()["slug"]
     opened = ada.board(ada.new_room(pattern=saved), states="all")
     assert (opened["population"], opened["scores"], set(read_pattern(opened["rle"]).states())) == (7, [], {1})

@@ -13,6 +13,7 @@ from engine import Box, Grid, InfinitePlane
 from rooms import limits
 from rooms.commands import Power
 from rooms.hosting import frames
+from rooms.machine.colouring import uncoloured
 from rooms.machine.deadline import Deadline
 from rooms.machine.entries import Entry
 from rooms.machine.history import History
@@ -24,6 +25,7 @@ from tests.support.samples import GLIDER
 BOARDS = {
     "torus": lambda: Grid(24, 20),
     "bounded generations": lambda: Grid(24, 20, "345/2/4", "bounded"),
+    "coloured": lambda: Grid(24, 20, "LifeColours"),
     "plane": InfinitePlane,
 }
 VIEW = FrameSpec(Window(Box(-16, -16, 64, 64), 0), is_equipped=True)
@@ -69,7 +71,8 @@ class Session(RuleBasedStateMachine):
         self.send_key_frame()
 
     def send_key_frame(self):
-        for part in frames.key_frame(self.room, Position(1, self.frame), VIEW)().parts:
+        spec = VIEW._replace(is_equipped=not self.room.board.rule.has_colours)  # the replica has no kernel for them
+        for part in frames.key_frame(self.room, Position(1, self.frame), spec)().parts:
             self.replica.take_part(part)
 
     def contents(self, board=None):
@@ -117,7 +120,8 @@ class Session(RuleBasedStateMachine):
             self.send_key_frame()
         box = Box(*(self.replica.key[name] for name in Box._fields))
         exact = box if self.room.board.space.extent else box.grown(-frames.MARGIN // 2)
-        assert np.array_equal(self.replica.grid[exact.moved(-box.x, -box.y).slices], self.room.board.states(exact))
+        expected = uncoloured(self.room.board).states(exact)
+        assert np.array_equal(self.replica.grid[exact.moved(-box.x, -box.y).slices], expected)
         self.moments.append((self.room.now, self.contents()))
 
     def teardown(self):

@@ -128,7 +128,7 @@ export class Replica {
 
   /** @param {Patch} patch */
   #patch(patch) {
-    const { on, off, states, by } = patch;
+    const { on, off, by, colours, states = colours } = patch;
     const usual = this.board?.rule.base ? stateOfOwner(this.owners, by) : 1;
     for (let index = 0; index < off.length; index += 2) this.board?.set(off[index], off[index + 1], 0);
     for (let index = 0; index < on.length; index += 2)

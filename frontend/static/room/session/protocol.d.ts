@@ -63,8 +63,10 @@ export interface Patch {
   by: number;
   on: number[];
   off: number[];
-  /** Of each cell of `on`, under a rule of more than two states. With colours, only if they are not the author's. */
+  /** Of each cell of `on`, under a rule of more than two states. */
   states?: number[];
+  /** The same in a room with colours, unless they are all the author's. */
+  colours?: number[];
 }
 
 export interface StepFrame extends FrameName {
