@@ -161,6 +161,20 @@ class Universe(ABC):
     def picture(self, box: Box, shift: int) -> NDArray[np.uint8]:
         """A pixel for each square of side 2^shift: 0 if empty, else 1 to 255 by density. The box holds whole ones."""
 
+    # Colours, which a board has only under a Coloured rule
+
+    def uncoloured(self) -> Self:
+        """The board itself if it has no colours, and otherwise a copy without them."""
+        return self
+
+    def in_colour(self, state: int) -> Self:
+        """The board itself if it has no colours, and otherwise a copy with every live cell in that state."""
+        return self
+
+    def colour_counts(self) -> dict[int, int]:
+        """How many cells each colour has, by state, for those that have any. Nobody's count as one."""
+        return {}
+
     # The board as a whole
 
     @abstractmethod

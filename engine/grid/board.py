@@ -176,12 +176,16 @@ class Grid(Universe):
         """Under a rule of two states, give each cell the other one."""
         self._changing()[:] ^= strips.pack(np.ones((1, self.width), bool), 0, self._planes.shape[1])
 
-    def populations(self) -> dict[int, int]:
-        """How many cells each state has, for those but 0 that have any."""
-        return populations(in_use(self._planes))
+    def uncoloured(self) -> Self:
+        return self._in_one_state(1, self.rule.uncoloured) if self.rule.has_colours else self
 
-    def in_one_state(self, state: int, rule: Rule) -> Self:
-        """A board of that rule, with the same cells all in that state."""
+    def in_colour(self, state: int) -> Self:
+        return self._in_one_state(state, self.rule) if self.rule.has_colours else self
+
+    def colour_counts(self) -> dict[int, int]:
+        return populations(in_use(self._planes)) if self.rule.has_colours else {}
+
+    def _in_one_state(self, state: int, rule: Rule) -> Self:
         grid = self.on(self.space, rule)
         planes, grid.generation = grid._changing(), self.generation
         for plane, is_set in zip(planes, to_planes(rule.checked([state]), len(planes)), strict=True):

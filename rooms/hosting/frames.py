@@ -12,13 +12,12 @@ import msgspec
 
 from engine import Box, Universe, write_pattern
 from engine.errors import PatternTooLarge
-from engine.planes import plane_count, plane_names
+from engine.planes import plane_names
 from rooms import limits
+from rooms.hosting import colour_frames
 from rooms.hosting.reports import figures
 from rooms.machine.boards import default_view
-from rooms.machine.colouring import uncoloured
 from rooms.machine.entries import Entry
-from rooms.machine.owners import states_for
 from rooms.machine.room import RoomMachine
 from rooms.messages import FrameSpec, KeyFrame, Position, Window
 
@@ -39,8 +38,14 @@ def state_of(room: RoomMachine) -> dict[str, Any]:
     rule = room.board.rule
     shape = {"rule": str(rule.uncoloured), "topology": space.topology, "width": space.width, "height": space.height}
     play = {"play": {"kind": room.referee.kind, **room.referee.shown()}} if room.referee.kind else {}
-    colours = {"owners": room.owners.people} if rule.has_colours else {}
-    return {"running": room.running, "speed": speed, **shape, "notice": room.notice, **play, **colours}
+    return {
+        "running": room.running,
+        "speed": speed,
+        **shape,
+        "notice": room.notice,
+        **play,
+        **colour_frames.in_state(room),
+    }
 
 
 def _heading(kind: str, board: Universe, position: Position) -> dict[str, Any]:
@@ -59,8 +64,7 @@ def step_frame(
     edits, board = [entry for entry in entries if entry.changes_board], room.board
     if not all(entry.cells for entry in edits) or sum(entry.size for entry in edits) > 2 * MAX_STEP_BYTES:
         return None
-    people, added = len(room.owners.people), sum(len(entry.owners) for entry in entries if not entry.board)
-    if states_for(people) != states_for(people - added):  # viewers need another plane
+    if colour_frames.need_another_plane(room, entries):
         return None
     frame, extent = _heading("step", board, position), board.space.extent
     if edits:
@@ -70,8 +74,7 @@ def step_frame(
     if state:
         frame["state"] = state_of(room)
     if checksum and extent:
-        # Some viewers replay a coloured board without its colours, from these same frames.
-        frame["checksum"] = zlib.crc32((board.bitmap if board.rule.has_colours else board.bit_planes)(extent))
+        frame["checksum"] = zlib.crc32(board.uncoloured().bit_planes(extent))
     encoded = text(frame)
     return encoded if len(encoded) <= MAX_STEP_BYTES else None
 
@@ -81,25 +84,23 @@ def _patch(room: RoomMachine, entry: Entry) -> dict[str, Any]:
     changed = entry.cells.before != entry.cells.after
     cells, states = entry.cells.cells[changed], entry.cells.after[changed]
     patch = {"on": cells[states > 0].ravel().tolist(), "off": cells[states == 0].ravel().tolist()}
-    rule, drawn = room.board.rule, states[states > 0].tolist()
-    if not rule.has_colours and rule.states > 2:
-        patch["states"] = drawn
-    # Not as `states`, which a viewer without colours would put on its board.
-    elif rule.has_colours and not set(drawn) <= {room.owners.state_of(entry.author)}:
-        patch["colours"] = drawn
+    drawn = states[states > 0].tolist()
+    patch |= (
+        {"states": drawn}
+        if room.board.rule.uncoloured.states > 2
+        else colour_frames.in_patch(room, entry.author, drawn)
+    )
     return {"generation": entry.generation, "by": entry.author, **patch}
 
 
 def key_frame(room: RoomMachine, position: Position, spec: FrameSpec) -> Callable[[], KeyFrame]:
     """Take what the frame shows from the board, and give the function that encodes it."""
-    board, definition = room.board, room.board.definition()
-    frame = KeyFrame(position, board.generation, is_finite=bool(board.space.extent), needs=_needs(board, definition))
-    if board.rule.has_colours and not spec.is_equipped:
-        board = uncoloured(board)
-        definition = board.definition()
-    elif board.rule.has_colours:
-        states = states_for(len(room.owners.people))
-        definition |= {"states": states, **{name: definition[name][:states] for name in ("names", "colours")}}
+    board, needs = (
+        room.board if spec.is_equipped else room.board.uncoloured(),
+        _needs(room.board, room.board.definition()),
+    )
+    definition = colour_frames.definition_of(board, len(room.owners.people))
+    frame = KeyFrame(position, board.generation, is_finite=bool(board.space.extent), needs=needs)
     if spec.as_rle:
         copy = board.copy() if board.population <= limits.MAX_SOCKET_RLE_CELLS else None
         heading = {"type": "board", "frame": position.frame, **figures(room)}
@@ -114,6 +115,7 @@ def key_frame(room: RoomMachine, position: Position, spec: FrameSpec) -> Callabl
         is_replayable, margin = False, 0
         definition = {name: definition[name] for name in ("states", "range", "neighbourhood", "names", "colours")}
     box = view if frame.is_finite or shift else _window(board, view, margin)
+    planes = plane_names(definition["states"] if has_planes and not shift else 2)
     header = {
         **_heading("key", board, position),
         **box._asdict(),
@@ -123,12 +125,14 @@ def key_frame(room: RoomMachine, position: Position, spec: FrameSpec) -> Callabl
         "table": table,
         "definition": definition,
         "space": board.space.as_json(),
-        "planes": plane_names(definition["states"] if has_planes and not shift else 2),
+        "planes": planes,
         "state": state_of(room),
     }
-    payload = board.picture(box, shift).tobytes() if shift else (board.bit_planes if has_planes else board.bitmap)(box)
-    if board.rule.has_colours:
-        payload = payload[: len(payload) // plane_count(board.rule.states) * plane_count(definition["states"])]
+    if shift:
+        payload = board.picture(box, shift).tobytes()
+    else:
+        plane_bytes = 4 * -(-box.width // 32) * box.height
+        payload = (board.bit_planes if has_planes else board.bitmap)(box)[: len(planes) * plane_bytes]
     cost = box.area * replay_weight(board) if is_replayable else 0
     lifetime = margin // board.rule.range if is_replayable and not frame.is_finite else None
     return lambda: msgspec.structs.replace(frame, parts=_parts(header, payload), cost=cost, lifetime=lifetime)

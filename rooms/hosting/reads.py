@@ -74,7 +74,7 @@ def _take_snapshot(room: RoomMachine, position: Position, question: Read) -> Fin
         case messages.GetKeyFrame(spec):
             return frames.key_frame(room, position, spec)
         case messages.GetPattern(box, wrap):
-            board = room.board.copy(None if wrap or (question.all_states and room.board.rule.has_colours) else box)
+            board = room.board.copy(None if wrap or question.all_states else box)
             return partial(reports.pattern_copy, board, question, reports.figures(room), room.owners.people)
         case messages.GetPlanes(box):
             return partial(messages.PlanesCopy, room.board.bit_planes(box), room.board.generation, room.board.bounds())

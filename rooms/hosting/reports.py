@@ -11,7 +11,6 @@ from engine import Box, Universe
 from engine.storage import pack_pattern
 from rooms import limits
 from rooms.machine.boards import default_view, whole_pattern
-from rooms.machine.colouring import uncoloured
 from rooms.machine.drawing import region
 from rooms.machine.owners import scores
 from rooms.machine.room import RoomMachine
@@ -41,7 +40,7 @@ def pattern_copy(board: Universe, question: GetPattern, room_figures: dict[str, 
     if question.all_states:
         room_figures = {**room_figures, "scores": scores(people, board)}
     else:
-        board = uncoloured(board)
+        board = board.uncoloured()
     if question.box:
         pattern = region(board, question.box, wrap=question.wrap)
     else:

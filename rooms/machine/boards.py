@@ -13,7 +13,7 @@ from engine.limits import MAX_GRID_SIDE
 from engine.rule import LIFE
 from engine.space import Space, Topology, rule_and_space
 from rooms import limits
-from rooms.machine.colouring import with_colours
+from rooms.machine.colouring import check_states, with_colours
 
 DEFAULT_SIDE = 256
 
@@ -37,15 +37,15 @@ def opening_board(
     if pattern and pattern.rule.has_colours:
         pattern, colours = replace(_converted(pattern.rule.uncoloured, pattern), rule=pattern.rule.uncoloured), True
     if pattern and pattern.grid and not (rule or topology or width or height):
-        own_rule = with_colours(pattern.rule, colours, pattern.grid)
+        own_rule = with_colours(pattern.rule, pattern.grid, colours)
         return universe_for(replace(pattern, rule=own_rule, generation=0), any_size=False)
     new_rule, named = rule_and_space(rule or (pattern.rule if pattern else LIFE))
     colours = colours or new_rule.has_colours
     is_finite = colours or not pattern or width or height or InfinitePlane.why_not(new_rule)
     space = changed(named or Space("torus" if is_finite else "infinite"), topology, width, height)
     pattern = pattern or Pattern.from_cells([])
-    new_rule.uncoloured.check_state(pattern.body.top_state)
-    board = _board_for(pattern, with_colours(new_rule, colours, space), space)
+    check_states(pattern, new_rule)
+    board = _board_for(pattern, with_colours(new_rule, space, colours), space)
     board.paste(pattern, *_centred(pattern, board.space), max_nodes=limits.MAX_EDIT_NODES)
     return board
 

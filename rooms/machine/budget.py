@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from common.errors import Refusal
-from engine import Grid, Universe
+from engine import Universe
 from engine.rule.coloured import NOBODY
 from engine.universe import Blend
 from rooms.commands import Allowance, Order, Power
@@ -92,9 +92,8 @@ def cost(patch: Patch, own: int | None) -> int:
         return len(np.unique(patch.cells[is_charged], axis=0))
     old, new = patch.layers()
     drawn = blended(new, old, Blend.UNLIKE).population
-    if own is None or not isinstance(emptied := blended(old, new, Blend.OUTSIDE), Grid):
-        return drawn
-    return drawn + sum(count for state, count in emptied.populations().items() if state not in (NOBODY, own))
+    emptied = blended(old, new, Blend.OUTSIDE).colour_counts()
+    return drawn + sum(count for state, count in emptied.items() if state not in (NOBODY, own))
 
 
 register(Budget)  # here, since every room can have one

@@ -1,20 +1,24 @@
-"""Putting colours on boards and edits, and taking them off."""
+"""Putting colours on a room's rule, and on what people draw."""
 
 import numpy as np
 
 from common.errors import Refusal
-from engine import Grid, Rule, Universe
+from engine import Pattern, Rule, Universe
 from engine.rule import Coloured
 from engine.space import Space
 from rooms.commands import Order, Paint, Randomize, Stamp
+from rooms.machine.owners import Owners
 from rooms.machine.patches import CellPatch, LayerPatch
 from rooms.machine.plans import Plan
 
 
-def with_colours(rule: Rule, wanted: bool, space: Space) -> Rule:
-    """The rule with colours or without. A side of the space that is None has yet to be chosen."""
+def with_colours(rule: Rule, space: Space, wanted: bool | None, *, had: Rule | None = None) -> Rule:
+    """The rule with colours or without. If that is not said, it has them if it, or the one that the room `had`, does.
+
+    A side of the space that is None has yet to be chosen.
+    """
     plain = rule.uncoloured
-    if not wanted:
+    if not (wanted if wanted is not None else rule.has_colours or (had and had.has_colours)):
         return plain
     if space.topology == "infinite" or 0 in (space.width, space.height):
         raise Refusal("invalid", "Colours need a finite board. Choose one, or do without colours.")
@@ -24,16 +28,18 @@ def with_colours(rule: Rule, wanted: bool, space: Space) -> Rule:
     return Coloured(plain)
 
 
-def uncoloured(board: Universe) -> Universe:
-    """The board itself if it has no colours, and otherwise a copy without them."""
-    return board.in_one_state(1, board.rule.uncoloured) if isinstance(board, Grid) and board.rule.has_colours else board
+def check_states(pattern: Pattern, rule: Rule) -> None:
+    """Refuse a pattern with states that the rule lacks, and that would otherwise pass for colours."""
+    if not pattern.rule.has_colours:
+        rule.uncoloured.check_state(pattern.body.top_state)
 
 
-def colour_drawing(plan: Plan, order: Order, state: int) -> None:
+def colour_drawing(plan: Plan, order: Order, board: Universe, owners: Owners) -> None:
     """Give the cells that a command draws its author's state. Those that are moved or put back keep theirs."""
     command, patch = order.command, plan.patch
-    if not patch or not isinstance(command, Paint | Stamp | Randomize):
+    if not board.rule.has_colours or not patch or not isinstance(command, Paint | Stamp | Randomize):
         return
+    state = owners.state_of(order.author)
     if isinstance(command, Paint) and command.new_state not in (0, 1, state):
         raise Refusal("invalid", "In a room with colours, you draw in your own. Leave `state` out.")
     if isinstance(patch, CellPatch):
@@ -41,7 +47,6 @@ def colour_drawing(plan: Plan, order: Order, state: int) -> None:
         has_drawn = bool(patch.after.any())
     else:
         _, drawn = patch.layers()
-        assert isinstance(drawn, Grid)
-        plan.patch = LayerPatch(patch.old, drawn.in_one_state(state, drawn.rule).to_bytes())
+        plan.patch = LayerPatch(patch.old, drawn.in_colour(state).to_bytes())
         has_drawn = drawn.population > 0
     plan.enrols = order.author if has_drawn else None

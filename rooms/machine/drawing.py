@@ -14,6 +14,7 @@ from engine.universe import Blend
 from rooms import limits
 from rooms.commands import Erase, Move, Paint, Randomize, Stamp
 from rooms.machine.boards import default_view
+from rooms.machine.colouring import check_states
 from rooms.machine.patches import CellPatch, Patch, patch_between, under
 
 
@@ -29,8 +30,7 @@ def paint(board: Universe, command: Paint) -> Patch:
 def stamp(board: Universe, command: Stamp, pattern: Pattern) -> Patch:
     pattern = replace(pattern.oriented(command.orientation), x=command.x, y=command.y)
     board.space.check_fit(pattern.box)
-    if board.rule.has_colours and not pattern.rule.has_colours:
-        board.rule.uncoloured.check_state(pattern.body.top_state)
+    check_states(pattern, board.rule)
     if command.mode == "copy":
         return patch_between(_part(board, _pieces(board, pattern.box, wrap=True)), _layer(board, pattern))
     if pattern.population <= limits.MAX_PATCH_CELLS and max(pattern.width, pattern.height) <= limits.MAX_COORDINATE:

@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from engine import Grid, Universe
+from engine import Universe
 from engine.rule.coloured import COLOURS, FIRST_COLOUR, NOBODY
 from rooms.machine.entries import Entry
-
-_FEWEST_DIGITS = 3
 
 
 class Owners:
@@ -28,16 +26,7 @@ class Owners:
         return [person]
 
 
-def states_for(people: int) -> int:
-    """As many as fill the planes that these people and one more need. A few spare ones cost next to nothing."""
-    return min(FIRST_COLOUR + COLOURS, 1 + (1 << max(_FEWEST_DIGITS, (people + 1).bit_length())))
-
-
 def scores(people: list[int], board: Universe) -> list[dict[str, Any]]:
-    if not isinstance(board, Grid) or not board.rule.has_colours:
-        return []
-    counts = board.populations()
-    return [
-        {"id": person, "state": state, "population": counts.get(state, 0)}
-        for state, person in enumerate(people, FIRST_COLOUR)
-    ]
+    counts = board.colour_counts()
+    states = enumerate(people if board.rule.has_colours else [], FIRST_COLOUR)
+    return [{"id": person, "state": state, "population": counts.get(state, 0)} for state, person in states]

@@ -72,8 +72,7 @@ def plan_for(
             raise Refusal("invalid", f"This room has no use for `{command.action}`.")
         case _:
             assert_never(command)
-    if board.rule.has_colours:
-        colour_drawing(plan, order, owners.state_of(order.author))
+    colour_drawing(plan, order, board, owners)
     reserved.check_plan(history, now, board, order, plan)
     if command.careful and plan.loses and any(edit["by"] != order.author for edit in plan.loses["edits"]):
         raise Refusal("would_lose_work", "That would discard what others have done.", loses=plan.loses)
@@ -92,8 +91,7 @@ def _notices_about(pattern: Pattern, board: Universe) -> list[str]:
 def _configure(board: Universe, command: commands.Configure) -> Plan:
     rule, named = rule_and_space(board.rule if command.rule is None else command.rule)
     space = changed(named or board.space, command.topology, command.width, command.height)
-    has_colours = board.rule.has_colours or rule.has_colours if command.colours is None else command.colours
-    rule = with_colours(rule, has_colours, space)
+    rule = with_colours(rule, space, command.colours, had=board.rule)
     if (rule, space) == (board.rule, board.space):
         return Plan()
     new_board = reshaped(board, rule, space)

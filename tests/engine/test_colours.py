@@ -21,7 +21,7 @@ def soup(rule, suffix, states, seed=1):
 
 
 def naive_step(board):
-    old, plain = board.states(board.space.extent), board.in_one_state(1, board.rule.uncoloured)
+    old, plain = board.states(board.space.extent), board.uncoloured()
     plain.advance(1)
     lives = plain.states(board.space.extent)
     new = old * lives
@@ -89,14 +89,14 @@ def test_a_colour_that_is_drawn_over_does_not_come_back():
     board.advance(2)
     board.set_states(blinker, 2)
     board.advance(1)
-    assert board.populations() == {2: 3}
+    assert board.colour_counts() == {2: 3}
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "Bosco", pytest.param(TABLE, id="table")])
 def test_colours_are_kept_in_storage_and_in_files(rule):
     board = soup(rule, ":T40,30", range(1, 252))
     states = board.states(board.space.extent)
-    assert board.populations() == Counter(states[states > 0].tolist())
+    assert board.colour_counts() == Counter(states[states > 0].tolist())
     stored = universe_from_bytes(board.to_bytes())
     assert stored.rule == board.rule
     assert np.array_equal(stored.states(board.space.extent), states)

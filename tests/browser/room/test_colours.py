@@ -29,7 +29,7 @@ def lightness(colour):
 def test_two_people_draw_in_their_colours_tell_them_apart_and_keep_to_a_budget(new_page):
     page = new_page()
     page.goto("/")
-    page.get_by_role("button", name="New room with colours").click()
+    page.get_by_role("button", name="A room with colours").click()
     ada = RoomPage(page).ready()
     ada.api("PATCH", "me/", {"name": "Ada <b>"})
     ada.look_at(64, 48, 24)

@@ -13,7 +13,6 @@ from engine import Box, Grid, InfinitePlane
 from rooms import limits
 from rooms.commands import Power
 from rooms.hosting import frames
-from rooms.machine.colouring import uncoloured
 from rooms.machine.deadline import Deadline
 from rooms.machine.entries import Entry
 from rooms.machine.history import History
@@ -120,7 +119,7 @@ class Session(RuleBasedStateMachine):
             self.send_key_frame()
         box = Box(*(self.replica.key[name] for name in Box._fields))
         exact = box if self.room.board.space.extent else box.grown(-frames.MARGIN // 2)
-        expected = uncoloured(self.room.board).states(exact)
+        expected = self.room.board.uncoloured().states(exact)
         assert np.array_equal(self.replica.grid[exact.moved(-box.x, -box.y).slices], expected)
         self.moments.append((self.room.now, self.contents()))
 

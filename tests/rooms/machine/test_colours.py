@@ -85,7 +85,7 @@ def test_the_first_250_people_get_a_colour_and_keep_it_when_history_is_cut(table
     table.room.history.forget_oldest()
     assert table.room.history.first.action == "checkpoint"
     assert shares(after_a_crash(table.room)) == {1000 + person: 1 for person in range(250)}
-    assert table.room.board.populations()[1] == 2
+    assert table.room.board.colour_counts()[1] == 2
 
 
 def test_the_switch_keeps_the_cells_and_other_settings_keep_the_colours(new_table):
@@ -95,7 +95,7 @@ def test_the_switch_keeps_the_cells_and_other_settings_keep_the_colours(new_tabl
     table.do("paint", cells=BLINKER, by=ANN)
     cells = table.cells
     assert table.do("configure", rule="HighLife", width=40, topology="bounded")["notices"] == []
-    assert table.room.board.populations() == {1: 4, 2: 3}
+    assert table.room.board.colour_counts() == {1: 4, 2: 3}
     for settings in [{"rule": "WireWorld"}, {"topology": "infinite"}, {"rule": "Life:T0,40"}]:
         assert "Colours need" in table.refusal("configure", **settings)["detail"]
     table.do("configure", colours=False)
