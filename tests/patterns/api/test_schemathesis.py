@@ -43,9 +43,8 @@ def try_operation(operation, api, mode):
     keys = real_keys(api, operation.path)
 
     @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck), database=None)
-    @given(operation.as_strategy(generation_mode=mode), st.booleans())
+    @given(operation.as_strategy(generation_mode=mode, path_parameters=keys), st.booleans())
     def check(case, keep_the_body):
-        case.path_parameters = {**(case.path_parameters or {}), **keys}
         if "text/plain" in operation.get_request_payload_content_types() and not keep_the_body:
             case.body, case.media_type = GLIDER, "text/plain"
         case.call_and_validate(headers={"Authorization": api.headers["Authorization"]}, checks=CHECKS)
