@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from multiprocessing.synchronize import Barrier
 
-from engine.soups.census import TRIAL, Census, merge, to_beat
+from engine.soups.census import TRIAL, Census, Lifespan, longest_of, merge, to_beat
 from engine.soups.searching import Searcher
 from engine.soups.seeds import Soups
 
@@ -21,6 +21,7 @@ _AHEAD = 4  # shards for each process that may be under way, so that a slow one 
 # In each process of a pool:
 _searcher: Searcher
 _started: Barrier
+_longest: list[Lifespan] = []  # of its own shards, which the census will have before any later one
 
 
 class Pool(ProcessPoolExecutor):
@@ -76,4 +77,6 @@ def _wait() -> None:
 
 def _search(numbers: range, at_least: int) -> tuple[Census, float]:
     start = time.perf_counter()
-    return _searcher.search(numbers, at_least=at_least), time.perf_counter() - start
+    shard = _searcher.search(numbers, at_least=max(at_least, to_beat(_longest)))
+    _longest[:] = longest_of(_longest + shard["longest"])
+    return shard, time.perf_counter() - start

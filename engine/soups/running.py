@@ -23,6 +23,10 @@ _CENTRED = -12 * (ROW + 1)  # puts a soup without symmetry in the middle of a ti
 
 Numbers = NDArray[np.int64]
 
+# What is recorded of a soup: a generation by which it had settled, or UNSETTLED; one at which it probably had not;
+# for how many generations it was watched to show that; and how many objects it left.
+COLUMNS = SETTLED, SINCE, WATCHED, OBJECTS = range(4)
+
 
 @inlined
 def _rhythm(populations: Numbers, now: int) -> tuple[int, int]:
@@ -53,8 +57,8 @@ def _tidy(board: Board) -> int:
 @allocating_subroutine
 def _settle(
     board: Board, table: Table, populations: Numbers, known: Known, specimens: Specimens, ash: Ash
-) -> tuple[int, int, int]:
-    """A generation by which it has settled, or UNSETTLED; one at which it probably had not; and the work done."""
+) -> tuple[int, int, int, int]:
+    """Run the board until it is shown to have settled. Returns the first three COLUMNS, and the work done."""
     now = work = since = marked = watch = 0
     crowded, populations[0] = _FEW_TILES, board.population
     while now < MOST_GENERATIONS // STRIDE and work < MOST_WORK and not board.is_full:
@@ -67,7 +71,7 @@ def _settle(
         if watch:
             if now == marked + watch:
                 if read_ash(board, table, watch * STRIDE, known, specimens, ash):
-                    return marked * STRIDE, max(since, 0) * STRIDE, work
+                    return marked * STRIDE, max(since, 0) * STRIDE, watch * STRIDE, work
                 watch = 0
             continue
         if board.size > crowded:
@@ -77,7 +81,7 @@ def _settle(
             marked = now
             mark(board)
     ash.clear()
-    return UNSETTLED, 0, work
+    return UNSETTLED, 0, 0, work
 
 
 @allocating_kernel
@@ -98,38 +102,58 @@ def _workspace() -> tuple[Numbers, Specimens, Ash]:
 
 
 @subroutine
-def _load_soup(board: Board, square: Squares) -> None:
+def _load_soup(board: Board, square: Squares, generation: int) -> None:
+    """At that generation, rounded down to a multiple of STRIDE."""
     count = 0
     for y in range(SIDE):
         for x in range(SIDE):
             board.cells[count] = y * ROW + x + _CENTRED
             count += square[y, x]
     load(board, board.cells[:count])
+    crowded = _FEW_TILES
+    for _ in range(generation // STRIDE):
+        advance(board)
+        if board.size > crowded:
+            crowded = _tidy(board)
 
 
 @allocating_kernel
 def run_soups(
     board: Board, table: Table, known: Known, squares: Squares, ends: Numbers
 ) -> tuple[int, Numbers, Specimens]:
-    """Settle the first soups, for a moment's work. Each gets a row of `ends`: two generations, and how many objects.
+    """Settle the first soups, for a moment's work. Each gets a row of COLUMNS in `ends`.
 
     Returns how many were done, the hashes of their objects in order, and the objects of the newly known clusters.
     """
     populations, specimens, ash = _workspace()
     objects, total, done = [0], 0, 0
     while done < len(squares) and total < _BATCH_WORK:
-        _load_soup(board, squares[done])
+        _load_soup(board, squares[done], 0)
         met = len(specimens)
-        settled, since, work = _settle(board, table, populations, known, specimens, ash)
+        settled, since, watched, work = _settle(board, table, populations, known, specimens, ash)
         before = len(objects)
         for _, cluster in ash:
             for name in cluster.objects:
                 objects.append(name)
-        ends[done, 0], ends[done, 1], ends[done, 2] = settled, since, len(objects) - before
+        end = ends[done]
+        end[SETTLED], end[SINCE], end[WATCHED], end[OBJECTS] = settled, since, watched, len(objects) - before
         for _, keys, period, _ in specimens[met:]:
             work += _NAMING_WORK * len(keys) * period
         total, done = total + work, done + 1
     return done, np.array(objects)[1:], specimens
+
+
+@allocating_kernel
+def settles_by(
+    board: Board, table: Table, known: Known, square: Squares, generation: int, watched: int
+) -> tuple[bool, Specimens]:
+    """Whether the soup can be shown to have settled by then, and the objects of newly known clusters."""
+    _, specimens, ash = _workspace()
+    _load_soup(board, square, generation)
+    mark(board)
+    for _step in range(watched // STRIDE):
+        advance(board)
+    return read_ash(board, table, watched, known, specimens, ash), specimens
 
 
 @allocating_kernel
@@ -141,12 +165,7 @@ def run_again(
     That is a number of further generations, and each cluster's shape, place, period and drift after them. The
     objects of newly known clusters come last.
     """
-    _load_soup(board, square)
-    crowded = _FEW_TILES
-    for _ in range(start // STRIDE):
-        advance(board)
-        if board.size > crowded:
-            crowded = _tidy(board)
+    _load_soup(board, square, start)
     keys = board.cells[: list_cells(board)].copy()
     populations, specimens, ash = _workspace()
     settled = _settle(board, table, populations, known, specimens, ash)[0]

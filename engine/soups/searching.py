@@ -16,12 +16,24 @@ from engine.hashlife.backgrounds import plane_program
 from engine.rule.programs import TableProgram
 from engine.soups.ash import Specimens
 from engine.soups.census import SAMPLES, Census, Find, Lifespan, longest_of, merge, name_of, to_beat
-from engine.soups.running import UNSETTLED, Numbers, new_known, run_again, run_soups
+from engine.soups.running import (
+    COLUMNS,
+    OBJECTS,
+    SETTLED,
+    SINCE,
+    UNSETTLED,
+    Numbers,
+    new_known,
+    run_again,
+    run_soups,
+    settles_by,
+)
 from engine.soups.seeds import SIDE, Soups, Squares
 from engine.soups.stepping import code_for
 from engine.soups.tiles import new_board
 
 _SQUARES = 4096  # soups that are made at once
+_RANKED_AT_ONCE = 64
 _MOST_UNRANKED = 1 << 18  # soups
 _MOST_REMEMBERED = 1 << 25  # bytes, roughly
 _SPECIMEN_BYTES = 1024  # apart from its cells
@@ -61,7 +73,7 @@ class Searcher:
         unranked: list[Numbers] = []
         for batch, ends, objects in self._batches(numbers):
             census = merge([census, self._counted(batch, ends, objects)])
-            unranked.append(np.column_stack((ends[:, :2], batch)))
+            unranked.append(np.column_stack((ends, batch)))
             if sum(map(len, unranked)) > _MOST_UNRANKED:
                 census, unranked = self._ranked(census, unranked, at_least), []
             if progress:
@@ -73,8 +85,9 @@ class Searcher:
     def _load_kernels(self) -> None:
         load_kernels()
         empty = np.zeros((1, SIDE, SIDE), dtype=np.uint8)
-        run_soups(self._board, self._table, self._known, empty, np.empty((1, 3), dtype=np.int64))
+        run_soups(self._board, self._table, self._known, empty, np.empty((1, len(COLUMNS)), dtype=np.int64))
         self._lifespan(empty[0], 0)
+        self._settles_by(empty[0], 0, 0)
 
     def _batches(self, numbers: range) -> Iterator[tuple[Numbers, Numbers, Numbers]]:
         """Soups' numbers, with their ends and the hashes of their objects as `run_soups` gives them."""
@@ -84,7 +97,7 @@ class Searcher:
             while left:
                 if self._remembered > _MOST_REMEMBERED:
                     self._forget()
-                ends = np.empty((len(left), 3), dtype=np.int64)
+                ends = np.empty((len(left), len(COLUMNS)), dtype=np.int64)
                 done, objects, specimens = run_soups(self._board, self._table, self._known, squares, ends)
                 self._learn(specimens)
                 yield np.array(left[:done]), ends[:done], objects
@@ -103,27 +116,33 @@ class Searcher:
     def _counted(self, numbers: Numbers, ends: Numbers, objects: Numbers) -> Census:
         order = np.argsort(objects, kind="stable")
         names, firsts = np.unique(objects[order], return_index=True)
-        finds = []
-        for name, makers in zip(
-            names.tolist(), np.split(np.repeat(numbers, ends[:, 2])[order], firsts)[1:], strict=True
-        ):
+        by_object = np.split(np.repeat(numbers, ends[:, OBJECTS])[order], firsts)[1:]
+        finds, undetermined = [], numbers[ends[:, SETTLED] == UNSETTLED].tolist()
+        for name, makers in zip(names.tolist(), by_object, strict=True):
             code = self._cycles[name].apgcode
             assert code
             samples = makers[np.diff(makers, prepend=-1) != 0][:SAMPLES].tolist()
             finds.append(Find(apgcode=code, name=name_of(code), count=len(makers), samples=samples))
-        return Census(
-            soups=len(numbers), census=finds, longest=[], undetermined=numbers[ends[:, 0] == UNSETTLED].tolist()
-        )
+        return Census(soups=len(numbers), census=finds, longest=[], undetermined=undetermined)
 
     def _ranked(self, census: Census, unranked: list[Numbers], at_least: int) -> Census:
-        """With the longest-lived of those soups. A lifespan is only worked out if its upper bound is high enough."""
-        soups, longest = np.concatenate(unranked), census["longest"]
-        for bound, since, number in soups[np.argsort(-soups[:, 0], kind="stable")]:
-            if bound < max(at_least, to_beat(longest)):
-                break
-            generations = self._lifespan(self._soups.squares([number])[0], since)
-            longest = longest_of([*longest, Lifespan(soup=int(number), generations=generations)])
+        """With the longest-lived of those soups. Exact lifespans are slow, so most soups are ruled out by a bound."""
+        rows, longest = np.concatenate(unranked), census["longest"]
+        rows = rows[np.argsort(-rows[:, SINCE], kind="stable")]
+        while len(rows := rows[rows[:, SETTLED] >= max(at_least, to_beat(longest))]):
+            first, rows = rows[:_RANKED_AT_ONCE].tolist(), rows[_RANKED_AT_ONCE:]
+            squares = self._soups.squares([row[-1] for row in first])
+            for (settled, since, watched, _, number), square in zip(first, squares, strict=True):
+                least = max(at_least, to_beat(longest))
+                if settled < least or (since < least - 1 and self._settles_by(square, least - 1, watched)):
+                    continue
+                longest = longest_of([*longest, Lifespan(soup=number, generations=self._lifespan(square, since))])
         return {**census, "longest": longest}
+
+    def _settles_by(self, square: Squares, generation: int, watched: int) -> bool:
+        has_settled, specimens = settles_by(self._board, self._table, self._known, square, generation, watched)
+        self._learn(specimens)
+        return has_settled
 
     def _lifespan(self, square: Squares, since: int) -> int:
         """The generation at which `identify` says that it settles. That is most likely soon after `since`."""
@@ -138,4 +157,4 @@ class Searcher:
         keys.sort()
         history = np.vstack(([len(keys), checksum(keys)], self._stepper.run(keys, settled)[1]))
         later = first_generation_explained(fleets, history, settled)
-        return int(since + later) if later or not since else self._lifespan(square, 0)
+        return since + later if later or not since else self._lifespan(square, 0)

@@ -2,9 +2,17 @@ import re
 from pathlib import Path
 
 
-def test_the_manuals_example_runs():
-    manual = (Path(__file__).parents[2] / "docs" / "engine.md").read_text(encoding="utf-8")
+def run_example(page):
+    manual = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
     (example,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     names = {}
     exec(example, names)
-    assert names["universe"].generation == 1000
+    return names
+
+
+def test_the_manuals_example_runs():
+    assert run_example("engine.md")["universe"].generation == 1000
+
+
+def test_the_example_of_a_soup_search_runs():
+    assert run_example("soups.md")["census"]["soups"] == 1000

@@ -92,8 +92,9 @@ def test_a_soup_that_grows_for_ever_is_listed_and_adds_nothing():
     assert search(switch_engine, range(7, 8)) == {"soups": 1, "census": [], "longest": [], "undetermined": [7]}
 
 
-def test_samples_and_the_longest_lived_are_the_best_of_all_soups():
-    soups = Soups.parse(seed="k_lifeserver")
+@pytest.mark.parametrize("rule", ["Life", "tlife", "Flock"])
+def test_samples_and_the_longest_lived_are_the_best_of_all_soups(rule):
+    soups = Soups.parse(rule, seed="k_lifeserver")
     searcher, whole = Searcher(soups), search(soups, range(200))
     each = [searcher.search(range(number, number + 1)) for number in range(200)]
     lifespans = sorted((census["longest"][0] for census in each), key=lambda lifespan: -lifespan["generations"])
@@ -101,7 +102,6 @@ def test_samples_and_the_longest_lived_are_the_best_of_all_soups():
     for find in whole["census"]:
         assert find["samples"] == [n for n, census in enumerate(each) if find["apgcode"] in counts(census)][:SAMPLES]
     assert list(counts(whole).values()) == sorted(counts(whole).values(), reverse=True)
-    assert {"block", "blinker", "glider"} < {find["name"] for find in whole["census"]}
 
 
 @pytest.mark.parametrize("rule", ["HighLife", "Flock"])
