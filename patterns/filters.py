@@ -7,7 +7,9 @@ import django_filters as filters
 from django import forms
 from django.contrib.auth import get_user_model
 from django.db import connection
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.expressions import Combinable
+from django.db.models.lookups import Exact, GreaterThanOrEqual, LessThanOrEqual
 
 from common import text
 from common.api.paging import with_first
@@ -25,7 +27,8 @@ UNKNOWN_TABLE = (
     "pages, or give its rule_key."
 )
 COMMON = 6000  # patterns with a term
-PERIOD_LOOKUPS = {"period": "exact", "min_period": "gte", "max_period": "lte"}
+SORTED = 1000  # patterns with a period
+PERIOD_TESTS = {"period": Exact, "min_period": GreaterThanOrEqual, "max_period": LessThanOrEqual}
 SIZES = {"tiny": (0, 16), "small": (17, 64), "medium": (65, 512), "large": (513, MAX_FIGURE)}  # by the longer side
 SIZE_CHOICES = [
     ("tiny", "Up to 16 cells across"),
@@ -118,17 +121,23 @@ def saying(word: str) -> Q:
 
 
 def having_period(**lookups: int) -> Q:
-    own, other = (
-        Q(**{f"{field}__{lookup}": value for lookup, value in lookups.items()}) for field in ("period", "other_period")
-    )
-    return own | other if SavedPattern.objects.filter(other).exists() else own  # which an index has in order
+    """Either of a pattern's periods. Two indexes need a sort, so a common one is met sooner by going down the list."""
+
+    def meeting(period: Combinable) -> Q:
+        return Q(*(PERIOD_TESTS[lookup](period, value) for lookup, value in lookups.items()))
+
+    own, other = meeting(F("period")), meeting(F("other_period"))
+    if not SavedPattern.objects.filter(other).exists():
+        return own
+    is_common = connection.vendor == "sqlite" and SavedPattern.objects.filter(own).order_by()[:SORTED].count() == SORTED
+    return own | (meeting(F("other_period") + 0) if is_common else other)  # no index serves a sum
 
 
 def having_figure(figure: Figure) -> Q:
     """A period or a speed as analysis found it, or as someone put it: many a gun is named for its stream."""
     words = text.words(figure.typed)
     said = Q(*(Q(pk__in=Term.objects.filter(text=word).values("pattern")) for word in words))
-    found = having_period(exact=int(figure.values[0])) if figure.field == "period" else Q(speed__in=figure.values)
+    found = having_period(period=int(figure.values[0])) if figure.field == "period" else Q(speed__in=figure.values)
     return found | said & (Q(name__icontains=figure.typed) if words[1:] else Q())
 
 
@@ -194,10 +203,10 @@ class PatternFilter(filters.FilterSet):  # type: ignore[misc]
 
     def periodic(self, patterns: Patterns, name: str, _: int) -> Patterns:
         """The first of these filters applies all, since one and the same period must meet them."""
-        given = {key: value for key in PERIOD_LOOKUPS if (value := self.form.cleaned_data.get(key)) is not None}
+        given = {key: value for key in PERIOD_TESTS if (value := self.form.cleaned_data.get(key)) is not None}
         if name != next(iter(given)):
             return patterns
-        return patterns.filter(having_period(**{PERIOD_LOOKUPS[key]: value for key, value in given.items()}))
+        return patterns.filter(having_period(**given))
 
     def sized(self, patterns: Patterns, _: str, size: str) -> Patterns:
         least, most = SIZES[size]

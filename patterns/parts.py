@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from engine.analysis.copies import PLACE, Forms, anchors_of, match
 from patterns.models import PatternFile, Piece, SavedPattern
 
-EFFORT_A_PAGE, ROW_EFFORT = 1_000_000, 20  # in places that are checked; reading a pattern's rows is as slow as 20
+EFFORT_A_PAGE, ROW_EFFORT = 500_000, 50  # in places that are checked; reading a pattern's rows is as slow as 50
 FIRST_BATCH, BATCH_BYTES = 64, 2**21
 IDS_A_QUERY, ROWS_A_FETCH = 500, 200
 FEW_KEYS = 40  # beyond these, it is quicker to read all of a pattern's pieces than to look each one up

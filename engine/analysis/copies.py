@@ -147,13 +147,17 @@ def _copies(forms: Forms, places: Places, codes: NDArray[np.int64]) -> NDArray[n
     at = by_shape[np.arange(len(numbers)) + (ends - np.cumsum(ends - firsts))[numbers]]
 
     wanted, present = _codes(forms), np.sort(codes)
+    bits = len(codes).bit_length() + 4
+    is_used = np.zeros(1 << bits, np.bool_)  # by a code's first bits, which rules out most before the slower search
+    is_used[codes >> 64 - bits] = True
     for rank in range(1, sizes.max()):
         if not len(numbers):
             break
         start = starts[numbers]
         sought = codes[at] - wanted[start] + wanted[start + np.minimum(rank, sizes[numbers] - 1)]
-        is_there = present[np.searchsorted(present, sought) % len(present)] == sought
-        numbers, at = numbers[is_there], at[is_there]
+        kept = np.flatnonzero(is_used[sought >> 64 - bits])
+        kept = kept[present[np.searchsorted(present, sought[kept]) % len(present)] == sought[kept]]
+        numbers, at = numbers[kept], at[kept]
     return np.array([numbers, at, *(places[axis][at] - forms[axis][starts[numbers]] for axis in "xy")])
 
 

@@ -19,7 +19,7 @@ from engine.analysis.identity import unmarked
 from engine.analysis.kernels import ROW, Keys
 from engine.analysis.stepper import ANY_NEIGHBOUR, MAX_POPULATION, MAX_SIDE, is_sparse, table_of, to_cells, to_keys
 from engine.errors import PatternTooLarge
-from engine.geometry import Cells, orient
+from engine.geometry import ORIENTATIONS, Cells, orient
 from engine.pattern import Pattern
 from engine.planes import States
 from engine.rule import Rule
@@ -84,11 +84,15 @@ def _labels(cells: Cells, rule: Rule) -> Labels:
     clusters = _run(keys, ANY_NEIGHBOUR, 1)[0]
     if not len(keys) or not is_sparse(rule):
         return clusters
-    # Each cluster runs in a band of rows of its own.
-    order = np.argsort(clusters, kind="stable")
-    tops, bottoms = _extremes(cells[:, 1], clusters)
-    shifts = np.cumsum(bottoms - tops + 2 * _SPAN + 3) - bottoms
-    groups, generations = _run((keys + shifts[clusters] * ROW)[order], table_of(rule), _SPAN)
+    # Groups are united in reading order, which can affect the outcome. So each cluster runs in one orientation, however
+    # it lies, and in a band of rows of its own.
+    views = [orient(cells, turn) for turn in ORIENTATIONS]
+    turns = np.argmin([_sums(view, 1, clusters, clusters.max() + 1) for view in views], axis=0)
+    upright = np.choose(turns[clusters, None], views)
+    tops, bottoms = _extremes(upright[:, 1], clusters)
+    keys = to_keys(upright) + (np.cumsum(bottoms - tops + 2 * _SPAN + 3) - bottoms)[clusters] * ROW
+    order = np.argsort(keys)
+    groups, generations = _run(keys[order], table_of(rule), _SPAN)
     first, *later = (_sums(to_cells(now), 1, labels, groups.max() + 1) for now, labels in generations)
     repeats = (first == np.array(later)).any(axis=0)
     labels = np.empty_like(clusters)

@@ -8,7 +8,7 @@ from engine.analysis.copies import find_copies, forms_of, take_copies
 from engine.analysis.pieces import cut_up
 from tests.support.corpus import corpus_bytes
 from tests.support.samples import GLIDER, GOSPER_GUN
-from tests.support.strategies import seeded
+from tests.support.strategies import cell_sets, seeded
 
 BLOCK, BLINKER, EATER = "2o$2o!", "3o!", "2o$obo$2bo$2b2o!"
 PULSAR = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"
@@ -52,6 +52,18 @@ def test_each_object_is_found_where_it_was_put_in_any_phase_and_orientation_and_
 )
 def test_only_what_is_separate_counts(part, whole, count):
     assert len(copies(part, whole)) == count
+
+
+@seeded(40)
+@given(cell_sets(reach=7, min_size=1))
+def test_any_cells_are_cut_into_the_same_pieces_however_they_are_turned(cells):
+    pattern = Pattern.from_cells(list(cells))
+    assert len({tuple(sorted(cut_up(pattern.oriented(turn)).pieces["key"])) for turn in range(8)}) == 1
+
+
+def test_so_is_a_real_oscillator_in_which_the_order_of_reading_would_matter():
+    oscillator = read_pattern(corpus_bytes("nontnosedp8.rle"))
+    assert len({tuple(sorted(cut_up(oscillator.oriented(turn)).pieces["key"])) for turn in range(8)}) == 1
 
 
 def test_a_gun_is_found_in_any_phase_whatever_it_or_the_copy_has_fired():

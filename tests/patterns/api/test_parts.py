@@ -8,7 +8,7 @@ import pytest
 
 from engine import Pattern, evolve, read_pattern, write_pattern
 from jobs.work import unwatched
-from patterns import limits, parts, services
+from patterns import filters, limits, parts, services
 from patterns.computing import work
 from patterns.computing.parts import CLASSICS
 from patterns.models import SavedPattern
@@ -125,7 +125,7 @@ def test_the_stored_classics_are_what_the_engine_finds():
     assert json.loads(CLASSICS.read_bytes()) == classic_objects()
 
 
-def test_a_period_finds_a_gun_by_its_stream_and_by_what_it_turns_into(ada, visitor, shelve):
+def test_a_period_finds_a_gun_by_its_stream_and_by_what_it_turns_into(ada, visitor, shelve, monkeypatch):
     shelve(ada, EATEN_GUN, name="Eaten")
     slow = shelve(ada, scene((GOSPER_GUN, 0, 0), ("xp8_gk2gb3z11", -30, 0)), name="Slow")
     shelve(ada, "3o$bo!", name="Blinkers in the end")
@@ -134,7 +134,9 @@ def test_a_period_finds_a_gun_by_its_stream_and_by_what_it_turns_into(ada, visit
         **dict.fromkeys(("period=120", "min_period=31"), ("Slow",)),
         **dict.fromkeys(("min_period=40&max_period=60", "period=2"), ()),
     }
-    assert {query: tuple(names(visitor.get(f"patterns/?{query}").json())) for query in expected} == expected
+    for common in (filters.SORTED, 0):
+        monkeypatch.setattr(filters, "SORTED", common)
+        assert {query: tuple(names(visitor.get(f"patterns/?{query}").json())) for query in expected} == expected
     assert re.search(r"Stream period</dt><dd>30<.*4 gliders", visitor.get(slow.get_absolute_url()).text, re.DOTALL)
 
 
