@@ -34,6 +34,7 @@ class Source(NamedTuple):
     products: list[CensusEntry]  # what it makes in one period
     stream_period: int | None  # if those are all ships
     product_periods: set[int]
+    has_wick: bool  # if what it makes is one object that grows, and so no `products`
 
     @property
     def makes_only_ships(self) -> bool:
@@ -90,9 +91,10 @@ def _find_source(stepper: Stepper, keys: Keys, lag: int, span: int) -> Source | 
                     if not (plane := _far_ahead(stepper, keys, generations, len(later) - len(keys))):
                         return None
                     periods = {each.cycle.period for each in after.objects if each.cycle.velocity != velocity}
-                    products = _products(before, next_round)
+                    products, has_wick = _products(before, next_round)
                     with stepper.clock_stopped():
-                        return Source(period, drift, products, _stream_period(plane, period, drift, products), periods)
+                        stream_period = _stream_period(plane, period, drift, products)
+                    return Source(period, drift, products, stream_period, periods, has_wick)
     return None
 
 
@@ -150,12 +152,14 @@ def _far_ahead(stepper: Stepper, keys: Keys, lag: int, gain: int) -> InfinitePla
     return plane if plane.population == len(keys) + rounds * gain else None
 
 
-def _products(before: Parts, after: Parts) -> list[CensusEntry]:
+def _products(before: Parts, after: Parts) -> tuple[list[CensusEntry], bool]:
+    """The new objects, and whether an old one has grown instead."""
     old, new = (
         Counter({(entry["name"], entry["apgcode"]): entry["count"] for entry in parts.census()})
         for parts in (before, after)
     )
-    return [{"name": name, "apgcode": code, "count": count} for (name, code), count in (new - old).most_common()]
+    made = [] if old - new else (new - old).most_common()
+    return [{"name": name, "apgcode": code, "count": count} for (name, code), count in made], bool(old - new)
 
 
 def _are_ships(products: list[CensusEntry]) -> bool:

@@ -249,7 +249,8 @@ def _periodic(cycle: Cycle, history: Records) -> Identity:
 def _growing(source: Source) -> Identity:
     kind: Kind = "puffer" if source.drift else "gun"
     identity = _moving(Identity(kind=kind, summary=""), source.period, *to_pair(source.drift))
-    variety: Variety | None = "rake" if source.drift and source.makes_only_ships else None
+    is_rake = source.drift and source.makes_only_ships
+    variety: Variety | None = "wickstretcher" if source.has_wick else "rake" if is_rake else None
     what = " ".join([*(entry["name"] for entry in source.products if len(source.products) == 1), variety or kind])
     stream = None if source.stream_period in (None, source.period) else f"stream period {source.stream_period:,}"
     return replace(

@@ -46,8 +46,8 @@ class Trend(NamedTuple):
 
     @property
     def may_have_source(self) -> bool:
-        """Whether the pattern may yet prove a gun or a puffer."""
-        return self.growth == "linear" and not self.variety
+        """Whether the pattern may yet prove a gun or a puffer, which can take long to become regular."""
+        return self.growth != "quadratic" and not self.variety
 
     @property
     def summary(self) -> str:

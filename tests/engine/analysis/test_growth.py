@@ -1,5 +1,7 @@
 """What guns and puffers make, how things grow that never repeat, and how much of an oscillator moves."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -12,6 +14,7 @@ from tests.support.samples import GLIDER, GOSPER_GUN
 PATIENCE = 60  # seconds, so that a busy machine changes no answer
 EATER = "2o$obo$2bo$2b2o!"
 TUBSTRETCHER = "3b2o$2bobo$4bo$bo$2o$2o$b2o$2b2o6b2o$bo2b2o3bobo$3b3o5bo$8bo$7b2o$4bo$3bobo$4bo!"
+ZIGZAG = Path("/usr/share/golly/Patterns/Life/Puffers/zigzag-wickstretcher.rle")
 GUN = read_pattern(GOSPER_GUN)
 
 
@@ -99,6 +102,13 @@ def test_a_wickstretcher_is_named_and_keeps_its_kind(monkeypatch):
     found = identity_of(TUBSTRETCHER)
     assert (found.kind, found.variety, found.growth) == ("undetermined", "wickstretcher", "linear")
     assert found.summary == "wickstretcher, linear growth as far as generation 4,294,967,296"
+
+
+@pytest.mark.skipif(not ZIGZAG.exists(), reason="Golly's patterns are not installed")
+def test_a_wick_that_stands_apart_from_its_machine_is_not_taken_for_its_output(monkeypatch):
+    monkeypatch.setattr("engine.analysis.identity.find_trend", lambda *_: None)  # or a slow machine would name it so
+    found = identity_of(ZIGZAG.read_bytes())
+    assert (found.kind, found.period, found.variety, found.output) == ("puffer", 60, "wickstretcher", None)
 
 
 @pytest.mark.parametrize("rle", [GOSPER_GUN, "b2o$2o$bo!"])
