@@ -4,13 +4,14 @@
 import { computed, effect, signal } from "@preact/signals";
 import { FIRST_COLOUR, NOBODY } from "../../life/engine/rules.js";
 import { api } from "../../shared/api.js";
-import { isMe, nameOf, people } from "../presence/people.js";
+import { headcount, isMe, nameOf, people } from "../presence/people.js";
 import { census } from "../replica/client.js";
 import { slug } from "../session/state.js";
 import { owners } from "./owners.js";
 
 /** `id` is null for the cells that are nobody's. @typedef {{id: number | null, state: number, population: number, share: number}} Score */
 
+const MILLISECONDS_A_VIEWER = 50;
 const ONE_CELL = { x: 0, y: 0, width: 1, height: 1 };
 
 /** Of those who drew here before we came. Null if they no longer exist. @type {Signal<Map<number, string | null>>} */
@@ -49,17 +50,23 @@ export function nameOfState(state) {
 
 const lacksNames = computed(() => owners.value.some((id) => !people.value.has(id) && !fetchedNames.value.has(id)));
 
+/** A new one follows each try, since more people may have drawn meanwhile. */
+const nextTry = signal({ milliseconds: 0 });
+
 async function fetchNames() {
-  /** @type {{scores: {id: number, name: string | null}[]}} */
-  const board = await api("GET", `rooms/${slug}/board/`, { query: { ...ONE_CELL, states: "all" } });
-  fetchedNames.value = new Map(board.scores.map(({ id, name }) => [id, name]));
+  try {
+    /** @type {{scores: {id: number, name: string | null}[]}} */
+    const board = await api("GET", `rooms/${slug}/board/`, { query: { ...ONE_CELL, states: "all" } });
+    fetchedNames.value = new Map(board.scores.map(({ id, name }) => [id, name]));
+    nextTry.value = { milliseconds: 1000 };
+  } catch {
+    nextTry.value = { milliseconds: 10_000 }; // meanwhile those people are "Someone", which needs no message
+  }
 }
 
 effect(() => {
   if (!lacksNames.value) return;
-  // Until the names come, those people are "Someone". A failure is not worth a message, only another try.
-  const tryNow = () => fetchNames().catch(() => {});
-  const timer = setInterval(tryNow, 10_000);
-  tryNow();
-  return () => clearInterval(timer);
+  const turn = Math.random() * headcount.peek() * MILLISECONDS_A_VIEWER; // so that a crowd does not ask all at once
+  const timer = setTimeout(fetchNames, nextTry.value.milliseconds + turn);
+  return () => clearTimeout(timer);
 });
