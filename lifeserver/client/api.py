@@ -18,7 +18,7 @@ from lifeserver.client.errors import ApiError
 from lifeserver.client.files import Source
 from lifeserver.client.records import Attempt, Challenge, Me, SavedPattern, Search, Verdict
 from lifeserver.client.room import Area, AsyncRoom, box_fields, room_from
-from lifeserver.client.session import POLL_SECONDS, UNFINISHED, Session
+from lifeserver.client.session import POLL_SECONDS, UNFINISHED, Session, given
 
 PATIENCE_SECONDS = 120
 UNNAMED = "Untitled pattern.rle"  # the server calls a pattern with no name after its file
@@ -67,7 +67,7 @@ class AsyncClient:
         **fields: Any,
     ) -> AsyncRoom:
         """With a `seed` and a `clock`, if wanted."""
-        return await room_from(self._session, "matches/", opponent=opponent, level=level, **fields)
+        return await room_from(self._session, "matches/", **given(opponent=opponent, level=level), **fields)
 
     async def room(self, slug_or_link: str) -> AsyncRoom:
         """By its slug, its address or an invitation."""
@@ -154,7 +154,7 @@ class AsyncClient:
         **fields: Any,
     ) -> Challenge:
         """With any of `brief`, `hint`, `rule` and `max_cells` too. The corner of `start` lies at 0, 0."""
-        fields |= {"start": start and files.as_text(files.as_pattern(start)), "area": area and box_fields(area)}
+        fields |= given(start=start and files.as_text(files.as_pattern(start)), area=area and box_fields(area))
         return await self._session.write(Challenge, "POST", "challenges/", name=name, goal=goal, **fields)
 
     def challenges(self) -> AsyncIterator[Challenge]:

@@ -27,7 +27,7 @@ from lifeserver.client.records import (
     Snapshot,
     Verdict,
 )
-from lifeserver.client.session import Session
+from lifeserver.client.session import Session, given
 from lifeserver.client.watching import Boards, Replay
 
 Area = Box | tuple[int, int, int, int]
@@ -77,11 +77,11 @@ class AsyncRoom:
         **options: Unpack[Options],
     ) -> Ack:
         """Put a pattern's corner at x, y. Without them a Pattern goes to its own place, and all else to 0, 0."""
-        fields: dict[str, Any] = {"x": x, "y": y, "mode": mode, "orientation": orientation, **options}
+        fields = given(x=x, y=y, mode=mode, orientation=orientation, **options)
         if isinstance(pattern, SavedPattern):
             return await self.command("stamp", pattern=pattern.slug, **fields)
         if isinstance(pattern, Pattern):
-            fields |= {"x": pattern.x if x is None else x, "y": pattern.y if y is None else y}
+            fields = {"x": pattern.x, "y": pattern.y, **fields}
         text = pattern if isinstance(pattern, str) else files.as_text(files.as_pattern(pattern))
         return await self.command("stamp", rle=text, **fields)
 
@@ -97,7 +97,8 @@ class AsyncRoom:
     async def randomize(
         self, density: float | None = None, *, box: Area | None = None, wrap: bool = False, **options: Unpack[Options]
     ) -> Ack:
-        return await self.command("randomize", density=density, box=box and box_fields(box), wrap=wrap, **options)
+        fields = given(density=density, box=box and box_fields(box), wrap=wrap)
+        return await self.command("randomize", **fields, **options)
 
     async def clear(self, **options: Unpack[Options]) -> Ack:
         return await self.command("clear", **options)
@@ -115,7 +116,7 @@ class AsyncRoom:
         return await self.command("speed", generations_per_second=generations_per_second, **options)
 
     async def configure(self, /, **settings: Any) -> Ack:
-        """Change any of `rule`, `topology`, `width`, `height`, `colours` and `budget`."""
+        """Change any of `rule`, `topology`, `width`, `height`, `colours` and `budget`, which None ends."""
         return await self.command("configure", **settings)
 
     async def undo(self, *, rewind: bool = False, of: int | None = None, **options: Unpack[Options]) -> Ack:
@@ -192,7 +193,7 @@ class AsyncRoom:
         return str((await self._session.read(dict, f"{self._path}/links/"))[role]["url"])
 
     async def fork(self, name: str | None = None) -> "AsyncRoom":
-        return await room_from(self._session, f"{self._path}/fork/", name=name)
+        return await room_from(self._session, f"{self._path}/fork/", **given(name=name))
 
     async def delete(self) -> None:
         await self.leave()

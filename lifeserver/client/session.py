@@ -49,9 +49,8 @@ class Session:
         return msgspec.convert((await self.request("GET", path, query)).json(), kind)
 
     async def write(self, kind: type[T], method: str, path: str, /, **fields: Any) -> T:
-        """Fields that are None are left out."""
         await self.sign_in()
-        answer = await self.request(method, path, json=msgspec.to_builtins(given(fields), enc_hook=_plain))
+        answer = await self.request(method, path, json=msgspec.to_builtins(fields, enc_hook=_plain))
         return msgspec.convert(answer.json() if answer.content else None, kind)
 
     async def pages(self, kind: type[T], path: str, query: dict[str, Any], file: bytes = b"") -> AsyncIterator[T]:
@@ -84,7 +83,7 @@ class Session:
 
     async def request(self, method: str, path: str, query: dict[str, Any] | None = None, **body: Any) -> httpx.Response:
         """Send it until it is answered, or refused for good. A server that has never answered is not waited for."""
-        url, retries = self.base.join(path).copy_merge_params(given(query or {})), Retries(self.patience)
+        url, retries = self.base.join(path).copy_merge_params(given(**query or {})), Retries(self.patience)
         while True:
             try:
                 answer = await self.http.request(method, url, headers=self.headers, **body)
@@ -122,7 +121,8 @@ class Session:
         return error
 
 
-def given(fields: dict[str, Any]) -> dict[str, Any]:
+def given(**fields: Any) -> dict[str, Any]:
+    """Without those that are None, which the server then chooses."""
     return {name: value for name, value in fields.items() if value is not None}
 
 

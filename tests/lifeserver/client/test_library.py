@@ -3,6 +3,7 @@
 import pytest
 
 from engine import evolve, identify, read_pattern
+from engine.soups import Soups, search
 from lifeserver.client import ApiError, session
 from tests.support.library import BLOCK
 from tests.support.samples import GLIDER, GOSPER_GUN
@@ -19,6 +20,7 @@ def test_a_pattern_is_saved_changed_found_loaded_and_deleted(life, tmp_path):
     assert [life.save(source).name for source in (path, GLIDER)] == ["from-a-file", "Untitled pattern"]
     assert life.update_pattern(saved.slug, name="Still mine").name == life.pattern(saved.slug).name == "Still mine"
     assert "glider" in [found.slug for found in life.find(read_pattern(GLIDER).turned())]
+    assert "gosper-glider-gun" in [found.slug for found in life.find(BLOCK, part=True)]
     life.delete_pattern(saved.slug)
     assert life.fork_pattern("glider").slug != "glider"
     assert len(list(life.patterns(mine=True))) == 3
@@ -69,3 +71,12 @@ def test_two_scripts_play_a_match(life, other):
     theirs.resign()
     assert list(room.turns()) == []
     assert room.match().winner == life.me().id
+
+
+def test_a_search_is_waited_for_and_gives_the_engines_census(life):
+    soups = Soups.parse(seed="client")
+    found = life.search(life.start_search(20, seed="client", visibility="private").url, wait=True)
+    expected = search(soups, range(20))["census"]
+    assert [(entry.apgcode, entry.count) for entry in found.census] == [(e["apgcode"], e["count"]) for e in expected]
+    assert life.soup(found.id, 3).same_cells(soups.soup(3), anywhere=True)
+    assert life.cancel_search(found.id).state == "done"

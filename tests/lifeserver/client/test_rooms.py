@@ -71,6 +71,16 @@ def test_each_command_does_what_it_says(life, other):
     assert str(room.fork().board().rule) == "B36/S23"
 
 
+def test_a_budget_is_set_and_ended(life, other):
+    room = life.create_room(colours=True)
+    room.configure(budget={"cells": 3, "seconds": 3600})
+    with pytest.raises(ApiError):
+        other.room(room.slug).stamp(GLIDER)
+    room.configure(budget=None)
+    other.room(room.slug).stamp(GLIDER)
+    assert [(score.name, score.population) for score in room.scores()] == [("Ben", 5)]
+
+
 def test_a_private_room_is_entered_by_its_link_and_refusals_have_a_code(life, other):
     room = life.create_room()
     assert room.update(visibility="private").visibility == "private"
