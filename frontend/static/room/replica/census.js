@@ -2,7 +2,7 @@
 
 /** How many cells each state had at a generation. @typedef {{generation: number, populations: Int32Array}} Count */
 
-const LEAST_MILLISECONDS = 100;
+const LEAST_MILLISECONDS = 250;
 const SHARE_OF_TIME = 0.05;
 
 /** Counts a coloured board's states: whenever it is asked while the board stands still, and otherwise now and then. */
