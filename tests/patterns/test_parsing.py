@@ -17,15 +17,19 @@ from patterns.downloads import CONTENT_TYPES
 from patterns.models import PatternFile, SavedPattern
 from tests.support.samples import GLIDER, GOSPER_GUN
 
+MARK = "#C Uploaded"
+UPLOAD = f"{MARK}\n{GLIDER}"
+
 
 @pytest.fixture
 def parses(monkeypatch):
-    """The texts that have been parsed to their end."""
+    """The uploads that have been parsed to their end. Analysis also reads the classics that it compares them with."""
     texts, read = [], engine.formats.read_with
 
     def counted(data, options):
         pattern = read(data, options)
-        texts.append(data)
+        if MARK in str(data):
+            texts.append(data)
         return pattern
 
     monkeypatch.setattr(engine.formats, "read_with", counted)
@@ -54,7 +58,7 @@ def use_in_every_way(client, slug):
 
 @pytest.mark.parametrize("padding", [0, 2**18], ids=["light", "heavy"])
 def test_an_upload_is_parsed_once_whatever_is_then_done_with_it(ada, parses, jobs_here, padding):
-    saved = ada.send("patterns/", GLIDER + " " * padding).json()
+    saved = ada.send("patterns/", UPLOAD + " " * padding).json()
     assert saved["apgcode"] == "xq4_153"
     use_in_every_way(ada, saved["slug"])
     use_in_every_way(ada, ada.post(f"patterns/{saved['slug']}/fork/").json()["slug"])
@@ -63,7 +67,7 @@ def test_an_upload_is_parsed_once_whatever_is_then_done_with_it(ada, parses, job
 
 
 def test_a_search_by_file_parses_it_once(ada, parses, jobs_here):
-    assert ada.send("patterns/search/", GLIDER).status_code == 200
+    assert ada.send("patterns/search/", UPLOAD).status_code == 200
     assert len(parses) == 1
 
 

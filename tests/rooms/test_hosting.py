@@ -81,10 +81,10 @@ def test_a_command_that_kills_its_hosts_is_refused_and_those_beside_it_are_not(w
 def test_commands_are_answered_while_a_copy_is_being_encoded(worker, monkeypatch):
     room, encode, has_begun, may_end = new_room(), reports.board_copy, threading.Event(), threading.Event()
 
-    def slow(board):
+    def slow(*arguments):
         has_begun.set()
         may_end.wait(60)
-        return encode(board)
+        return encode(*arguments)
 
     async def scenario():
         copying = asyncio.create_task(ask(room, GetBoard(), BoardCopy))
