@@ -14,9 +14,9 @@ from engine.soups.census import TRIAL, Census, Lifespan, longest_of, merge, to_b
 from engine.soups.searching import Searcher
 from engine.soups.seeds import Soups
 
-_SHARD_SECONDS = 0.3
+_SHARD_SECONDS = 0.25  # of CPU time
 _FIRST_SHARD = 10
-_AHEAD = 4  # shards for each process that may be under way, so that a slow one does not hold up the rest
+_AHEAD = 3  # shards for each process that may be under way, so that a slow one does not hold up the rest
 
 # In each process of a pool:
 _searcher: Searcher
@@ -50,7 +50,7 @@ class Pool(ProcessPoolExecutor):
                 done = [shards.popleft().result()]
                 while shards and shards[0].done():  # a large census takes longer to merge than a shard to finish
                     done.append(shards.popleft().result())
-                rate = sum(shard["soups"] for shard, _ in done) / sum(seconds for _, seconds in done)
+                rate = sum(shard["soups"] for shard, _ in done) / max(sum(seconds for _, seconds in done), 1e-3)
                 size = int(min(4 * size, 1 + rate * _SHARD_SECONDS))
                 yield (census := merge([census, *(shard for shard, _ in done)]))
 
@@ -76,7 +76,7 @@ def _wait() -> None:
 
 
 def _search(numbers: range, at_least: int) -> tuple[Census, float]:
-    start = time.perf_counter()
+    start = time.thread_time()
     shard = _searcher.search(numbers, at_least=max(at_least, to_beat(_longest)))
     _longest[:] = longest_of(_longest + shard["longest"])
-    return shard, time.perf_counter() - start
+    return shard, time.thread_time() - start
