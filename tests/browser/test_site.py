@@ -7,6 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.browsing import picture_of, room_made_by, sign_up
+from tests.support.services import eventually
 
 ROOM = re.compile(r"/r/\w+")
 
@@ -91,6 +92,16 @@ def test_the_guide_works_in_a_rooms_dialog(new_page):
     dialog = page.get_by_role("dialog")
     dialog.get_by_role("group", name="Loneliness").get_by_label("East", exact=True).click()
     expect(dialog.locator(".fate").first).to_have_text("2 neighbours: it lives on")
+
+
+def test_a_button_that_is_pressed_before_the_scripts_have_come_works_once_they_have(new_page):
+    page, held = new_page(), []
+    page.route("**/static/shared/api.js", lambda route: held.append(route), times=1)
+    page.goto("/", wait_until="commit")
+    page.get_by_role("button", name="New room").click()
+    eventually(lambda: page.evaluate("document.readyState") and held)
+    held[0].continue_()
+    page.wait_for_url(ROOM)
 
 
 def test_a_guest_signs_up_keeps_the_room_and_makes_a_token(new_page):
