@@ -345,7 +345,8 @@ def test_the_address_of_a_room_that_is_not_private_grants_its_default_role_and_n
         if names["room"] in path:
             viewer = expected[PEOPLE.index("viewer")]
             assert outcome(people["stranger"].ask(method, path, body)) == viewer, (method, path)
-            anonymous = "200" if (method, viewer) == ("GET", "200") else "401"
+            only_reads = method == "GET" or path.endswith("/find/")
+            anonymous = "200" if only_reads and viewer == "200" else "401"
             assert outcome(people["nobody"].ask(method, path, body)) == anonymous, (method, path)
 
 

@@ -15,9 +15,9 @@ from django.db.migrations.executor import MigrationExecutor
 apps = MigrationExecutor(connection).migrate([("patterns", "0001_initial")]).apps
 Job, Pattern, File = (apps.get_model("patterns", name).objects for name in ("Job", "SavedPattern", "PatternFile"))
 
-def pattern(slug, **fields):
+def pattern(slug, source=b"3o!", **fields):
     row = Pattern.create(slug=slug, name=slug, rule="B3/S23", width=3, height=1, population=3, source_bytes=3, **fields)
-    File.create(pattern=row, role="source", data=b"3o!")
+    File.create(pattern=row, role="source", data=source)
     return row
 
 Job.create(id="{QUEUED}", work="evolve", source=b"bo$2bo$3o!", arguments={{"generations": 8}}, asker="address:1")
@@ -27,7 +27,8 @@ Job.create(id="{EVOLVED}", work="evolve", state="done", result={{"x": 7}}, asker
 
 lost = {{"kind": "undetermined", "summary": "This job was lost 3 times, and has been given up."}}
 File.create(pattern=pattern("failed", kind="undetermined", identity=lost), role="gif", data=b"with no loop")
-pattern("hard", kind="undetermined", identity={{"kind": "undetermined", "summary": "too large to follow"}})
+too_wide = {{"kind": "undetermined", "summary": "too large to follow, as the release found"}}
+pattern("hard", b"2o2000000000bo!", kind="undetermined", identity=too_wide)
 """
 
 
@@ -58,7 +59,7 @@ def test_a_finished_job_keeps_its_result(api):
 def test_an_analysis_that_the_release_failed_is_done_again_with_its_pictures(api):
     eventually(lambda: api.get("patterns/failed/").json()["apgcode"] == "xp2_7", 30)
     assert api.get(api.get("patterns/failed/").json()["animation"]).content.startswith(b"GIF89a")
-    assert api.get("patterns/hard/").json()["summary"] == "too large to follow"
+    assert api.get("patterns/hard/").json()["summary"] == "too large to follow, as the release found"
 
 
 def test_a_queued_analysis_reaches_its_pattern(api):

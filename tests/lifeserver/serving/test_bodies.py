@@ -97,9 +97,10 @@ def test_every_route_that_takes_a_pattern_takes_a_large_one(server):
         if "application/octet-stream" in operations.get("post", {}).get("requestBody", {}).get("content", {})
     ]
     assert "evolve/" in takes_a_file
+    room = ada.new_room()
     for route in takes_a_file:
-        assert ada.http.post(route, json={"source": source}).is_success, route
-    assert ada.do(ada.new_room(), "stamp", rle=source)["population"] == 5
+        assert ada.http.post(route.format(slug=room), json={"source": source}).is_success, route
+    assert ada.do(room, "stamp", rle=source)["population"] == 5
 
 
 def test_under_uvicorn_rooms_run_and_the_presets_are_there(uvicorn):
