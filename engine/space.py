@@ -177,10 +177,11 @@ class Space:
 
     def onto(self, cells: Cells) -> Cells:
         """The cells as the board numbers them: wrapped round a plain seam, refused beyond any other edge."""
+        if self.wraps:
+            return cells % self._sides
         if any(self.plain_seams):
             cells = np.where(self.plain_seams, cells % np.maximum(self._sides, 1), cells)
-        if not self.wraps:
-            self.check_within(Box.around(cells))
+        self.check_within(Box.around(cells))
         return cells
 
     def pieces(self, box: Box) -> list[tuple[Box, Box]]:

@@ -67,7 +67,7 @@ class Grid(Universe):
             detail = f"Under this rule, the grid {space} needs more than the limit of {MAX_BOARD_BYTES >> 20} MiB."
             raise LifeError(detail, code="invalid_size")
         super().__init__(rule, space)
-        self._box = space.extent
+        self._box, self._sides = space.extent, np.array(space.extent[2:], np.uint64)
         self._stepper = STEPPERS[type(rule.program)](rule, space)
 
     @property
@@ -120,14 +120,15 @@ class Grid(Universe):
 
     def set_states(self, cells: ArrayLike, states: ArrayLike) -> None:
         words, bits = self._locate(cells)
-        states, planes = np.broadcast_to(self.rule.checked(states), len(bits)), self._changing()
+        states, planes = np.full(len(bits), self.rule.checked(states)), self._changing()
         for plane, are_set in zip(planes, to_planes(states, len(planes)), strict=True):
             strips.set_bits(plane, words, bits, are_set)
 
     def _locate(self, cells: ArrayLike) -> tuple[strips.Places, Words]:
         """Each cell's word in a plane, and its bit in that word."""
         cells = as_cells(cells)
-        self.space.check_within(Box.around(cells))
+        if np.count_nonzero(cells.view(np.uint64) >= self._sides):  # what is negative reads as huge
+            self.space.check_within(Box.around(cells))
         xs, ys = cells.T
         return (xs >> 6, ys), np.uint64(1) << (xs & 63).astype(np.uint64)
 

@@ -150,8 +150,8 @@ class Rule(ABC):
     def checked(self, states: ArrayLike) -> States:
         """The states as an array, unless the rule lacks one."""
         given = np.asarray(states)
-        self.check_state(int(given.min(initial=0)))
-        self.check_state(int(given.max(initial=0)))
+        for state in (given.min(initial=0), given.max(initial=0)) if given.ndim else [given]:
+            self.check_state(int(state))
         return given.astype(np.uint8, copy=False)
 
     def converted(self, states: ArrayLike, from_rule: "Rule") -> States:

@@ -2,14 +2,16 @@
 
 import time
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from common.errors import Refusal
 from rooms.answers import Answer
-from rooms.commands import Order
+from rooms.commands import Order, Paint, Power
 from rooms.hosting.crashes import CrashWatch
 from rooms.hosting.journal import Receipt, Row
 from rooms.hosting.leases import Lease, note_attempts
+from rooms.hosting.pacing import INLINE_CELLS
 from rooms.hosting.resources import Resources
 from rooms.machine.room import RoomMachine
 from rooms.messages import Position
@@ -18,6 +20,7 @@ TURN_SECONDS = 0.25
 TURN_BYTES = 8 * 2**20
 TURN_ROWS = 1000  # PostgreSQL takes 65,535 parameters in a statement, and SQLite 32,766
 LONGEST_REST_SECONDS = 1.0
+INLINE_PAINTS, INLINE_PAINT_CELLS = 32, 256
 
 
 @dataclass
@@ -41,11 +44,13 @@ class CommandQueue:
         if not self.batches or started < self.rests_until:
             return Work()
         batches, allowed = dict(self.batches), None
+        orders = [order for batch in batches.values() for order in batch]
         if watch.is_on:
-            tried, attempts = watch.next_attempts([order for batch in batches.values() for order in batch])
+            tried, attempts = watch.next_attempts(orders)
             await self.resources.database.run(note_attempts, self.lease, attempts)
             allowed = {order.key for order in tried}
-        work = await self.resources.compute(self._apply, room, batches, watch, allowed, frame)
+        apply = partial(self._apply, room, batches, watch, allowed, frame)
+        work = apply() if _is_light(room, orders) else await self.resources.compute(apply)
         for request_id in work.answers:
             del self.batches[request_id]
         if (spent := time.monotonic() - started) > TURN_SECONDS:  # heavy commands, too, get no more than their share
@@ -81,3 +86,15 @@ class CommandQueue:
             work.answers[request_id] = answers
         self.is_mid_batch = False
         return work
+
+
+def _is_light(room: RoomMachine, orders: list[Order]) -> bool:
+    """A few small strokes that no rule needs to weigh take less time than a hop to a thread does under load."""
+    if len(orders) > INLINE_PAINTS or room.referee.kind or room.board.cost(1) > INLINE_CELLS:
+        return False
+    return all(
+        isinstance(order.command, Paint)
+        and len(order.command.cells) <= INLINE_PAINT_CELLS
+        and Power.CLEAR not in order.lacks
+        for order in orders
+    )

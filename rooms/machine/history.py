@@ -31,7 +31,8 @@ class History:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self.entries = list(entries)
         self.last_change = next((e.seq for e in reversed(self.entries) if e.changes_board), self.first.seq)
-        self._unchecked = list(takewhile(lambda entry: entry.board is None, reversed(self.entries)))
+        unchecked = list(takewhile(lambda entry: entry.board is None, reversed(self.entries)))
+        self._unchecked, self._unchecked_bytes = len(unchecked), sum(entry.size for entry in unchecked if entry.patch)
 
     @property
     def first(self) -> Entry:
@@ -49,16 +50,14 @@ class History:
         if entry.changes_board:
             self.last_change = entry.seq
         if entry.board is None:
-            self._unchecked.append(entry)
+            self._unchecked += 1
+            self._unchecked_bytes += entry.size if entry.patch else 0
         else:
-            self._unchecked.clear()
+            self._unchecked = self._unchecked_bytes = 0
 
     @property
     def needs_checkpoint(self) -> bool:
-        return (
-            len(self._unchecked) >= CHECKPOINT_EVERY_ENTRIES
-            or sum(entry.size for entry in self._unchecked if entry.patch) >= CHECKPOINT_EVERY_BYTES
-        )
+        return self._unchecked >= CHECKPOINT_EVERY_ENTRIES or self._unchecked_bytes >= CHECKPOINT_EVERY_BYTES
 
     def forget_oldest(self) -> None:
         """Cut at the oldest board that leaves history within its limits; the newest board always stays."""

@@ -30,7 +30,7 @@ class CellPatch(Struct, frozen=True):
     @classmethod
     def setting(cls, board: Universe, cells: Cells, states: ArrayLike) -> "CellPatch":
         """The patch that would give these cells of the board those states."""
-        after = np.broadcast_to(board.rule.checked(states), len(cells))
+        after = np.full(len(cells), board.rule.checked(states))
         return cls(cells.astype("<i8").tobytes(), board.get_states(cells).tobytes(), after.tobytes())
 
     @property
