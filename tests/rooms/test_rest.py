@@ -107,7 +107,13 @@ def test_the_largest_soup_goes_out_and_in_as_rle_but_more_is_refused(cluster):
     population = ada.do(room, "randomize", density=0.5)["population"]
     rle = ada.board(room)["rle"]
     ada.do(room, "clear")
-    assert ada.do(room, "stamp", rle=rle)["population"] == population
+
+    def stamped():
+        """This is about sizes. A busy machine can pass the time limit, which `benchmarks.heavy_rooms` measures."""
+        answer = ada.send(room, "stamp", rle=rle).json()
+        return answer.get("code") not in ("too_slow", "busy") and answer
+
+    assert eventually(stamped, 150)["population"] == population
     assert ada.send(room, "stamp", rle=rle + " " * 3 * 2**20).json()["code"] == "pattern_too_large"
 
 

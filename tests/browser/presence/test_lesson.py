@@ -152,7 +152,8 @@ def test_a_teacher_gives_a_lesson_to_31_guests_behind_one_address(new_page, requ
 
     # Each takes a copy.
     teacher.control("All view-only").click()
-    artist.has_role("viewer")
+    for phone in phones:  # the change moves the controls, and a tap at that moment would miss
+        phone.has_role("viewer")
     with ThreadPoolExecutor(PUPILS) as crowd:
         taking = crowd.map(Classmate.take_copy, classmates)
         for phone in phones:

@@ -44,7 +44,7 @@ def whole(identity):
     return {identity.apgcode: 1} if identity.apgcode else {}
 
 
-@pytest.mark.skipif(not CENSUSES.is_dir(), reason="apgsearch's censuses are not at ../shared/censuses")
+@pytest.mark.skipif(not CENSUSES.is_dir(), reason="the pattern corpus has no censuses beside it, at ../shared/censuses")
 @pytest.mark.parametrize("file", sorted(CENSUSES.glob("*.json")), ids=lambda file: file.stem)
 def test_the_census_is_that_of_apgsearch(file):
     theirs = json.loads(file.read_bytes())
