@@ -5,13 +5,13 @@ from typing import Any
 
 from common.errors import body_of
 from engine import LifeError
+from engine.pictures import Behaviour
 from jobs import queue, registry
 from jobs.models import Job
 from jobs.work import Outcome, Work, is_servers_fault, name_of
 from patterns.computing import work
 from patterns.models import SUBJECT_PREFIX, Kind, PatternFile, Phase, SavedPattern
 from patterns.parts import keep_parts
-from patterns.pictures import Behaviour
 
 KEPT_FILES: dict[str, Work] = {"png": work.png, "gif": work.gif, "population": work.population, "setup": work.setup}
 VERDICTS = ("identity", "identity_on_grid")

@@ -10,6 +10,7 @@ from typing import Any
 
 import engine
 from common import text
+from engine import pictures
 from engine.analysis import fingerprint
 from engine.analysis.copies import forms_of
 from engine.analysis.identity import GridIdentity, examine
@@ -23,7 +24,7 @@ from engine.space import Space
 from engine.storage import pack_pattern, unpack_pattern
 from jobs.limits import JOB_SECONDS
 from jobs.work import Progress, unwatched
-from patterns import limits, pictures
+from patterns import limits
 from patterns.computing.parts import parts_of
 
 MOST_PHASES, MOST_CELLS_IN_PHASE = 300, 2000

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageColor, ImageSequence
 
 from engine import Rule, read_pattern
-from patterns.pictures.palette import CELL
+from engine.pictures.palette import CELL
 from tests.support.services import eventually
 
 BRAIN = Rule.parse("Brian's Brain")

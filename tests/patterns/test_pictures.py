@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from engine import read_pattern
+from engine import pictures, read_pattern
+from engine.pictures.animation import Animation
+from engine.pictures.canvas import paint
+from engine.pictures.palette import CELL
 from jobs.work import unwatched
-from patterns import pictures
 from patterns.computing import work
-from patterns.pictures.animation import Animation
-from patterns.pictures.canvas import paint
-from patterns.pictures.palette import CELL
 from patterns.presets import all_presets
 from tests.support.library import R_PENTOMINO
 from tests.support.samples import GLIDER

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine import Grid, read_pattern
+from engine import Grid, pictures, read_pattern
 from engine.rule import LIFE, Coloured
-from patterns import pictures
 from rooms.hosting import reports
 from tests.support.clients import Person
 

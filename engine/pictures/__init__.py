@@ -3,10 +3,10 @@
 from io import BytesIO
 
 from engine import Pattern
-from patterns.pictures.animation import UNKNOWN, Animation, Behaviour
-from patterns.pictures.canvas import paint
+from engine.pictures.animation import UNKNOWN, Animation, Behaviour
+from engine.pictures.canvas import paint
 
-__all__ = ["CARD_WIDTH", "UNKNOWN", "Behaviour", "gif", "thumbnail"]
+__all__ = ["CARD_WIDTH", "UNKNOWN", "Behaviour", "gif", "render", "thumbnail"]
 
 CARD_WIDTH = 480
 LAST_FRAME_MILLISECONDS = 900  # a pause, so that an animation which starts over is not taken for a cycle
@@ -27,3 +27,8 @@ def gif(pattern: Pattern, behaviour: Behaviour = UNKNOWN, width: int = CARD_WIDT
     durations = [pace] * len(rest) + [pace if animation.loops else LAST_FRAME_MILLISECONDS]
     first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
     return file.getvalue()
+
+
+def render(pattern: Pattern, kind: str = "png", *, width: int = CARD_WIDTH) -> bytes:
+    """A picture of the pattern, as the bytes of a file."""
+    return (gif if kind == "gif" else thumbnail)(pattern, width=width)

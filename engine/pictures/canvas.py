@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from engine import Box, Rule, Universe
-from patterns.pictures.camera import Camera, hexagons
-from patterns.pictures.palette import LINE_INDEX, SHADES, TRAIL_INDEX, palette_for
+from engine.pictures.camera import Camera, hexagons
+from engine.pictures.palette import LINE_INDEX, SHADES, TRAIL_INDEX, palette_for
 
 GAPS_FROM, LINES_FROM = 4, 6  # pixels to a cell
 MOST_COLOURED = 2**24  # cells in view; from farther away, all have the colour of state 1

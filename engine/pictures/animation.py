@@ -12,11 +12,11 @@ from typing import NamedTuple
 from engine import Box, InfinitePlane, LifeError, Pattern, Universe
 from engine.errors import OutOfTime
 from engine.evolution import universe_for
+from engine.pictures.camera import Camera
+from engine.pictures.canvas import Shot
 from engine.rule import LIFE
 from engine.rule.marked.base import Marked
 from engine.space import Space
-from patterns.pictures.camera import Camera
-from patterns.pictures.canvas import Shot
 
 MOST_FRAMES = 150
 MOST_PIXELS = 80_000_000  # in all frames together
