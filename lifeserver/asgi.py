@@ -17,7 +17,7 @@ from django.urls import path, re_path
 
 from common.errors import Refusal
 from lifeserver import expiry, startup
-from lifeserver.accounts.sockets import authenticated
+from lifeserver.accounts.sockets import anonymous, authenticated
 from lifeserver.metrics import serve_metrics
 from lifeserver.serving import Receive, Scope, Send
 from lifeserver.serving.bodies import with_body_limit
@@ -63,6 +63,7 @@ http = behind_proxies(recorded(StaticFiles(with_body_limit(pages_and_api))), set
 sockets = URLRouter(
     [
         path("ws/rooms/<slug:slug>/", authenticated(room)),  # type: ignore[arg-type]
+        path("ws/rooms/<slug:slug>/embed/", anonymous(room_socket)),  # type: ignore[arg-type]
         path("ws/challenges/<slug:slug>/", authenticated(wall_socket)),  # type: ignore[arg-type]
         re_path("", nowhere),  # type: ignore[arg-type]
     ]

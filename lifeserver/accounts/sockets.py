@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import auth
+from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db import Error as DatabaseError
@@ -22,7 +23,7 @@ from lifeserver.serving import Application, Receive, Scope, Send
 from rooms.signals import review_person
 from rooms.sockets.consumer import UNAVAILABLE, turn_away
 from rooms.sockets.queries import database
-from rooms.sockets.viewer import Credential
+from rooms.sockets.viewer import NO_CREDENTIAL, Credential
 
 
 def authenticated(application: Application) -> Application:
@@ -37,6 +38,13 @@ def authenticated(application: Application) -> Application:
         return await application({**scope, "user": user, "credential": credential}, receive, send)
 
     return guard
+
+
+def anonymous(application: Application) -> Application:
+    """Whatever the request carries, its user is nobody. So a page of any origin may open it."""
+    return lambda scope, receive, send: application(
+        {**scope, "user": AnonymousUser(), "credential": NO_CREDENTIAL}, receive, send
+    )
 
 
 def by_token(headers: dict[str, str]) -> tuple[Any, Credential]:

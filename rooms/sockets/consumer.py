@@ -56,7 +56,7 @@ async def room_socket(scope: dict[str, Any], receive: Receive, send: Send) -> No
     """Expects the scope to hold a `user` and their `credential`."""
     query = parse_qs(scope["query_string"].decode("latin-1"))
     wants_rle = query.get("frames") == ["rle"]
-    wants_presence = not wants_rle or query.get("company") == ["1"]
+    wants_presence = scope["user"].is_authenticated and (not wants_rle or query.get("company") == ["1"])
     replays = frozenset(",".join(query.get("replays", [])).split(","))
     slug = scope["url_route"]["kwargs"]["slug"]
     try:
@@ -127,6 +127,8 @@ class Connection:
             raise Refusal("invalid", f"{error}.") from None
         if inbound.is_remark(data):
             return await self._handle(inbound.parse_remark(data))
+        if self.viewer.is_anonymous:
+            raise Refusal("forbidden", "An embed can watch this room, but not change it.")
         commands = data if isinstance(data, list) else [data]
         if len(commands) > limits.MAX_BATCH:
             raise Refusal("invalid", f"An array may hold up to {limits.MAX_BATCH} commands.")

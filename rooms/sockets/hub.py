@@ -66,15 +66,18 @@ class Hub:
         self.clock = bus.spawn(self._keep_time())
 
     def add(self, viewer: Viewer) -> None:
-        if self.sockets_of[viewer.person_id] >= limits.MAX_SOCKETS_PER_PERSON:
+        sockets = self.sockets_of[viewer.person_id]
+        if viewer.is_anonymous and sockets >= limits.MAX_EMBEDS:
+            raise Refusal("too_many_sockets", "Too many pages are showing this room. Open the room itself.")
+        if not viewer.is_anonymous and sockets >= limits.MAX_SOCKETS_PER_PERSON:
             raise Refusal("too_many_sockets", "You have this room open too many times. Close some tabs.")
         self.viewers.add(viewer)
         self.sockets_of[viewer.person_id] += 1
         metrics.VIEWERS.inc()
         if viewer.wants_presence:
             viewer.send(welcome(viewer.access))
-            if not self.is_live:
-                viewer.send(packet({"type": "status", "live": False}))
+        if not self.is_live and (viewer.wants_presence or viewer.is_anonymous):
+            viewer.send(packet({"type": "status", "live": False}))
         self.presence.greet(viewer)
         if time.monotonic() - self.changed_at < JOINING_SECONDS:
             self._review_soon()  # it may have been let in just before the change
@@ -130,7 +133,7 @@ class Hub:
     def _set_live(self, is_live: bool) -> None:
         if is_live != self.is_live:
             self.is_live = is_live
-            self.presence.tell(packet({"type": "status", "live": is_live}))
+            self.presence.tell(packet({"type": "status", "live": is_live}), embeds_too=True)
 
     def _seek_host(self) -> None:
         room_client().wake(self.room_id)
@@ -151,7 +154,7 @@ class Hub:
                 self.next_watch.request(at_most_every=0)
             if now - self.beat_at > HEARTBEAT_SECONDS:
                 self.beat_at = now
-                self.presence.tell(HEARTBEAT, fleeting=True)
+                self.presence.tell(HEARTBEAT, fleeting=True, embeds_too=True)
             if now - self.reviewed_at > REVIEW_SECONDS:
                 self.reviewed_at = now
                 self._review_soon()

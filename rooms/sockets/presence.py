@@ -46,10 +46,11 @@ class Presence:
         self.unsent: dict[int, dict[str, Any]] = {}
         self.next_roster, self.next_batch = Debouncer(self._publish_roster), Debouncer(self._publish_batch)
 
-    def tell(self, message: Packet, *, fleeting: bool = False) -> None:
+    def tell(self, message: Packet, *, fleeting: bool = False, embeds_too: bool = False) -> None:
         now = time.monotonic()
         for viewer in self.viewers:
-            if viewer.wants_presence and (not fleeting or viewer.backlog.is_open(now)):
+            is_for_viewer = viewer.wants_presence or (embeds_too and viewer.is_anonymous)
+            if is_for_viewer and (not fleeting or viewer.backlog.is_open(now)):
                 viewer.send(message)
 
     def greet(self, viewer: Viewer) -> None:
@@ -104,6 +105,8 @@ class Presence:
     def _publish_roster(self) -> None:
         people: dict[int, dict[str, Any]] = {}
         for viewer in self.viewers:
+            if viewer.is_anonymous:
+                continue
             access = viewer.access
             entry = {"id": viewer.person_id, "name": str(access.person), "role": access.role, "muted": access.muted}
             person = people.setdefault(viewer.person_id, {**entry, "bot": True})

@@ -4,13 +4,14 @@ from collections import defaultdict
 from typing import Any
 
 from django.contrib.auth import get_user_model
+from django.contrib.auth.models import AnonymousUser
 
 from common.database import DatabaseThreads
 from common.errors import Refusal
 from rooms import limits
 from rooms.access import Access, Person, access_of, no_such_room
 from rooms.models import ChatMessage, Member, Room
-from rooms.sockets.viewer import Credential, Viewer
+from rooms.sockets.viewer import NOBODY, Credential, Viewer
 
 database = DatabaseThreads("sockets", 3)
 
@@ -22,7 +23,7 @@ def admit(slug: str, people: list[Person]) -> tuple[list[Access | Refusal], list
         raise no_such_room()
     members = _members(room, {person.pk for person in people})
     verdicts = [_verdict(room, person, members) for person in people]
-    admitted = {verdict.person.pk for verdict in verdicts if isinstance(verdict, Access)}
+    admitted = {verdict.person.pk for verdict in verdicts if isinstance(verdict, Access)} - {None}
     newcomers = sorted(admitted - members.keys() - {room.owner_id})  # in one order, or two inserts could deadlock
     Member.objects.bulk_create([Member(room=room, user_id=pk) for pk in newcomers], ignore_conflicts=True)
     recent = room.chat.select_related("author").order_by("-pk")[: limits.CHAT_HISTORY]
@@ -57,7 +58,7 @@ def review(room_id: int, viewers: list[Viewer]) -> list[Access | Refusal]:
     if room is None:
         return [Refusal("deleted", "The owner has deleted this room.")] * len(viewers)
     ids = {viewer.person_id for viewer in viewers}
-    people = get_user_model().objects.filter(is_active=True).in_bulk(ids)
+    people = get_user_model().objects.filter(is_active=True).in_bulk(ids) | {NOBODY: AnonymousUser()}
     members = _members(room, ids)
     valid = _still_valid(
         {viewer.credential: people[viewer.person_id] for viewer in viewers if viewer.person_id in people}

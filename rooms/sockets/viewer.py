@@ -52,6 +52,11 @@ class Credential(NamedTuple):
     """Given keys of this kind and the user that each stood for, says in one query which of them still do."""
 
 
+NOBODY = 0
+"""The id of whoever watches through an embed, with no credential."""
+NO_CREDENTIAL = Credential("", is_token=False, still_valid=set)
+
+
 class Unconfirmed(NamedTuple):
     frame: int
     size: int
@@ -97,7 +102,8 @@ class Viewer:
         self, access: Access, credential: Credential, *, wants_rle: bool, wants_presence: bool, replays: frozenset[str]
     ) -> None:
         self.access, self.credential, self.wants_presence = access, credential, wants_presence
-        self.person_id: int = access.person.pk
+        self.person_id: int = access.person.pk or NOBODY
+        self.is_anonymous = self.person_id == NOBODY
         self.wants_rle, self.replays = wants_rle, replays
         self.view: Window | None = None
         self.base: KeyFrame | None = None  # the key frame that its copy of the board grew from, while it is in step
