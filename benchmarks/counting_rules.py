@@ -2,7 +2,6 @@
 
 import sys
 import time
-from dataclasses import replace
 
 import numpy as np
 
@@ -35,8 +34,7 @@ def main() -> int:
     for rule, density, generations, algorithm, target in ROWS:
         soup = Grid(SIDE, SIDE, rule)
         soup.randomize(density, np.random.default_rng(1))
-        pattern, corner = soup.extract(), soup.space.box
-        text = write_pattern(replace(pattern, grid=soup.space, x=pattern.x + corner.x, y=pattern.y + corner.y))
+        text = write_pattern(soup.extract(keep_grid=True))
         golly = golly_seconds(text, generations, algorithm, repeats=1)
         ours = min(seconds_to_run(soup, generations) for _ in range(9))
         work = SIDE * SIDE * generations / 1e9

@@ -3,7 +3,6 @@
 import base64
 import sys
 import time
-from dataclasses import replace
 
 import numpy as np
 
@@ -55,8 +54,7 @@ def main() -> int:
     for name, rule in RULES.items():
         grid = soup(rule)
         # Golly is quickest on the plane, but there a rule that boils would grow past the board.
-        pattern = grid.extract()
-        on_torus = replace(pattern, grid=grid.space, x=-SIDE // 2, y=-SIDE // 2)
+        pattern, on_torus = grid.extract(), grid.extract(keep_grid=True)
         grid.advance(GENERATIONS)
         golly = golly_seconds(write_pattern(pattern), GENERATIONS, repeats=1 if grid.population > BOILING else 3)
         if grid.population > BOILING:

@@ -8,6 +8,7 @@ from engine.geometry import Box
 from engine.grid import Grid
 from engine.hashlife import InfinitePlane
 from engine.pattern import Pattern
+from engine.population import population_series
 from engine.rule import Rule
 from engine.storage import universe_from_bytes
 from engine.universe import Universe
@@ -23,6 +24,7 @@ __all__ = [
     "Universe",
     "evolve",
     "identify",
+    "population_series",
     "read_pattern",
     "universe_from_bytes",
     "write_pattern",

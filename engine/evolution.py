@@ -1,11 +1,11 @@
 """Running a pattern in the universe that its file asks for."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from engine.errors import OutOfTime
+from engine.errors import LifeError, OutOfTime
 from engine.grid import Grid
 from engine.grid.growing import GrowingBoard
 from engine.hashlife import InfinitePlane
@@ -53,18 +53,36 @@ def evolve(
     progress: Callable[[float], None] | None = None,
 ) -> Pattern:
     """The pattern that many generations later, in its own coordinates. `progress` is told the share that is done."""
-    check_generations(generations)
     if not generations:
         return pattern
-    deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
-    universe, done = universe_for(pattern), 0
-    while done < generations:
-        left = deadline - time.monotonic()
-        if left <= 0:
-            raise OutOfTime(f"Only {done:,} of {generations:,} generations were done in {seconds:g} seconds.")
-        done += universe.advance(generations - done, seconds=min(left, _REPORT_EVERY) if progress else seconds and left)
-        if progress:
-            progress(done / generations)
-    result = universe.extract()
-    x, y = (pattern.grid.box.x, pattern.grid.box.y) if pattern.grid else (0, 0)
-    return replace(pattern, body=result.body, x=result.x + x, y=result.y + y, generation=universe.generation)
+    *_, universe = stages(pattern, generations, generations, seconds=seconds, progress=progress)
+    result = universe.extract(keep_grid=True)
+    return replace(pattern, body=result.body, x=result.x, y=result.y, generation=result.generation)
+
+
+def stages(
+    pattern: Pattern,
+    generations: int,
+    step: int,
+    *,
+    seconds: float | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Iterator[Universe]:
+    """One board, given at the start and again after each whole `step` within `generations`."""
+    check_generations(generations)
+    if step < 1:
+        raise LifeError("A step is 1 generation or more.", code="invalid_generations")
+    reported = time.monotonic()
+    deadline = reported + (float("inf") if seconds is None else seconds)
+    universe, done, total = universe_for(pattern), 0, generations - generations % step
+    yield universe
+    for goal in range(step, total + 1, step):
+        while done < goal:
+            left = deadline - time.monotonic()
+            if left <= 0:
+                raise OutOfTime(f"Only {done:,} of {generations:,} generations were done in {seconds:g} seconds.")
+            done += universe.advance(goal - done, seconds=min(left, _REPORT_EVERY) if progress else seconds and left)
+            if progress and (done == total or time.monotonic() >= reported + _REPORT_EVERY):
+                progress(done / total)
+                reported = time.monotonic()
+        yield universe

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Any, Self
 
@@ -121,8 +122,16 @@ class Universe(ABC):
     def erase(self, box: Box, *, outside: bool = False) -> None:
         """Kill the cells in the box, or else all the others."""
 
-    def randomize(self, density: float, rng: np.random.Generator, box: Box | None = None) -> None:
-        """Replace a finite board, or the part of any in the box, by cells that are in state 1 with that probability."""
+    def randomize(
+        self, density: float, rng: np.random.Generator | None = None, box: Box | None = None, *, seed: int | None = None
+    ) -> None:
+        """Replace a finite board, or the part of any in the box, by cells that are in state 1 with that probability.
+
+        They are drawn from `rng`, or else from a new generator, which gives the same cells for the same `seed`.
+        """
+        if seed is not None and (rng or seed < 0):
+            raise LifeError("A seed is a whole number from 0 up, and takes the place of a generator.")
+        rng = rng or np.random.default_rng(seed)
         if not 0 <= density <= 1:
             raise LifeError(f"A density is from 0 to 1, not {density}.", code="invalid_density")
         if not (box := box or self.space.extent):
@@ -141,9 +150,19 @@ class Universe(ABC):
     def blend(self, other: Self, keep: Blend) -> None:
         """Combine with a board of the same rule and space."""
 
+    def extract(self, box: Box | None = None, *, keep_grid: bool = False) -> Pattern:
+        """The live cells, or those in the box, with their position, rule and generation.
+
+        They are a pattern on the infinite plane, unless `keep_grid` has it name this board's edges. Its position is
+        then that in a file, where the middle of the board is 0,0.
+        """
+        pattern, space = self._extract(box), self._space
+        if keep_grid and space.has_edges:
+            return replace(pattern.shifted(space.box.x, space.box.y), grid=space)
+        return pattern
+
     @abstractmethod
-    def extract(self, box: Box | None = None) -> Pattern:
-        """The live cells, or those in the box, with their position, rule and generation."""
+    def _extract(self, box: Box | None) -> Pattern: ...
 
     @abstractmethod
     def bitmap(self, box: Box) -> bytes:

@@ -11,6 +11,7 @@ usage: lifeserver COMMAND [options]
   worker           Host rooms and run jobs (needs REDIS_URL)
   evolve           Run a pattern file and print the result as RLE
   identify         Say what a pattern is
+  population       Print a pattern's population by generation, as CSV
   search           Run random soups and count the objects that they leave
   import_patterns  Load a folder or zip of pattern files into the library
   backup           Copy the SQLite data folder, even while serving
@@ -18,7 +19,8 @@ usage: lifeserver COMMAND [options]
 `lifeserver COMMAND --help` describes one. `lifeserver help` lists Django's commands too.\
 """
 
-STANDALONE = ("evolve", "identify", "search")  # these need no settings, and start in half the time without them
+# These need no settings, and start in half the time without them.
+STANDALONE = ("evolve", "identify", "population", "search")
 
 
 def main() -> None:

@@ -20,6 +20,7 @@ GUEST_ALLOWANCE = Allowance(patterns=500, megabytes=100)
 ACCOUNT_ALLOWANCE = Allowance(patterns=10_000, megabytes=1000)
 
 MAX_GENERATIONS = 10**18
+MAX_SERIES_STEPS = 1_000_000  # an answer of some megabytes
 
 MAX_PIECES = 50_000  # of a pattern whose parts are indexed, at 16 bytes each
 MAX_KINDS_OF_PIECE = 2000  # each is a row

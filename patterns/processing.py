@@ -19,7 +19,7 @@ VERDICTS = ("identity", "identity_on_grid")
 
 def register_work() -> None:
     registry.register(work.describe, work.evolve, work.identify, work.recognise, work.convert, source_of=source_of)
-    registry.register(work.definitions, work.forms)
+    registry.register(work.definitions, work.forms, work.series, work.series_csv)
     registry.register(work.study, source_of=source_of, on_finish=finish_analysis)
     for role, make in KEPT_FILES.items():
         registry.register(make, source_of=source_of, on_finish=partial(keep_file, role))

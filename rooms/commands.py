@@ -117,6 +117,7 @@ class Randomize(BaseCommand, frozen=True):
     density: Annotated[float, Meta(ge=0, le=1)] = 0.35
     box: Region | None = None
     wrap: bool = False
+    seed: Annotated[int, Meta(ge=0, le=2**53 - 1)] | None = None
 
 
 class Clear(BaseCommand, frozen=True):

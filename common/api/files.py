@@ -49,7 +49,7 @@ class StatesSerializer(serializers.Serializer[Any]):
 
     def validate(self, fields: dict[str, Any]) -> dict[str, Any]:
         """As the engine's readers take it."""
-        return {"all_states": fields.pop("states", None) == "all", **fields}
+        return {"all_states": fields.pop("states", None) == "all", **super().validate(fields)}
 
 
 def file_request(text: Any = TextFileSerializer, upload: Any = UploadedFileSerializer) -> dict[str, Any]:

@@ -211,7 +211,7 @@ class Grid(Universe):
             picture[place.slices] = np.ceil(totals * 255 / 4 ** min(shift, 32))
         return picture
 
-    def extract(self, box: Box | None = None) -> Pattern:
+    def _extract(self, box: Box | None) -> Pattern:
         clipped = self.space.clipped(box or self._box) or Box(0, 0, 0, 0)
         window = strips.window(self._planes[0], clipped)
         body: Body

@@ -253,7 +253,7 @@ class GrowingBoard(Universe):
         self._grid.blend(other._seen_through(self._window), keep)
         self._edited()
 
-    def extract(self, box: Box | None = None) -> Pattern:
+    def _extract(self, box: Box | None) -> Pattern:
         pattern = self._grid.extract(box and self._local(box))
         x, y = (pattern.x + self._window.x, pattern.y + self._window.y) if pattern.population else (0, 0)
         return replace(pattern, x=x, y=y, generation=self.generation)

@@ -183,7 +183,7 @@ class InfinitePlane(Universe):
         root = self._root(box)
         return self._board.table.quadtree(root, self._board.level).pruned()
 
-    def extract(self, box: Box | None = None) -> Pattern:
+    def _extract(self, box: Box | None) -> Pattern:
         tree = Tree(self._nodes(box))
         half = 2**tree.nodes.level // 2
         x, y = (tree.box.x - half, tree.box.y - half) if tree.population else (0, 0)

@@ -1,5 +1,6 @@
 """What the commands that need only the engine have in common."""
 
+import os
 import re
 import sys
 from argparse import ArgumentTypeError
@@ -44,6 +45,9 @@ class PatternCommand(StandaloneCommand):
             for notice in pattern.notices:
                 self.stderr.write(f"Note: {notice}", style_func=str)
             return self.answer(pattern, **options)
+        except BrokenPipeError:  # a reader such as `head` has had enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush would complain
+            return ""
         except OSError as error:
             raise CommandError(f"{name}: {error.strerror}.") from error
         except LifeError as error:
@@ -54,10 +58,10 @@ class PatternCommand(StandaloneCommand):
 
 
 @contextmanager
-def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
+def progress_bar(description: str, *, is_shown: bool = True) -> Iterator[Callable[[float], None]]:
     """A function that takes the share done. The bar shows only on a terminal, and leaves no trace."""
     console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+    with Progress(console=console, transient=True, disable=not (is_shown and console.is_terminal)) as progress:
         task = progress.add_task(description, total=1)
         yield lambda share: progress.update(task, completed=share)
 

@@ -35,7 +35,8 @@ from patterns.computing import work
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 QUEUE_SECONDS = 10
-PICTURE_TYPES = {name_of(work.png): "image/png", name_of(work.gif): "image/gif"}
+CSV = "text/csv"
+FILE_TYPES = {name_of(work.png): "image/png", name_of(work.gif): "image/gif", name_of(work.series_csv): CSV}
 
 
 class WaitSerializer(serializers.Serializer[Any]):
@@ -89,15 +90,15 @@ class JobSerializer(serializers.Serializer[Job]):
     id = serializers.UUIDField()
     state = serializers.ChoiceField(Job.State.choices)
     progress = serializers.FloatField(help_text="From 0 to 1.")
-    result = serializers.SerializerMethodField(help_text="What a 200 would have held; for a picture, its `url`.")
+    result = serializers.SerializerMethodField(help_text="What a 200 would have held; for a picture or CSV, its `url`.")
     error = ErrorSerializer(allow_null=True, help_text="Why it failed.")
 
     @extend_schema_field({"type": "object", "nullable": True})
     def get_result(self, job: Job) -> Any:
         if job.state != Job.State.DONE:
             return None
-        if job.work in PICTURE_TYPES:
-            return {"url": self.context["request"].build_absolute_uri(reverse("job-picture", args=[job.pk]))}
+        if job.work in FILE_TYPES:
+            return {"url": self.context["request"].build_absolute_uri(reverse("job-file", args=[job.pk]))}
         return queue.outcome_of(job)
 
 
@@ -107,7 +108,7 @@ def describe_job(request: Request, job: Job, **options: Any) -> Response:
 
 def answer_of(job: Job) -> HttpResponse:
     outcome = queue.outcome_of(job)
-    return HttpResponse(outcome, PICTURE_TYPES[job.work]) if isinstance(outcome, bytes) else Response(outcome)
+    return HttpResponse(outcome, FILE_TYPES[job.work]) if isinstance(outcome, bytes) else Response(outcome)
 
 
 def compute(request: Request, task: Work, source: bytes, *, wait: bool, **arguments: Any) -> HttpResponse:
@@ -194,13 +195,13 @@ class JobView(APIView):
         return self.get(request, id)
 
 
-class JobPictureView(APIView):
+class JobFileView(APIView):
     content_negotiation_class = files.AnyAccept
 
-    @extend_schema(tags=["computing"], responses=PICTURE_ANSWERS)
+    @extend_schema(tags=["computing"], responses={(200, *FILE_TYPES.values()): OpenApiTypes.BINARY})
     def get(self, request: Request, id: UUID) -> HttpResponse:
-        """The picture that a job drew."""
+        """The picture or CSV that a job made."""
         job = get_job(request, id)
-        if job.state != Job.State.DONE or job.work not in PICTURE_TYPES:
+        if job.state != Job.State.DONE or job.work not in FILE_TYPES:
             raise Http404
         return answer_of(job)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from django.db.models import Q, QuerySet
-from django.http import FileResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.types import OpenApiTypes
@@ -25,11 +25,14 @@ from common.api.paging import with_first
 from common.api.throttles import asker_of
 from common.errors import Refusal
 from engine.analysis.copies import FORM
+from engine.population import csv_lines
 from jobs import queue
 from jobs.work import name_of
 from patterns import downloads, services
 from patterns.api import examples
 from patterns.api import serializers as forms
+from patterns.api.computing import CSV, JobSerializer
+from patterns.api.population import SERIES_ANSWERS, SavedSeriesQuerySerializer, compute_series
 from patterns.api.uses import UsesPagination
 from patterns.computing import work
 from patterns.filters import PatternFilter
@@ -215,11 +218,15 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
         listed = forms.PatternSerializer(context=self.context_for(rows))
         return paging.get_paginated_response([listed.to_representation(row) | paging.places_in(row) for row in rows])
 
-    @extend_schema(responses=forms.PopulationSerializer)
-    @action(["GET"], detail=True)
-    def population(self, request: Request, slug: str) -> Response:
-        """How the population changes, for a graph."""
-        return Response(json.loads(downloads.made_file(self.get_object(), "population", asker_of(request))))
+    @extend_schema(parameters=[SavedSeriesQuerySerializer], responses={**SERIES_ANSWERS, 202: JobSerializer})
+    @action(["GET"], detail=True, content_negotiation_class=files.AnyAccept)
+    def population(self, request: Request, slug: str) -> HttpResponse:
+        """How the population changes: over `generations`, or else over the interesting part of the pattern's life."""
+        pattern, query = self.get_object(), validated_query(SavedSeriesQuerySerializer, request)
+        if "generations" in query:
+            return compute_series(request, pattern.source, all_states=pattern.all_states, **query)
+        graph = json.loads(downloads.made_file(pattern, "population", asker_of(request)))
+        return HttpResponse("".join(csv_lines(**graph)), CSV) if query["format"] == "csv" else Response(graph)
 
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     @action(["GET"], detail=True, content_negotiation_class=files.AnyAccept)

@@ -67,11 +67,6 @@ class LikesSerializer(serializers.Serializer[Any]):
     likes = serializers.IntegerField()
 
 
-class PopulationSerializer(serializers.Serializer[Any]):
-    step = serializers.IntegerField(help_text="Generations from one figure to the next; the first is generation 0.")
-    populations = serializers.ListField(child=serializers.IntegerField())
-
-
 class CensusEntrySerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     apgcode = serializers.CharField(allow_null=True)

@@ -4,7 +4,7 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from patterns.api import computing, rules
+from patterns.api import computing, population, rules
 from patterns.api.library import PatternViewSet
 
 router = SimpleRouter()
@@ -17,11 +17,13 @@ urlpatterns = [
     *router.urls,
     path("evolve/", computing.EvolveView.as_view()),
     path("identify/", computing.IdentifyView.as_view()),
+    path("population/", population.PopulationView.as_view()),
     path("render/", computing.RenderView.as_view()),
     path("rules/", rules.RulesView.as_view()),
     path("rules/definitions/", rules.DefinitionsView.as_view()),
     path("jobs/<uuid:id>/", computing.JobView.as_view(), name="job"),
-    path("jobs/<uuid:id>/picture/", computing.JobPictureView.as_view(), name="job-picture"),
+    path("jobs/<uuid:id>/file/", computing.JobFileView.as_view(), name="job-file"),
+    path("jobs/<uuid:id>/picture/", computing.JobFileView.as_view()),  # as released programs know it
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", docs, name="api-docs"),
 ]

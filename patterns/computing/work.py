@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import json
-import time
 from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
@@ -16,9 +15,10 @@ from engine.analysis.copies import forms_of
 from engine.analysis.identity import GridIdentity, examine
 from engine.analysis.on_grid import identity_on_grid
 from engine.errors import LifeError, PatternTooLarge, UnsupportedRule
-from engine.evolution import definition_on, universe_for
+from engine.evolution import definition_on, stages
 from engine.formats import read_if_light
 from engine.limits import MAX_BYTES, MAX_CELLS
+from engine.population import csv_lines
 from engine.rule import NAMED_RULES
 from engine.space import Space
 from engine.storage import pack_pattern, unpack_pattern
@@ -242,11 +242,19 @@ def population(source: Source, progress: Progress, identity: Any = None) -> byte
     pattern = load(source)
     _, period, ending = behaviour_of(pattern, identity)
     span = max(20, (ending or 0) * 9 // 8, 4 * (period or 0)) if period or ending else GRAPH_POINTS
-    step, counts, deadline = -(-span // GRAPH_POINTS), [pattern.population], time.monotonic() + GRAPH_SECONDS
+    step, counts = -(-span // GRAPH_POINTS), []
     with suppress(LifeError):
-        universe = universe_for(pattern)
-        while len(counts) <= span // step and (left := deadline - time.monotonic()) > 0:
-            if universe.advance(step, seconds=left) < step:
-                break
-            counts.append(universe.population)
-    return json.dumps({"step": step, "populations": counts}).encode()
+        for board in stages(pattern, span, step, seconds=GRAPH_SECONDS):
+            counts.append(board.population)
+    return json.dumps({"step": step, "populations": counts or [pattern.population]}).encode()
+
+
+def series(source: Source, progress: Progress, generations: int, step: int, all_states: bool = False) -> dict[str, Any]:
+    pattern = load(source, all_states)
+    populations = engine.population_series(pattern, generations, step, seconds=JOB_SECONDS, progress=progress)
+    return {"step": step, "populations": populations.tolist()}
+
+
+def series_csv(source: Source, progress: Progress, generations: int, step: int, all_states: bool = False) -> bytes:
+    pattern = load(source, all_states)
+    return "".join(csv_lines(**series(pattern, progress, generations, step), start=pattern.generation)).encode()

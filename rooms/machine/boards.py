@@ -65,10 +65,7 @@ def changed(space: Space, topology: Topology | None, width: int | None, height: 
 
 def whole_pattern(board: Universe) -> Pattern:
     """All of a board, in one piece. It names the board's grid, so that it runs the same elsewhere."""
-    pattern = board.extract()
-    if not (space := board.space).has_edges:
-        return pattern
-    return replace(pattern, grid=space, x=pattern.x + space.box.x, y=pattern.y + space.box.y).joined()
+    return board.extract(keep_grid=True).joined()
 
 
 def reshaped(board: Universe, rule: Rule, space: Space) -> Universe:

@@ -42,10 +42,12 @@ def plan_for(
             plan = Plan(patch=drawing.erase(board, command))
         case commands.Move():
             plan = Plan(patch=drawing.move(board, command))
-        case commands.Randomize(box=None):
-            plan = afresh(drawing.random_board(board, command.density, rng))
         case commands.Randomize():
-            plan = Plan(patch=drawing.randomize(board, command, rng))
+            rng = rng if command.seed is None else np.random.default_rng(command.seed)
+            if command.box:
+                plan = Plan(patch=drawing.randomize(board, command, rng))
+            else:
+                plan = afresh(drawing.random_board(board, command.density, rng))
         case commands.Clear():
             plan = afresh(board.blank())
         case commands.Play() | commands.Pause():

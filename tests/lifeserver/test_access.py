@@ -47,11 +47,13 @@ PATCH  /api/v1/me/                                401   200   200   200   200   
 POST   /api/v1/me/                                201   200   200   200   200   {}
 
 POST   /api/v1/evolve/                            200   200   200   200   200   {"source": "3o!"}
+POST   /api/v1/population/?generations=1&wait=false 202 202   202   202   202   {"source": "3o!"}
 POST   /api/v1/identify/?wait=false               202   202   202   202   202   {"source": "3o!"}
 POST   /api/v1/render/?wait=false&width=64        202   202   202   202   202   {"source": "3o!"}
 GET    /api/v1/rules/                             200   200   200   200   200
 GET    /api/v1/rules/definitions/?wait=false      202   202   202   202   202
 GET    /api/v1/jobs/$job/                         404   404   404   404   200
+GET    /api/v1/jobs/$job/file/                    404   404   404   404   200
 GET    /api/v1/jobs/$job/picture/                 404   404   404   404   200
 DELETE /api/v1/jobs/$job/                         404   404   404   404   200
 

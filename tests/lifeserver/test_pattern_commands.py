@@ -42,6 +42,11 @@ def test_evolve_refuses_what_is_no_number_of_generations(run, generations):
         run("evolve", GLIDER, f"--generations={generations}")
 
 
+def test_population_prints_csv_that_counts_on_from_the_files_generation(run):
+    printed = run("population", "#CXRLE Gen=10\nx = 3, y = 3\nb2o$2o$bo!", "--generations", "2^3", "--step", "4")
+    assert printed == ("generation,population\n10,5\n14,8\n18,18\n", "")
+
+
 def test_notices_stay_out_of_the_result(run):
     out, err = run("evolve", "x = 2, y = 1, rule = LifeHistory\nAB!")
     assert out == "x = 1, y = 1, rule = B3/S23\no!\n"

@@ -112,6 +112,15 @@ def test_randomize_follows_its_density_and_clear_resets_the_generation(new_table
     assert table.cells == set()
 
 
+def test_a_seed_gives_a_room_the_soup_that_it_gives_the_engine(new_table):
+    table, grid = new_table(Grid(20, 20)), Grid(20, 20)
+    grid.randomize(0.35, seed=0)
+    for box in (None, {"x": 0, "y": 0, "width": 20, "height": 20}):
+        table.do("randomize", seed=0, box=box)
+        assert table.cells == set(map(tuple, grid.extract().cells().tolist()))
+        table.do("clear")
+
+
 def test_reshaping_loses_no_cell(table):
     table.do("stamp", rle=GLIDER, x=20, y=2)
     table.run(4)

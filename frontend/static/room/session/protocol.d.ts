@@ -94,7 +94,7 @@ export type Command = { gesture?: string; careful?: boolean } & (
   | ({ type: "stamp"; x: number; y: number; mode?: StampMode; orientation?: number } & StampSource)
   | { type: "erase"; box: Box; outside?: boolean; wrap?: boolean }
   | { type: "move"; box: Box; dx: number; dy: number; orientation?: number; wrap?: boolean }
-  | { type: "randomize"; density: number; box?: Box; wrap?: boolean }
+  | { type: "randomize"; density: number; box?: Box; wrap?: boolean; seed?: number }
   | { type: "clear" | "play" | "pause" }
   | { type: "step"; generations?: number }
   | { type: "speed"; generations_per_second: Speed }
