@@ -2,7 +2,7 @@
 
 const ROOT = "/api/v1/";
 /** These read LifeHistory as Life unless they are told to keep its marks, as the pages always do. */
-const READERS = ["evolve/", "identify/", "render/", "patterns/", "patterns/search/", "rooms/"];
+const READERS = ["evolve/", "identify/", "population/", "render/", "patterns/", "patterns/search/", "rooms/"];
 
 export class ApiError extends Error {
   /**

@@ -13,9 +13,10 @@ import { stored } from "../../room/presence/storage.js";
 import { isInfinite, slug } from "../../room/session/state.js";
 import { pencil } from "../../room/tools/pencil.js";
 import { select } from "../../room/tools/select.js";
-import { grouped, isCompact, submitting, useWork, WorkError } from "../../room/ui/controls.js";
+import { grouped, isCompact } from "../../room/ui/controls.js";
 import { addToSlot, dialog, panel } from "../../room/ui/slots.js";
 import { api } from "../../shared/api.js";
+import { submitting, useWork, WorkError } from "../../shared/forms.js";
 import { html, Icon } from "../../shared/ui.js";
 import { drawMarks } from "./marks.js";
 

@@ -2,9 +2,10 @@
 
 import { OnlyThisComputer } from "../../room/presence/ui/invitation.js";
 import { address, can, room, slug } from "../../room/session/state.js";
-import { CopyField, isCompact, useLoaded } from "../../room/ui/controls.js";
+import { CopyField, isCompact } from "../../room/ui/controls.js";
 import { Keys } from "../../room/ui/dialogs/help.js";
 import { api } from "../../shared/api.js";
+import { useLoaded } from "../../shared/forms.js";
 import { html } from "../../shared/ui.js";
 import { ROUNDS } from "./moves.js";
 import { Legend } from "./pieces.js";

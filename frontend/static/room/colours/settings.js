@@ -1,11 +1,11 @@
 /** Colours and the budget, in Settings. */
 
+import { submitting, useWork, WorkError } from "../../shared/forms.js";
 /** @import { Configuration } from "../session/protocol.js" */
 import { html } from "../../shared/ui.js";
 import { configure } from "../editing/configuring.js";
 import { colouredRule, rule } from "../replica/client.js";
 import { can, edges } from "../session/state.js";
-import { submitting, useWork, WorkError } from "../ui/controls.js";
 import { budget } from "./budget.js";
 
 const USUAL_BUDGET = { cells: 100, seconds: 60 };

@@ -2,7 +2,8 @@
 
 /** @import { Box } from "../../life/geometry.js" */
 import { needsEdges } from "../../life/engine/rules.js";
-import { finished, request } from "../../shared/api.js";
+import { request } from "../../shared/api.js";
+import { fileFrom, saveFile } from "../../shared/files.js";
 import { colouredRule, rule } from "../replica/client.js";
 import { room, slug, wrapping } from "../session/state.js";
 
@@ -32,18 +33,11 @@ function framed(file, kind) {
 }
 
 /** @param {string} file @param {"png" | "gif"} kind @returns {Promise<Blob>} */
-export async function picture(file, kind) {
-  const response = await request("POST", "render/", { body: framed(file, kind), query: { kind } });
-  if (response.status !== 202) return response.blob();
-  const { url } = await finished(await response.json());
-  return (await request("GET", url)).blob();
+export function picture(file, kind) {
+  return fileFrom("POST", "render/", { body: framed(file, kind), query: { kind } });
 }
 
 /** @param {Blob | string} content @param {string} extension */
 export function download(content, extension) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(content instanceof Blob ? content : new Blob([content]));
-  link.download = `${room.value?.name ?? "board"}.${extension}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  saveFile(content, `${room.value?.name ?? "board"}.${extension}`);
 }

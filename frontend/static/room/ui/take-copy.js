@@ -1,8 +1,8 @@
 import { api } from "../../shared/api.js";
+import { useWork } from "../../shared/forms.js";
 import { attempt } from "../../shared/toasts.js";
 import { html, Icon } from "../../shared/ui.js";
 import { slug } from "../session/state.js";
-import { useWork } from "./controls.js";
 
 /** Forks the room, and goes there. @param {{kind?: string}} props */
 export function TakeCopy({ kind = "" }) {

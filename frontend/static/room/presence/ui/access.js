@@ -3,10 +3,10 @@
 /** @import { Power, Room } from "../../session/protocol.js" */
 import { useSignal } from "@preact/signals";
 import { useId } from "preact/hooks";
+import { useWork, WorkError } from "../../../shared/forms.js";
 import { attempt } from "../../../shared/toasts.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { room } from "../../session/state.js";
-import { useWork, WorkError } from "../../ui/controls.js";
 import { listed } from "../../ui/words.js";
 import { changeRoom, deleteRoom, setDrawing, setEntry } from "../managing.js";
 import { useMembers } from "./parts.js";

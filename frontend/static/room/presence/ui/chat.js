@@ -3,10 +3,11 @@
 /** @import { ComponentChildren } from "preact" */
 /** @import { Entry } from "../activity.js" */
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { submitting } from "../../../shared/forms.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { carefully, HARMLESS, SWEEPING } from "../../editing/history.js";
 import { can } from "../../session/state.js";
-import { submitting, Tabs } from "../../ui/controls.js";
+import { Tabs } from "../../ui/controls.js";
 import { activity } from "../activity.js";
 import { failed, isReading, LONGEST_MESSAGE, messages, outgoing, sendMessage, unsent } from "../chat.js";
 import { lookAt } from "../pings.js";

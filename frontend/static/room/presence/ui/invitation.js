@@ -4,9 +4,10 @@
 /** @import { Link } from "../types.js" */
 import { computed, signal } from "@preact/signals";
 import { api } from "../../../shared/api.js";
+import { useLoaded, WorkError } from "../../../shared/forms.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { can, room, slug } from "../../session/state.js";
-import { CopyField, grouped, useLoaded, WorkError } from "../../ui/controls.js";
+import { CopyField, grouped } from "../../ui/controls.js";
 import { ask } from "../../ui/messages.js";
 import { openDialog } from "../../ui/slots.js";
 import { headcount } from "../people.js";

@@ -2,10 +2,10 @@
 
 import { computed, signal, useSignal } from "@preact/signals";
 import { api } from "../../../shared/api.js";
+import { submitting, useWork, WorkError } from "../../../shared/forms.js";
 import { toast } from "../../../shared/toasts.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { closeReason, you } from "../../session/state.js";
-import { submitting, useWork, WorkError } from "../../ui/controls.js";
 import { panel } from "../../ui/slots.js";
 import { stored } from "../storage.js";
 

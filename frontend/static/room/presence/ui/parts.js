@@ -1,8 +1,8 @@
 /** Small views that several of these share. */
 
 import { useId } from "preact/hooks";
+import { useLoaded } from "../../../shared/forms.js";
 import { html, Icon } from "../../../shared/ui.js";
-import { useLoaded } from "../../ui/controls.js";
 import { loadMembers, memberChanges } from "../managing.js";
 import { headcount, hueOf, nameOf, people } from "../people.js";
 

@@ -2,10 +2,11 @@
 
 /** @import { Person } from "../types.js" */
 import { useSignal } from "@preact/signals";
+import { WorkError } from "../../../shared/forms.js";
 import { attempt, toast } from "../../../shared/toasts.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { can } from "../../session/state.js";
-import { ActionButton, grouped, Tabs, WorkError } from "../../ui/controls.js";
+import { ActionButton, grouped, Tabs } from "../../ui/controls.js";
 import { TakeCopy } from "../../ui/take-copy.js";
 import { setDrawing } from "../managing.js";
 import { headcount, isMe, people } from "../people.js";

@@ -4,13 +4,14 @@
 import { useSignal } from "@preact/signals";
 import { ApiError, api } from "../../../shared/api.js";
 import { copyText } from "../../../shared/clipboard.js";
+import { submitting, useLoaded, useWork, WorkError } from "../../../shared/forms.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { selection } from "../../editing/state.js";
 import { download, FORMATS, picture, regionFile } from "../../exchange/exporting.js";
 import { linkCarrying } from "../../exchange/fragment.js";
 import { colouredRule, rule } from "../../replica/client.js";
 import { address } from "../../session/state.js";
-import { CopyField, submitting, useLoaded, useWork, WorkError } from "../controls.js";
+import { CopyField } from "../controls.js";
 
 const LONGEST_SHOWN = 20_000;
 const LONGEST_TO_CARRY = 400_000;

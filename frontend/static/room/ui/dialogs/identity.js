@@ -1,10 +1,11 @@
 /** Says what the selection is, or with none, the whole board. */
 
 import { api } from "../../../shared/api.js";
+import { useLoaded, WorkError } from "../../../shared/forms.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { selection } from "../../editing/state.js";
 import { showUses } from "../../finding/uses.js";
-import { grouped, useLoaded, WorkError } from "../controls.js";
+import { grouped } from "../controls.js";
 import { capture, SaveForm } from "./export.js";
 
 /** @typedef {{name: string | null, apgcode: string, count: number}} Tally */

@@ -2,12 +2,13 @@
 
 import { signal, useSignal } from "@preact/signals";
 import { api } from "../../../shared/api.js";
+import { submitting, useLoaded, WorkError } from "../../../shared/forms.js";
 import { attempt } from "../../../shared/toasts.js";
 import { html } from "../../../shared/ui.js";
 import { float } from "../../editing/stamp.js";
 import { chooseChanges } from "../../exchange/importing.js";
 import { readSaved } from "../../exchange/reading.js";
-import { grouped, submitting, useLoaded, WorkError } from "../controls.js";
+import { grouped } from "../controls.js";
 import { dialog } from "../slots.js";
 
 /** @typedef {{slug: string, name: string, thumbnail: string, width: number, height: number}} Listed */

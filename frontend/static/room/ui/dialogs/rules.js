@@ -7,11 +7,11 @@ import { useEffect, useId, useRef } from "preact/hooks";
 import { prepared } from "../../../life/engine/kernels/index.js";
 import { preview } from "../../../life/preview.js";
 import { api } from "../../../shared/api.js";
+import { useLoaded, useWork, WorkError } from "../../../shared/forms.js";
 import { TableField } from "../../../shared/rule-files.js";
 import { html } from "../../../shared/ui.js";
 import { configure } from "../../editing/configuring.js";
 import { board } from "../../session/state.js";
-import { useLoaded, useWork, WorkError } from "../controls.js";
 import { dialog } from "../slots.js";
 import { sampleOf } from "./rule-samples.js";
 

@@ -1,6 +1,7 @@
 /** Share, Export and Import. */
 
 import { useSignal } from "@preact/signals";
+import { submitting, useWork, WorkError } from "../../../shared/forms.js";
 import { TableField } from "../../../shared/rule-files.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { positionLink } from "../../board/position.js";
@@ -8,7 +9,7 @@ import { selection } from "../../editing/state.js";
 import { FORMATS } from "../../exchange/exporting.js";
 import { importPattern, importTable } from "../../exchange/importing.js";
 import { address, can } from "../../session/state.js";
-import { CopyField, submitting, Tabs, useWork, WorkError } from "../controls.js";
+import { CopyField, Tabs } from "../controls.js";
 import { Slot } from "../slots.js";
 import { ExportTab } from "./export.js";
 

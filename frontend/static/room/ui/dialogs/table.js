@@ -1,8 +1,8 @@
 /** Asks for the .rule file of a table that the server lacks. */
 
+import { useWork, WorkError } from "../../../shared/forms.js";
 import { TableField } from "../../../shared/rule-files.js";
 import { html } from "../../../shared/ui.js";
-import { useWork, WorkError } from "../controls.js";
 
 /** @param {string} name @param {(table: string) => unknown} take */
 export function tableDialog(name, take) {

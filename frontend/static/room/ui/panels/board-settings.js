@@ -2,13 +2,13 @@
 
 /** @import { BoardState, Configuration, Topology } from "../../session/protocol.js" */
 import { untracked, useSignal } from "@preact/signals";
+import { submitting, useWork, WorkError } from "../../../shared/forms.js";
 import { missingTable, TableField } from "../../../shared/rule-files.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { configure, isHistoryOn, otherSideOfHistory, toggleHistory } from "../../editing/configuring.js";
 import { boardSizeFor, LARGEST_SIDE } from "../../exchange/reading.js";
 import { colouredRule, patternBounds } from "../../replica/client.js";
 import { can, space } from "../../session/state.js";
-import { submitting, useWork, WorkError } from "../controls.js";
 import { rulePicker } from "../dialogs/rules.js";
 import { openDialog } from "../slots.js";
 

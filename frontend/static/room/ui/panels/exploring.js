@@ -1,9 +1,9 @@
 /** The way from a room to a soup search of its rule, in Settings. */
 import { baseOf } from "../../../life/history.js";
 import { explore } from "../../../shared/explore.js";
+import { useWork, WorkError } from "../../../shared/forms.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { board } from "../../session/state.js";
-import { useWork, WorkError } from "../controls.js";
 
 export function Exploring() {
   const work = useWork();

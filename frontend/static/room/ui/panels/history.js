@@ -1,10 +1,11 @@
 import { useSignal } from "@preact/signals";
 import { api } from "../../../shared/api.js";
+import { submitting, useLoaded, useWork, WorkError } from "../../../shared/forms.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { carefully, goToGeneration } from "../../editing/history.js";
 import { isMe } from "../../presence/people.js";
 import { can, slug } from "../../session/state.js";
-import { grouped, submitting, useLoaded, useWork, WorkError } from "../controls.js";
+import { grouped } from "../controls.js";
 import { ask } from "../messages.js";
 import { TakeCopy } from "../take-copy.js";
 import { Timeline } from "./timeline.js";

@@ -1,5 +1,6 @@
 /** @import { Signal } from "@preact/signals" */
 import { api } from "../../../shared/api.js";
+import { submitting, useWork, WorkError } from "../../../shared/forms.js";
 import { setTheme, THEMES, theme } from "../../../shared/theme.js";
 import { html } from "../../../shared/ui.js";
 import { hasNeighbourCounts } from "../../board/neighbours.js";
@@ -7,7 +8,6 @@ import { BudgetSettings, ColoursSwitch } from "../../colours/settings.js";
 import { preferences } from "../../preferences.js";
 import { colouredRule } from "../../replica/client.js";
 import { board, can, room, slug } from "../../session/state.js";
-import { submitting, useWork, WorkError } from "../controls.js";
 import { SpeedControl } from "../transport.js";
 import { BoardForm, HistorySwitch } from "./board-settings.js";
 import { Exploring } from "./exploring.js";
