@@ -45,6 +45,18 @@ def downloaded(room, button):
     return download.value.path()
 
 
+def test_the_graph_gives_a_series_from_the_board_on_and_what_it_has_seen(room):
+    room.command("stamp", rle="b2o$2o$bo!", x=30, y=30)
+    room.command("step", generations=2)
+    room.until("replica.generation.value === 2")
+    room.press("v")
+    room.page.get_by_role("button", name="Population as CSV").click()
+    room.dialog.get_by_label("Generations").fill("6")
+    room.dialog.get_by_label("A row for every").fill("3")
+    assert downloaded(room, "Download CSV").read_text() == "generation,population\n2,7\n5,9\n8,18\n"
+    assert downloaded(room, "What this page has seen").read_text().endswith("\n2,7\n")
+
+
 def test_a_dropped_file_in_another_format_lands_in_the_middle(room):
     drop(room, "glider.cells.gz", gzip.compress(b"!Name: Glider\r\n.O.\r\n..O\r\nOOO\r\n"))
     room.shows(cells_of(GLIDER, 31, 31))

@@ -2,10 +2,16 @@
 
 /** @import { ReadonlySignal } from "@preact/signals" */
 /** @import uPlot from "uplot" */
+/** @import { Asking } from "../../shared/series.js" */
 import { effect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { html } from "../../shared/ui.js";
+import { fileFrom } from "../../shared/files.js";
+import { SeriesForm, saveSeries } from "../../shared/series.js";
+import { html, Icon } from "../../shared/ui.js";
 import { generation, population, scene } from "../replica/client.js";
+import { room } from "../session/state.js";
+import { capture } from "./dialogs/export.js";
+import { openDialog } from "./slots.js";
 
 const MOST_POINTS = 2000;
 const REDRAW_MILLISECONDS = 200;
@@ -48,5 +54,25 @@ export function LiveGraph({ label, points, changes, unit, lines }) {
       plot.then((shown) => shown.destroy());
     };
   }, []);
-  return html`<div class="panel graph" role="img" aria-label=${label}><div ref=${element} /></div>`;
+  return html`
+    <div class="panel graph">
+      <div ref=${element} role="img" aria-label=${label} />
+      <button type="button" class="button quiet square" aria-label="Population as CSV" data-tip="Population as CSV"
+        data-tip-side="left" onClick=${() => openDialog({ title: "Population as CSV", View: Series })}><${Icon} name="download" /></button>
+    </div>`;
+}
+
+function Series() {
+  const name = room.value?.name ?? "board";
+  const [generations, populations] = points;
+  const saveSeen = () => {
+    const rows = generations.map((seen, index) => `${seen},${populations[index]}\n`);
+    saveSeries(`generation,population\n${rows.join("")}`, name);
+  };
+  const load = async (/** @type {Asking} */ asking) =>
+    fileFrom("POST", "population/", { ...asking, body: (await capture(null)).text });
+  return html`
+    <p class="muted">Runs a copy of the board from where it is now. The room does not change.</p>
+    <${SeriesForm} name=${name} load=${load} />
+    <div class="row"><span class="hint">Or just</span><button type="button" class="button quiet" onClick=${saveSeen}>What this page has seen</button></div>`;
 }
