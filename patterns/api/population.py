@@ -24,7 +24,7 @@ class SeriesQuerySerializer(WaitSerializer):
         generations, most = fields.get("generations", 0), limits.MAX_SERIES_STEPS
         if generations // fields["step"] > most:
             detail = f"A series may have {most:,} steps. Use a step of {-(-generations // most):,} or more."
-            raise serializers.ValidationError({"step": [detail]})
+            raise serializers.ValidationError(detail)
         return fields
 
 

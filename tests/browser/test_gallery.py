@@ -153,7 +153,7 @@ def test_a_visitor_likes_copies_downloads_reports_and_forks(new_page):
         page.get_by_role("link", name=".cells").click()
     assert read_pattern(download.value.path().read_bytes()).population == 3
     page.get_by_role("button", name="Population as CSV").click()
-    page.get_by_label("A row for every").fill("500")
+    page.get_by_label("Step between rows").fill("500")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV").click()
     assert download.value.path().read_text() == "generation,population\n0,3\n500,3\n1000,3\n"

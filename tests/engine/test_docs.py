@@ -4,14 +4,16 @@ from pathlib import Path
 
 def run_example(page):
     manual = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
-    (example,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     names = {}
-    exec(example, names)
+    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
+        exec(example, names)
     return names
 
 
 def test_the_manuals_example_runs():
-    assert run_example("engine.md")["universe"].generation == 1000
+    names = run_example("engine.md")
+    assert names["universe"].generation == 1000
+    assert names["cycle"]["period"] >= 1
 
 
 def test_the_example_of_a_soup_search_runs():

@@ -25,7 +25,7 @@ export function SeriesForm({ name, load }) {
     </div>`;
   return html`
     <form class="stack" onSubmit=${submitting(save)}>
-      <div class="fields">${number("generations", "Generations", 1000)}${number("step", "A row for every", 1)}</div>
+      <div class="fields">${number("generations", "Generations", 1000)}${number("step", "Step between rows", 1)}</div>
       <${WorkError} work=${work} />
       <div class="row end">
         <button class="button primary" disabled=${work.busy}><${Icon} name="download" />${work.busy.value ? "Counting…" : "Download CSV"}</button>

@@ -52,7 +52,7 @@ def test_the_graph_gives_a_series_from_the_board_on_and_what_it_has_seen(room):
     room.press("v")
     room.page.get_by_role("button", name="Population as CSV").click()
     room.dialog.get_by_label("Generations").fill("6")
-    room.dialog.get_by_label("A row for every").fill("3")
+    room.dialog.get_by_label("Step between rows").fill("3")
     assert downloaded(room, "Download CSV").read_text() == "generation,population\n2,7\n5,9\n8,18\n"
     assert downloaded(room, "What this page has seen").read_text().endswith("\n2,7\n")
 
