@@ -5,13 +5,14 @@ import gc
 import resource
 import sys
 
-from benchmarks.load import audience, rig, searches, worker
+from benchmarks.load import audience, crowd, rig, searches, worker
 
 SCENARIOS = {
     scenario.__name__: scenario
     for scenario in (
-        audience.crowd,
-        audience.uvicorn,
+        crowd.crowd,
+        crowd.multitude,
+        crowd.uvicorn,
         audience.studio,
         searches.searching,
         worker.rooms,
@@ -28,7 +29,7 @@ def main() -> None:
     if unknown := set(names) - set(SCENARIOS):
         parser.error(f"no such scenario: {', '.join(unknown)}")
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_000), most_files))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 20_000), most_files))
     gc.set_threshold(100_000, 50, 100)  # the generator's own pauses would count as the server's
     for name in names:
         print(f"{name}: {SCENARIOS[name].__doc__}", flush=True)

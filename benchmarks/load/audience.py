@@ -1,104 +1,16 @@
-"""One room and many people."""
+"""A room full of people who all draw, and people who come and go."""
 
 import asyncio
 import time
-from contextlib import AsyncExitStack
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from websockets.asyncio.client import connect
 
 from benchmarks.load.clients import Viewer, delays, guest_tokens, running_soup, watching
 from benchmarks.load.rig import Meter, cluster, report
 from tests.support.clients import Person
 
 SECONDS = 15
-BASELINE = ("daphne", "--verbosity=0", "benchmarks.load.baseline:application")
-UVICORN = ("uvicorn", "lifeserver.asgi:application", "--log-level=warning")
-
-
-class Figures(NamedTuple):
-    joining: float
-    key_frames: int
-    p50: float
-    p99: float
-    cpu_per_frame: float
-    load: float
-    memory: float
-
-
-async def watch_and_draw(web: Any, size: int) -> Figures:
-    room = running_soup(Person(web.url), 256, 60)
-    viewers = [Viewer(web.url, room, token) for token in guest_tokens(web.url, size)]
-    drawers, idle = viewers[:10], Meter(web)
-    async with watching(viewers):
-        joining = time.monotonic() - idle.started
-        await asyncio.sleep(5)  # for the news of who has come to die down
-        meter = Meter(web)
-        await asyncio.gather(*(drawer.draw(SECONDS, per_second=5) for drawer in drawers))
-        cpu, load = meter.cpu, meter.load
-        delivered = sum(len(viewer.frames_since(meter.started)) for viewer in viewers)
-        await asyncio.sleep(1)
-        p50, p99 = np.percentile(delays(drawers, viewers), (50, 99)) * 1000
-        key_frames = len({key for viewer in viewers for key in viewer.keys})
-        return Figures(joining, key_frames, p50, p99, cpu / delivered * 1e6, load, idle.growth)
-
-
-async def memory_by_hundreds(web: Any) -> list[float]:
-    """kB a viewer, for each further hundred in one room."""
-    room, tokens, costs = running_soup(Person(web.url), 256, 60), guest_tokens(web.url, 1000), []
-    async with AsyncExitStack() as stack:
-        for start in range(0, len(tokens), 100):
-            meter = Meter(web)
-            await stack.enter_async_context(watching(Viewer(web.url, room, each) for each in tokens[start:][:100]))
-            await asyncio.sleep(1)
-            costs.append(meter.growth * 1024 / 100)
-    return costs
-
-
-async def baseline_cpu_per_frame(web: Any, size: int, frames: int = 25) -> float:
-    sockets = [await connect(web.url.replace("http", "ws"), compression=None, proxy=None) for _ in range(size)]
-    meter = Meter(web)
-    await sockets[0].send(str(frames))
-    for _ in range(frames):
-        for socket in sockets:
-            await socket.recv()
-    cpu = meter.cpu
-    await asyncio.gather(*(socket.close() for socket in sockets))
-    return cpu / (frames * size) * 1e6
-
-
-def show(figures: Figures) -> None:
-    report("time for all to join at once", figures.joining, "s")
-    report("key frames encoded", figures.key_frames, most=1)
-    report("edit to every viewer, median", figures.p50, "ms")
-    report("edit to every viewer, p99", figures.p99, "ms", most=250)
-    report("web CPU per delivered frame", figures.cpu_per_frame, "us")
-    report("web CPU", figures.load, "%")
-    report("web memory for the viewers", figures.memory, "MB")
-
-
-def crowd() -> None:
-    """1,000 viewers of one room on one Daphne, 60 generations/s, 10 people drawing."""
-    with cluster() as deployment:
-        tenth = asyncio.run(watch_and_draw(deployment.webs[0], 100))
-        deployment.webs[0].stop()
-        whole = asyncio.run(watch_and_draw(deployment.add_web(), 1000))
-        deployment.webs[1].stop()
-        hundreds = asyncio.run(memory_by_hundreds(deployment.add_web()))
-        plain = asyncio.run(baseline_cpu_per_frame(deployment.add_web(BASELINE), 1000))
-    show(whole)
-    report("CPU per delivered frame of a plain group_send consumer", plain, "us")
-    report("ours over that", whole.cpu_per_frame / plain, most=0.25)
-    for name, field in (("joining time", "joining"), ("p99", "p99"), ("CPU", "load"), ("memory", "memory")):
-        report(f"{name} with 1,000 over that with 100", getattr(whole, field) / getattr(tenth, field), "x", most=10)
-    print("  kB a viewer, as they come in hundreds:", *(f"{cost:.0f}" for cost in hundreds))
-
-
-def uvicorn() -> None:
-    """The same crowd, with the application under uvicorn."""
-    with cluster() as deployment:
-        show(asyncio.run(watch_and_draw(deployment.add_web(UVICORN), 1000)))
 
 
 async def draw_together(webs: list[Any], size: int) -> tuple[float, float, float, float]:

@@ -1,33 +1,39 @@
-"""The usual way to broadcast with Channels, for comparison: `group_send` to one consumer for each socket."""
+"""A bare `websockets` server that broadcasts a step frame to everyone twice a second, for comparison."""
 
+import argparse
 import asyncio
-import os
-from typing import Any
+import itertools
+import json
+from http import HTTPStatus
 
-from channels.generic.websocket import AsyncWebsocketConsumer
-from channels.routing import ProtocolTypeRouter
-from django.core.asgi import get_asgi_application
+from websockets.asyncio.server import ServerConnection, broadcast, serve
+from websockets.http11 import Request, Response
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lifeserver.settings")
-
-GROUP = "everyone"
-FRAME = '{"type":"step","epoch":1,"frame":1,"generation":1000,"population":5000}'
-
-
-class Consumer(AsyncWebsocketConsumer):  # type: ignore[misc]
-    groups = (GROUP,)
-
-    async def receive(self, text_data: str, bytes_data: None = None) -> None:
-        """Broadcast as many frames as asked, slowly enough for them all to be delivered."""
-        self.broadcasting = asyncio.create_task(self.broadcast(int(text_data)))
-
-    async def broadcast(self, frames: int) -> None:
-        for _ in range(frames):
-            await self.channel_layer.group_send(GROUP, {"type": "frame", "text": FRAME})
-            await asyncio.sleep(0.4)
-
-    async def frame(self, event: dict[str, Any]) -> None:
-        await self.send(event["text"])
+KEY = json.dumps({"type": "key", "epoch": 1, "frame": 0, "part": 0, "parts": 1})
+PACE = json.dumps({"type": "pace", "confirm": 10**6})  # so that it has nothing to read
+STEP = '{"type":"step","epoch":1,"frame":%d,"generation":10000,"population":5000}'
 
 
-application = ProtocolTypeRouter({"http": get_asgi_application(), "websocket": Consumer.as_asgi()})
+def answer_probe(connection: ServerConnection, request: Request) -> Response | None:
+    return connection.respond(HTTPStatus.OK, "") if request.path == "/healthz" else None
+
+
+async def greet(connection: ServerConnection) -> None:
+    await connection.send(PACE)
+    await connection.send(KEY)
+    await connection.wait_closed()
+
+
+async def main(port: int) -> None:
+    async with serve(
+        greet, "127.0.0.1", port, process_request=answer_probe, ping_interval=None, backlog=4096
+    ) as server:
+        for frame in itertools.count(1):
+            broadcast(server.connections, STEP % frame)
+            await asyncio.sleep(0.5)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--port", type=int)
+    asyncio.run(main(parser.parse_args().port))

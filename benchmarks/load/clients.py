@@ -18,7 +18,7 @@ CONFIRM_SECONDS = 1.0
 
 
 def guest_tokens(url: str, count: int) -> list[str]:
-    with httpx.Client() as http:
+    with httpx.Client(timeout=60) as http:
         return [http.post(f"{url}/api/v1/guests/").json()["token"] for _ in range(count)]
 
 
@@ -43,6 +43,7 @@ class Viewer:
         self.joined = asyncio.Event()
         self.acks: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
         self.edits: list[tuple[float, int]] = []  # when each was sent, and the frame that shows it
+        self.waits: list[float] = []  # for the answer to each
 
     async def watch(self) -> None:
         headers = {"Authorization": f"Bearer {self.token}"}
@@ -78,6 +79,7 @@ class Viewer:
             x, y = random.randrange(250), random.randrange(250)
             await self.send(type="paint", id=f"{sent} {number}", cells=[[x + n, y] for n in range(4)])
             self.edits.append((sent, (await self.acks.get())["frame"]))
+            self.waits.append(time.monotonic() - sent)
 
     async def point(self, seconds: float) -> None:
         for _ in range(int(seconds * 20)):
