@@ -93,12 +93,12 @@ def run(
 
 
 @transaction.atomic
-def demand(work: Work, subject: str, arguments: dict[str, Any], *, asker: str) -> Job:
+def demand(work: Work, subject: str, arguments: dict[str, Any], *, asker: str, most: int | None = None) -> Job:
     """The job that makes this from a subject, at the front of the queue. All who ask share one, and its result."""
     jobs = Job.objects.filter(subject=subject, work=name_of(work)).defer("output")
     job = next((job for job in jobs if job.arguments == arguments), None)
     if job is None:
-        return enqueue(work, b"", arguments, subject=subject, asker=asker, priority=Job.Priority.BLOCKING)
+        return enqueue(work, b"", arguments, most=most, subject=subject, asker=asker, priority=Job.Priority.BLOCKING)
     row = Job.objects.filter(pk=job.pk)
     if job.error and is_servers_fault(job.error):
         row.update(state=Job.State.QUEUED, error=None, source=b"", attempts=0)

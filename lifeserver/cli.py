@@ -12,6 +12,7 @@ usage: lifeserver COMMAND [options]
   evolve           Run a pattern file and print the result as RLE
   identify         Say what a pattern is
   population       Print a pattern's population by generation, as CSV
+  render           Draw a pattern as a PNG, an SVG or a GIF
   search           Run random soups and count the objects that they leave
   import_patterns  Load a folder or zip of pattern files into the library
   backup           Copy the SQLite data folder, even while serving
@@ -20,7 +21,7 @@ usage: lifeserver COMMAND [options]
 """
 
 # These need no settings, and start in half the time without them.
-STANDALONE = ("evolve", "identify", "population", "search")
+STANDALONE = ("evolve", "identify", "population", "render", "search")
 
 
 def main() -> None:

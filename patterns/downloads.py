@@ -9,15 +9,17 @@ from typing import IO, Any, cast
 
 from engine import Rule
 from engine.formats import FORMATS, LIGHT_CELLS
+from engine.pictures.options import MEDIA_TYPES
 from jobs import queue
+from jobs.limits import BLOCKING_JOBS_PER_ASKER
 from jobs.work import unwatched
 from patterns.computing import work
 from patterns.models import PatternFile, SavedPattern
 from patterns.processing import KEPT_FILES, file_arguments
 
-PICTURES = {"png": "Picture", "gif": "Animation"}
+PICTURES = {"png": "Picture", "svg": "Vector picture", "gif": "Animation"}
 LABELS = {**{extension: format.label for extension, format in FORMATS.items()}, **PICTURES}
-CONTENT_TYPES = {name: f"image/{name}" if name in PICTURES else "text/plain; charset=utf-8" for name in LABELS}
+CONTENT_TYPES = {name: MEDIA_TYPES.get(name, "text/plain; charset=utf-8") for name in LABELS}
 
 
 def file_stem(pattern: SavedPattern) -> str:
@@ -29,9 +31,9 @@ def header_fields(pattern: SavedPattern) -> dict[str, str]:
     return {"name": pattern.name, "discoverer": pattern.discoverer, "description": pattern.description}
 
 
-def etag(pattern: SavedPattern, format: str) -> str:
+def etag(pattern: SavedPattern, format: str, options: dict[str, Any]) -> str:
     """Known without making the file."""
-    parts = [pattern.digest, format, None if format in PICTURES else header_fields(pattern)]
+    parts = [pattern.digest, format, options or None if format in PICTURES else header_fields(pattern)]
     return f'"{hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]}"'
 
 
@@ -62,9 +64,16 @@ def playable(pattern: SavedPattern, asker: str) -> dict[str, Any]:
     return {"rle": work.clean_rle(cells) if cells else None, **setup}
 
 
-def download(pattern: SavedPattern, format: str, asker: str) -> bytes:
-    if format in PICTURES:
-        return made_file(pattern, format, asker)
+def picture(pattern: SavedPattern, kind: str, options: dict[str, Any], asker: str) -> bytes:
+    """A card's picture is kept for good. Any other is shared by all who ask for it while its job is kept."""
+    if kind in KEPT_FILES and not options:
+        return made_file(pattern, kind, asker)
+    arguments = {"kind": kind, **options, **(file_arguments(pattern) if kind == "gif" else {})}
+    job = queue.demand(work.picture, pattern.subject, arguments, asker=asker, most=BLOCKING_JOBS_PER_ASKER)
+    return cast(bytes, queue.outcome_of(queue.wait(job, seconds=queue.PATIENCE_SECONDS)))
+
+
+def converted(pattern: SavedPattern, format: str, asker: str) -> bytes:
     arguments = {"format": format, **header_fields(pattern)}
     # RLE grows only with the cells, but other formats may grow with the area.
     is_quick = format == "rle" or pattern.width * pattern.height <= LIGHT_CELLS

@@ -5,7 +5,7 @@ from typing import Any
 
 from common.errors import body_of
 from engine import LifeError
-from engine.pictures import Behaviour
+from engine.pictures.animation import Behaviour
 from jobs import queue, registry
 from jobs.models import Job
 from jobs.work import Outcome, Work, is_servers_fault, name_of
@@ -20,6 +20,7 @@ VERDICTS = ("identity", "identity_on_grid")
 def register_work() -> None:
     registry.register(work.describe, work.evolve, work.identify, work.recognise, work.convert, source_of=source_of)
     registry.register(work.definitions, work.forms, work.series, work.series_csv)
+    registry.register(work.picture, source_of=source_of)
     registry.register(work.study, source_of=source_of, on_finish=finish_analysis)
     for role, make in KEPT_FILES.items():
         registry.register(make, source_of=source_of, on_finish=partial(keep_file, role))

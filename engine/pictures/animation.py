@@ -1,4 +1,4 @@
-"""Which generations a picture shows, and from where."""
+"""A GIF that chooses its own generations, and where it looks from: a loop, or the beginning of a pattern's life."""
 
 import time
 from collections.abc import Iterator
@@ -9,17 +9,18 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from engine import Box, InfinitePlane, LifeError, Pattern, Universe
+from engine import Box, InfinitePlane, LifeError, Pattern, Universe, identify
+from engine.analysis.identity import GridIdentity
+from engine.analysis.on_grid import identity_on_grid
 from engine.errors import OutOfTime
 from engine.evolution import universe_for
 from engine.pictures.camera import Camera
 from engine.pictures.canvas import Shot
+from engine.pictures.options import most_frames
 from engine.rule import LIFE
 from engine.rule.marked.base import Marked
 from engine.space import Space
 
-MOST_FRAMES = 150
-MOST_PIXELS = 80_000_000  # in all frames together
 SECONDS = 8
 GUN_MARGIN = Fraction(3, 2)  # room to see what it fires
 BOARD_MARGIN = Fraction(1)
@@ -37,12 +38,33 @@ class Behaviour(NamedTuple):
 UNKNOWN = Behaviour()
 
 
+def behaviour_of(pattern: Pattern) -> Behaviour:
+    """As far as a second of analysis tells."""
+    with suppress(LifeError):
+        found = identify(pattern, seconds=1)
+        seen = identity_on_grid(pattern, found) if isinstance(found, GridIdentity) else found
+        return Behaviour(seen.kind, seen.period, seen.generation)
+    return UNKNOWN
+
+
+def still_board(pattern: Pattern) -> Universe:
+    """A board to take a picture of. Any pattern has one, also if its rule or grid cannot run."""
+    with suppress(LifeError):
+        return universe_for(pattern)
+    states, corner = pattern.rule.states, (pattern.grid or Space()).box
+    plane = InfinitePlane(f"//{states}" if states > 2 else LIFE)  # any rule that holds as many states
+    plane.paste(pattern, pattern.x - corner.x, pattern.y - corner.y)
+    return plane
+
+
 class Animation:
-    def __init__(self, pattern: Pattern, behaviour: Behaviour, width: int) -> None:
+    def __init__(self, pattern: Pattern, behaviour: Behaviour, width: int, *, shows_board: bool = True) -> None:
+        if not shows_board and behaviour.kind in ("spaceship", "gun"):
+            pattern = replace(pattern, grid=None)  # so that it loops
         self.pattern, space, rule = pattern, pattern.grid or Space(), pattern.rule
-        self.board = space.extent
+        self.board = space.extent if shows_board else None
         # On a finite board, a background that blinks would make the whole picture flash.
-        self.flashes = bool(self.board and rule.table[0] and not rule.table[-1])
+        self.flashes = bool(space.extent and rule.table[0] and not rule.table[-1])
         meets_edges = space.has_edges and behaviour.kind in ("spaceship", "gun", "puffer")
         leaves_marks = isinstance(rule, Marked)  # which its analysis may not have looked at
         glides = (behaviour.kind, behaviour.period) == ("spaceship", 1)  # followed, it would seem to stand still
@@ -50,16 +72,14 @@ class Animation:
         self.period = period or 1
         self.loops = self.kind in ("still life", "oscillator", "spaceship", "gun")
         self.deadline = time.monotonic() + SECONDS
-        self.most_frames = min(MOST_FRAMES, MOST_PIXELS // (width * width * 3 // 4))
+        self.most_frames = most_frames(width)
         self.box = pattern.box.moved(-space.box.x, -space.box.y)  # as its board numbers the cells
-        lens = Camera(Fraction(0), Fraction(0), Fraction(1), width, width * 3 // 4, rule.neighbourhood == "hexagonal")
-        self.camera = lens.framing(self.box)
+        self.camera = Camera.for_rule(rule, width).framing(self.box)
         self.travel = (0, 0)  # in one period
-        self.start: Universe | None = None
         with suppress(LifeError):  # it cannot run here, or not in time
-            self.start = universe_for(pattern)
+            start = universe_for(pattern)
             self.deadline = time.monotonic() + SECONDS  # a table has been compiled by now
-            self.box = self.start.bounds() or self.box
+            self.box = start.bounds() or self.box
             self.aim()
 
     def aim(self) -> None:
@@ -96,15 +116,6 @@ class Animation:
             raise OutOfTime("The animation is cut short.")
         return universe
 
-    def poster(self) -> Shot:
-        """The pattern as it is. Any pattern has one, also if its rule or grid cannot run."""
-        if self.start:
-            return Shot.take(self.start, self.camera)
-        rule = self.pattern.rule
-        plane = InfinitePlane(f"//{rule.states}" if rule.states > 2 else LIFE)  # any rule that holds as many states
-        plane.paste(self.pattern, self.box.x, self.box.y)
-        return replace(Shot.take(plane, self.camera), rule=rule)
-
     def frames(self) -> list[tuple[Shot, Shot | None]]:
         """Each shot, with the one before it."""
         shots: list[Shot] = []
@@ -114,7 +125,7 @@ class Animation:
         if self.loops and len(shots) > 1:
             *frames, last = pairwise(shots)  # the last shot is the first again, and has a trail
             return [(shot, before) for before, shot in (last, *frames)]
-        shots = shots or [self.poster()]
+        shots = shots or [Shot.take(still_board(self.pattern), self.camera)]
         return list(zip(shots, [None, *shots], strict=False))
 
     def loop(self) -> Iterator[Shot]:

@@ -8,10 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import Box
+from engine import Box, Rule
+from engine.geometry import Cells
 
 FEWEST_ROWS = 9  # a block should not fill the picture
 MARGIN = Fraction(5, 4)
+GAPS_FROM, LINES_FROM = 4, 6  # pixels to a cell
 ROW_HEIGHT = Fraction(math.sqrt(3) / 2)  # of hexagons, in their widths
 
 Numbers = NDArray[np.float64]
@@ -30,6 +32,11 @@ class Camera(NamedTuple):
     height: int
     is_hexagonal: bool = False
 
+    @classmethod
+    def for_rule(cls, rule: Rule, width: int) -> "Camera":
+        """One of 4:3 that is not yet aimed."""
+        return cls(Fraction(0), Fraction(0), Fraction(1), width, width * 3 // 4, rule.neighbourhood == "hexagonal")
+
     def framing(self, box: Box, *, margin: Fraction = MARGIN, whole: bool = True) -> "Camera":
         """With `whole`, a cell or a pixel is a whole number of the other, which looks crisp."""
         across, down = self.drawn_size(Fraction(box.width), Fraction(box.height))
@@ -37,6 +44,39 @@ class Camera(NamedTuple):
         if whole:
             scale = Fraction(int(scale)) if scale >= 1 else scale
         return self._replace(x=box.x + Fraction(box.width, 2), y=box.y + Fraction(box.height, 2), scale=scale)
+
+    def outline(self, box: Box, cells: Cells | None = None) -> Box:
+        """The upright rectangle round a box as it is drawn. That of hexagons counts x in halves of a cell.
+
+        It fits closer if it is given the cells, from the box's corner.
+        """
+        if not self.is_hexagonal:
+            return box
+        least, most = 1 - box.height, 2 * (box.width - 1)
+        if cells is not None:
+            places = cells @ (2, -1)
+            least, most = int(places.min()), int(places.max())
+        return box._replace(x=2 * box.x - box.y + least, width=most - least + 2)
+
+    def with_margin(self, outline: Box, cells: int) -> Box:
+        across = 2 * cells if self.is_hexagonal else cells
+        return Box(outline.x - across, outline.y - cells, outline.width + 2 * across, outline.height + 2 * cells)
+
+    def cropped(self, outline: Box, most_scale: int | None = None) -> "Camera":
+        """The largest picture, within this one's size, of just that outline and the lines that close its grid."""
+        across, down = Fraction(outline.width), Fraction(outline.height)
+        if self.is_hexagonal:
+            across, down = across / 2, (down + Fraction(1, 3)) * ROW_HEIGHT
+        line = line_width(min(self.width / across, self.height / down))
+        scale = min((self.width - line) / across, (self.height - line) / down, Fraction(most_scale or self.width))
+        scale = Fraction(int(scale)) if scale >= 1 else scale
+        width, height = (math.ceil(side * scale) + line_width(scale) for side in (across, down))
+        if self.is_hexagonal:
+            y = outline.y + Fraction(outline.height, 2)
+            x = (outline.x - Fraction(1, 2) + across + y) / 2
+        else:
+            x, y = outline.x + width // 2 / scale, outline.y + height // 2 / scale
+        return self._replace(x=x, y=y, scale=scale, width=width, height=height)
 
     def drawn_size(self, columns: Fraction, rows: Fraction) -> tuple[Fraction, Fraction]:
         """In widths of a cell."""
@@ -75,6 +115,11 @@ class Camera(NamedTuple):
         (left, x), (top, y) = divmod((self.x - box.x) / square, 1), divmod((self.y - box.y) / square, 1)
         columns, rows, _ = hexagons(x, y, size, self.width, self.height)
         return columns + left, rows + top
+
+
+def line_width(scale: Fraction) -> int:
+    """In pixels. Lines grow with the cells, so that they still show when a large picture is printed small."""
+    return 1 + scale // 32 if scale >= GAPS_FROM else 0
 
 
 @lru_cache(maxsize=2)

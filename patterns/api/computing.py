@@ -1,4 +1,4 @@
-"""evolve/, identify/, render/ and jobs/: answered at once when the work is short, and with a job when it is long."""
+"""evolve/, identify/ and jobs/: answered at once when the work is short, and with a job when it is long."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -18,11 +18,12 @@ from rest_framework.views import APIView
 from common.api import files
 from common.api.errors import ErrorSerializer
 from common.api.throttles import asker_of
+from engine.pictures.options import MEDIA_TYPES
 from jobs import queue
 from jobs.limits import SHORT_SECONDS
 from jobs.models import Job
 from jobs.work import Work, name_of, unwatched
-from patterns import downloads, limits
+from patterns import limits
 from patterns.api import examples
 from patterns.api.serializers import (
     GridSerializer,
@@ -37,6 +38,11 @@ Handler = TypeVar("Handler", bound=Callable[..., Any])
 QUEUE_SECONDS = 10
 CSV = "text/csv"
 FILE_TYPES = {name_of(work.png): "image/png", name_of(work.gif): "image/gif", name_of(work.series_csv): CSV}
+
+
+def file_type(job: Job) -> str | None:
+    """Of what the job makes, unless that is JSON."""
+    return MEDIA_TYPES[job.arguments["kind"]] if job.work == name_of(work.picture) else FILE_TYPES.get(job.work)
 
 
 class WaitSerializer(serializers.Serializer[Any]):
@@ -55,13 +61,6 @@ class EvolveQuerySerializer(ComputingQuerySerializer):
 
 class IdentifyQuerySerializer(ComputingQuerySerializer):
     seconds = serializers.IntegerField(min_value=1, max_value=60, default=5, help_text="Before it is undetermined.")
-
-
-class RenderQuerySerializer(ComputingQuerySerializer):
-    kind = serializers.ChoiceField(list(downloads.PICTURES), default="png")
-    width = serializers.IntegerField(
-        min_value=64, max_value=2048, required=False, help_text="Pixels; 1,440 for a PNG and 720 for a GIF by default."
-    )
 
 
 class EvolvedSerializer(serializers.Serializer[Any]):
@@ -97,7 +96,7 @@ class JobSerializer(serializers.Serializer[Job]):
     def get_result(self, job: Job) -> Any:
         if job.state != Job.State.DONE:
             return None
-        if job.work in FILE_TYPES:
+        if file_type(job):
             return {"url": self.context["request"].build_absolute_uri(reverse("job-file", args=[job.pk]))}
         return queue.outcome_of(job)
 
@@ -108,7 +107,7 @@ def describe_job(request: Request, job: Job, **options: Any) -> Response:
 
 def answer_of(job: Job) -> HttpResponse:
     outcome = queue.outcome_of(job)
-    return HttpResponse(outcome, FILE_TYPES[job.work]) if isinstance(outcome, bytes) else Response(outcome)
+    return HttpResponse(outcome, file_type(job)) if isinstance(outcome, bytes) else Response(outcome)
 
 
 def compute(request: Request, task: Work, source: bytes, *, wait: bool, **arguments: Any) -> HttpResponse:
@@ -134,9 +133,6 @@ def computing_schema(query: Any, answers: dict[Any, Any], *shown: OpenApiExample
     )
 
 
-PICTURE_ANSWERS = {(200, "image/png", "image/gif"): OpenApiTypes.BINARY}
-
-
 class ComputingView(APIView):
     parser_classes = files.FILE_PARSERS
     throttle_scope = "computing"
@@ -158,19 +154,6 @@ class IdentifyView(ComputingView):
         """Say what a pattern is."""
         source, query = files.source_of(request), files.fields_of(request, IdentifyQuerySerializer)
         return compute(request, work.identify, source, **query)
-
-
-class RenderView(ComputingView):
-    content_negotiation_class = files.AnyAccept
-
-    @computing_schema(RenderQuerySerializer, PICTURE_ANSWERS)
-    def post(self, request: Request) -> HttpResponse:
-        """Draw a file as a PNG, or as a GIF that loops."""
-        source, query = files.source_of(request), files.fields_of(request, RenderQuerySerializer)
-        if query.pop("kind") == "gif":
-            return compute(request, work.gif, source, **{"width": 720, **query})
-        # A still picture is framed on the cells as they are, so it needs no analysis.
-        return compute(request, work.png, source, **{"width": 1440, **query}, identity={"kind": None})
 
 
 def get_job(request: Request, id: UUID) -> Job:
@@ -198,10 +181,10 @@ class JobView(APIView):
 class JobFileView(APIView):
     content_negotiation_class = files.AnyAccept
 
-    @extend_schema(tags=["computing"], responses={(200, *FILE_TYPES.values()): OpenApiTypes.BINARY})
+    @extend_schema(tags=["computing"], responses={(200, *MEDIA_TYPES.values(), CSV): OpenApiTypes.BINARY})
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """The picture or CSV that a job made."""
         job = get_job(request, id)
-        if job.state != Job.State.DONE or job.work not in FILE_TYPES:
+        if job.state != Job.State.DONE or not file_type(job):
             raise Http404
         return answer_of(job)

@@ -4,7 +4,7 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from patterns.api import computing, population, rules
+from patterns.api import computing, pictures, population, rules
 from patterns.api.library import PatternViewSet
 
 router = SimpleRouter()
@@ -18,7 +18,7 @@ urlpatterns = [
     path("evolve/", computing.EvolveView.as_view()),
     path("identify/", computing.IdentifyView.as_view()),
     path("population/", population.PopulationView.as_view()),
-    path("render/", computing.RenderView.as_view()),
+    path("render/", pictures.RenderView.as_view()),
     path("rules/", rules.RulesView.as_view()),
     path("rules/definitions/", rules.DefinitionsView.as_view()),
     path("jobs/<uuid:id>/", computing.JobView.as_view(), name="job"),

@@ -9,7 +9,6 @@ from typing import Any
 
 import engine
 from common import text
-from engine import pictures
 from engine.analysis import fingerprint
 from engine.analysis.copies import forms_of
 from engine.analysis.identity import GridIdentity, examine
@@ -18,6 +17,8 @@ from engine.errors import LifeError, PatternTooLarge, UnsupportedRule
 from engine.evolution import definition_on, stages
 from engine.formats import read_if_light
 from engine.limits import MAX_BYTES, MAX_CELLS
+from engine.pictures import render
+from engine.pictures.animation import Behaviour, behaviour_of
 from engine.population import csv_lines
 from engine.rule import NAMED_RULES
 from engine.space import Space
@@ -30,6 +31,7 @@ from patterns.computing.parts import parts_of
 MOST_PHASES, MOST_CELLS_IN_PHASE = 300, 2000
 EARLY_GENERATIONS = 64
 METHUSELAH_GENERATIONS = 100  # what ends sooner is too like the many others that end in the same way
+CARD: dict[str, Any] = {"width": 480}
 GRAPH_POINTS = 500
 GRAPH_SECONDS = 4
 GRID_TOPOLOGIES = {"klein": "Klein bottle"}  # where `grid` has another word than `space`
@@ -210,26 +212,25 @@ def convert(source: Source, progress: Progress, format: str, name: str, discover
     return engine.write_pattern(replace(pattern, name=name, author=discoverer, comments=comments), format).encode()
 
 
-def behaviour_of(pattern: engine.Pattern, known: dict[str, Any] | None) -> pictures.Behaviour:
-    if not known:
-        with suppress(LifeError):
-            found = engine.identify(pattern, seconds=1)
-            known = asdict(identity_on_grid(pattern, found) if isinstance(found, GridIdentity) else found)
-    return pictures.Behaviour(*((known or {}).get(field) for field in pictures.Behaviour._fields))
+def known_behaviour(identity: dict[str, Any] | None) -> Behaviour | None:
+    return Behaviour(*map(identity.get, Behaviour._fields)) if identity else None
 
 
-def png(
-    source: Source, progress: Progress, identity: Any = None, width: int = pictures.CARD_WIDTH, all_states: bool = False
+def picture(
+    source: Source, progress: Progress, identity: Any = None, all_states: bool = False, **options: Any
 ) -> bytes:
-    pattern = load(source, all_states)
-    return pictures.thumbnail(pattern, behaviour_of(pattern, identity), width)
+    return render(load(source, all_states), behaviour=known_behaviour(identity), progress=progress, **options)
 
 
-def gif(
-    source: Source, progress: Progress, identity: Any = None, width: int = pictures.CARD_WIDTH, all_states: bool = False
-) -> bytes:
+def png(source: Source, progress: Progress, identity: Any = None, all_states: bool = False, **options: Any) -> bytes:
+    """A saved pattern's thumbnail. It is framed as its GIF begins, so that one can replace the other."""
     pattern = load(source, all_states)
-    return pictures.gif(pattern, behaviour_of(pattern, identity), width)
+    behaviour = known_behaviour(identity) or behaviour_of(pattern)
+    return render(pattern, behaviour=behaviour, **CARD | options)
+
+
+def gif(source: Source, progress: Progress, **arguments: Any) -> bytes:
+    return picture(source, progress, kind="gif", **CARD | arguments)
 
 
 def setup(source: Source, progress: Progress, identity: Any = None) -> bytes:
@@ -240,7 +241,7 @@ def setup(source: Source, progress: Progress, identity: Any = None) -> bytes:
 def population(source: Source, progress: Progress, identity: Any = None) -> bytes:
     """The population at even steps over the interesting part of a pattern's life, or as far as time allows."""
     pattern = load(source)
-    _, period, ending = behaviour_of(pattern, identity)
+    _, period, ending = known_behaviour(identity) or behaviour_of(pattern)
     span = max(20, (ending or 0) * 9 // 8, 4 * (period or 0)) if period or ending else GRAPH_POINTS
     step, counts = -(-span // GRAPH_POINTS), []
     with suppress(LifeError):

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from engine import pictures, read_pattern
-from engine.pictures.animation import Animation
-from engine.pictures.canvas import paint
+from engine import read_pattern
+from engine.pictures import render
+from engine.pictures.animation import Animation, behaviour_of
+from engine.pictures.canvas import Style, paint
+from engine.pictures.options import Options
 from engine.pictures.palette import CELL
 from jobs.work import unwatched
 from patterns.computing import work
@@ -28,7 +30,7 @@ def touches_the_edge(pixels):
 
 
 def test_a_thumbnail_shows_the_cells_the_right_way_up():
-    (pixels,) = live_pixels(pictures.thumbnail(read_pattern(GLIDER)))
+    (pixels,) = live_pixels(render(read_pattern(GLIDER), width=480))
     centres = pixels[140:221:40, 200:281:40]  # nine rows of 40 pixels, with the glider in the middle
     assert centres.tolist() == [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
 
@@ -36,10 +38,12 @@ def test_a_thumbnail_shows_the_cells_the_right_way_up():
 @pytest.mark.parametrize("slug", ["glider", "loafer", "coe-ship", "pentadecathlon", "gosper-glider-gun"])
 def test_a_loop_closes_to_the_pixel(slug):
     pattern = read_pattern(PRESETS[slug])
-    behaviour = work.behaviour_of(pattern, None)
-    first, second, *_, again = (paint(shot).tobytes() for shot in Animation(pattern, behaviour, 480).loop())
+    behaviour = behaviour_of(pattern)
+    first, second, *_, again = (
+        paint(shot, Style.of(pattern.rule, Options())).tobytes() for shot in Animation(pattern, behaviour, 480).loop()
+    )
     assert first == again != second
-    gif = pictures.gif(pattern, behaviour)
+    gif = render(pattern, "gif", width=480)
     assert (len(live_pixels(gif)), Image.open(BytesIO(gif)).info["loop"]) == (behaviour.period, 0)
 
 
@@ -76,13 +80,13 @@ def test_a_gif_starts_as_the_thumbnail_and_keeps_the_pattern_in_view(slug):
     ],
 )
 def test_any_pattern_has_pictures_that_show_it(text):
-    for draw in (pictures.thumbnail, pictures.gif):
-        first = np.asarray(Image.open(BytesIO(draw(read_pattern(text), width=120))).convert("RGB"))
+    for kind in ("png", "gif"):
+        first = np.asarray(Image.open(BytesIO(render(read_pattern(text), kind, width=120))).convert("RGB"))
         assert first[..., 1].max() > 100
 
 
 def picture_of(text):
-    return np.asarray(Image.open(BytesIO(pictures.thumbnail(read_pattern(text)))).convert("RGB"))
+    return np.asarray(Image.open(BytesIO(render(read_pattern(text), width=480))).convert("RGB"))
 
 
 def test_the_six_neighbours_of_a_hexagon_lie_evenly_round_it():
@@ -94,8 +98,8 @@ def test_the_six_neighbours_of_a_hexagon_lie_evenly_round_it():
 
 def test_a_hexagonal_ship_loops_to_the_pixel():
     pattern = read_pattern(PRESETS["hexagonal-glider"])
-    shots = Animation(pattern, work.behaviour_of(pattern, None), 240).loop()
-    first, second, *_, again = (paint(shot).tobytes() for shot in shots)
+    shots = Animation(pattern, behaviour_of(pattern), 240).loop()
+    first, second, *_, again = (paint(shot, Style.of(pattern.rule, Options())).tobytes() for shot in shots)
     assert first == again != second
 
 

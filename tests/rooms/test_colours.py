@@ -67,8 +67,8 @@ def test_forks_and_snapshots_keep_colours_and_whose_they_are(ada, ben, room):
 
 def test_a_coloured_file_is_drawn_in_colour_and_opens_as_nobody_s(ada, room):
     file = ada.http.get(f"rooms/{room}/board.rle", params={"states": "all"}).text
-    for draw in (pictures.thumbnail, pictures.gif):
-        assert set(COLOURS[2:4]) <= colours_in(draw(read_pattern(file), width=160))
+    for kind in ("png", "gif"):
+        assert set(COLOURS[2:4]) <= colours_in(pictures.render(read_pattern(file), kind, width=160))
     saved = ada.http.post("patterns/", content=file, headers={"Content-Type": "text/plain"}).json()["slug"]
     opened = ada.board(ada.new_room(pattern=saved), states="all")
     assert (opened["population"], opened["scores"], set(read_pattern(opened["rle"]).states())) == (7, [], {1})
