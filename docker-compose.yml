@@ -10,6 +10,8 @@ x-lifeserver: &lifeserver
     DATABASE_URL: postgres://lifeserver:${POSTGRES_PASSWORD:?put one in .env, of letters and digits}@postgres:5432/lifeserver
     REDIS_URL: redis://redis:6379/0
     LIFESERVER_PUBLIC_URL: ${LIFESERVER_PUBLIC_URL:-}
+    LIFESERVER_SIGN_UPS: ${LIFESERVER_SIGN_UPS:-on}
+    LIFESERVER_APPROVAL: ${LIFESERVER_APPROVAL:-off}
     # A proxy on the host arrives from Docker's gateway. The port is published on loopback, so nobody else does.
     LIFESERVER_TRUSTED_PROXIES: ${LIFESERVER_TRUSTED_PROXIES:-172.16.0.0/12,192.168.0.0/16}
   volumes:

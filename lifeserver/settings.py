@@ -128,6 +128,9 @@ PLANE_BYTES_PER_WORKER = env.int("LIFESERVER_PLANE_MIB_PER_WORKER", 4096) * 2**2
 
 # People
 
+SIGN_UPS = env.bool("LIFESERVER_SIGN_UPS", True)
+APPROVAL = env.bool("LIFESERVER_APPROVAL", False)  # whether public patterns wait for staff
+
 AUTH_USER_MODEL = "accounts.User"
 SESSION_COOKIE_AGE = 365 * 24 * 3600  # a guest has nothing but this cookie
 REST_KNOX = {"TOKEN_TTL": None, "AUTH_HEADER_PREFIX": "Bearer"}
@@ -220,6 +223,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "lifeserver.accounts.adapter.site_policy",
             ]
         },
     }

@@ -1,11 +1,14 @@
-"""Where staff read reports and hide patterns."""
+"""Where staff approve patterns, read reports and hide patterns."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from django.contrib import admin
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ActionForm
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html
 
 from patterns.models import Report, SavedPattern, Visibility
@@ -28,16 +31,33 @@ def hide(patterns: QuerySet[SavedPattern]) -> int:
     return count
 
 
+class ApprovalFilter(admin.SimpleListFilter):
+    title = parameter_name = "approval"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("awaited", "Awaiting approval")]
+
+    def queryset(self, request: HttpRequest, patterns: QuerySet[Any]) -> QuerySet[Any]:
+        return patterns.filter(submitted__isnull=False, hidden=False) if self.value() else patterns
+
+
+class DatedActionForm(ActionForm):
+    """Says when the list was shown, so that nothing is approved that staff have not seen."""
+
+    shown = forms.DateTimeField(label="", widget=forms.HiddenInput, initial=timezone.now, required=False)
+
+
 @admin.register(SavedPattern)
 class PatternAdmin(PatternAdminBase):
-    list_display = ("name", "preview", "owner", "visibility", "kind", "like_count", "created", "hidden")
-    list_filter = ("hidden", "visibility", "is_preset", "kind")
+    list_display = ("name", "preview", "said", "owner", "visibility", "kind", "like_count", "created", "listed")
+    list_filter = (ApprovalFilter, "hidden", "visibility", "is_preset", "kind")
     list_select_related = ("owner",)
     list_per_page = 30
     search_fields = ("=slug", "name", "owner__username")
     readonly_fields = ("preview", "slug", "owner", "visibility", "tags", "rule", "kind", "population", "created")
     fields = ("name", "description", "discoverer", "hidden", *readonly_fields)
-    actions = ("hide_patterns", "show_patterns")
+    actions = ("approve_patterns", "hide_patterns", "show_patterns")
+    action_form = DatedActionForm
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[SavedPattern]:
         return super().get_queryset(request).exclude(visibility=Visibility.PRIVATE)
@@ -47,6 +67,25 @@ class PatternAdmin(PatternAdminBase):
 
     def preview(self, pattern: SavedPattern) -> str:
         return picture(pattern)
+
+    @admin.display(description="Description, discoverer and tags")
+    def said(self, pattern: SavedPattern) -> str:
+        """All of it, since that is what staff approve."""
+        parts = (pattern.description, pattern.discoverer, ", ".join(pattern.tags))
+        return " · ".join(filter(None, parts))
+
+    def listed(self, pattern: SavedPattern) -> str:
+        if pattern.hidden:
+            return "Hidden"
+        return "Awaits approval" if pattern.awaits_approval else "Yes" if pattern.is_listed else "No"
+
+    @admin.action(description="Approve for the gallery", permissions=["change"])
+    def approve_patterns(self, request: HttpRequest, patterns: QuerySet[SavedPattern]) -> None:
+        shown = forms.DateTimeField(required=False).clean(request.POST.get("shown")) or timezone.now()
+        self.message_user(request, f"Approved: {patterns.filter(submitted__lte=shown).update(submitted=None)}.")
+        if newer := patterns.filter(submitted__gt=shown).count():
+            detail = f"Not approved, since they were saved or changed after the list was shown: {newer}. Look again."
+            self.message_user(request, detail, messages.WARNING)
 
     @admin.action(description="Hide from everyone but the owner", permissions=["change"])
     def hide_patterns(self, request: HttpRequest, patterns: QuerySet[SavedPattern]) -> None:

@@ -70,7 +70,7 @@ class Kind(models.TextChoices):
 
 ORDERS = ("like_count", "name", "population")
 BROAD_FILTERS = ("rule_key", "kind", "period")
-LISTED = Q(visibility=Visibility.PUBLIC, hidden=False)
+LISTED = Q(visibility=Visibility.PUBLIC, hidden=False, submitted=None)
 
 
 def owned_by(user: Viewer) -> Q:
@@ -107,6 +107,7 @@ class SavedPattern(models.Model):
     )  # presets and imports have none
     visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.UNLISTED)
     hidden = models.BooleanField(default=False, help_text="Only its owner and staff can open a hidden pattern.")
+    submitted = models.DateTimeField(null=True, blank=True)  # for approval; it is not listed until this is cleared
     parent = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="forks")
     is_preset = models.BooleanField(default=False)
     category = models.CharField(max_length=16, choices=Category, blank=True)
@@ -174,6 +175,15 @@ class SavedPattern(models.Model):
         return f"/p/{self.slug}.gif"
 
     @property
+    def awaits_approval(self) -> bool:
+        return self.submitted is not None
+
+    @property
+    def is_listed(self) -> bool:
+        """What LISTED asks, of one pattern."""
+        return self.visibility == Visibility.PUBLIC and not self.hidden and not self.awaits_approval
+
+    @property
     def behaviour(self) -> dict[str, Any]:
         """What it is seen to do when it is played: on its own grid, if it has one."""
         return dict(self.identity_on_grid or self.identity)
@@ -239,7 +249,7 @@ class SavedPattern(models.Model):
     def linked_parent(self, user: Viewer) -> "SavedPattern | None":
         """The credited parent, if its address may be shown: a public fork does not publish an unlisted link."""
         parent = self.credited_parent(user)
-        if parent and self.visibility == Visibility.PUBLIC and parent.visibility != Visibility.PUBLIC:
+        if parent and self.visibility == Visibility.PUBLIC and not parent.is_listed:
             return parent if self.is_owned_by(user) or parent.is_owned_by(user) else None
         return parent
 

@@ -4,14 +4,18 @@ import base64
 import hashlib
 import json
 import re
+from datetime import datetime
 from pathlib import PurePath
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth import get_user_model
 from django.db import transaction
 from django.db.models import Count, QuerySet, Sum
+from django.utils import timezone
 
 from common import text
+from common.accounts import invitation
 from common.database import large_write
 from common.errors import Refusal
 from jobs.models import Job
@@ -35,8 +39,14 @@ def name_of_file(file_name: str) -> str:
 
 def check_may_list(owner: Any, visibility: str | None) -> None:
     if visibility == Visibility.PUBLIC and owner is not None and owner.is_guest:
-        detail = "Listing a pattern in the gallery needs an account. Sign up, or share it as unlisted."
+        detail = f"Listing a pattern in the gallery needs an account. {invitation()}, or share it as unlisted."
         raise Refusal("account_needed", detail)
+
+
+def submission_time(owner: Any, visibility: str) -> datetime | None:
+    """Now, if what this person has just made or changed must wait for approval."""
+    must_wait = settings.APPROVAL and visibility == Visibility.PUBLIC and owner is not None and not owner.is_staff
+    return timezone.now() if must_wait else None
 
 
 def check_allowance(owner: Any, more_bytes: int) -> None:
@@ -45,7 +55,7 @@ def check_allowance(owner: Any, more_bytes: int) -> None:
     allowance = limits.GUEST_ALLOWANCE if owner.is_guest else limits.ACCOUNT_ALLOWANCE
     used = SavedPattern.objects.filter(owner=owner).aggregate(count=Count("pk"), size=Sum("source_bytes", default=0))
     if used["count"] >= allowance.patterns or used["size"] + more_bytes > allowance.megabytes * 2**20:
-        remedy = "Delete some, or sign up for more room." if owner.is_guest else "Delete some to make room."
+        remedy = f"{invitation()} for more room, or delete some." if owner.is_guest else "Delete some to make room."
         detail = f"You may keep {allowance.patterns:,} patterns, of {allowance.megabytes:,} MB in all. {remedy}"
         raise Refusal("too_many_patterns", detail)
 
@@ -64,6 +74,8 @@ def save_pattern(
     check_may_list(owner, fields.get("visibility"))
     facts = facts or work.describe(source)
     pattern = unsaved_pattern(source, facts, owner=owner, **fields)
+    if not in_bulk:  # only whoever runs the server can import
+        pattern.submitted = submission_time(owner, pattern.visibility)
     files = {PatternFile.SOURCE: source, PatternFile.PARSED: base64.b64decode(facts["parsed"])}
     if pattern.grid or not pattern.has_spelled_rule:  # else the rule's spelling says it all
         files[PatternFile.SETUP] = json.dumps(facts["setup"]).encode()
@@ -81,6 +93,8 @@ def update_pattern(pattern: SavedPattern, **fields: Any) -> SavedPattern:
     # Read again under a lock, so as not to write over an analysis or a like that has come in since.
     pattern = SavedPattern.objects.select_for_update().get(pk=pattern.pk)
     check_may_list(pattern.owner, fields.get("visibility"))
+    if any(getattr(pattern, name) != value for name, value in fields.items()):
+        pattern.submitted = submission_time(pattern.owner, fields.get("visibility", pattern.visibility))
     for name, value in fields.items():
         setattr(pattern, name, value)
     pattern.name = pattern.name or UNTITLED
@@ -96,6 +110,7 @@ def fork_pattern(parent: SavedPattern, *, owner: Any, **fields: Any) -> SavedPat
     visibility = Visibility.PRIVATE if parent.visibility == Visibility.PRIVATE else Visibility.UNLISTED
     name = fields.pop("name", "") or parent.name
     fork = SavedPattern(**{**inherited, "visibility": visibility, **fields, "name": name}, owner=owner, parent=parent)
+    fork.submitted = submission_time(owner, fork.visibility)
     with large_write(parent.source_bytes), transaction.atomic():
         check_allowance(owner, parent.source_bytes)
         fork.save()

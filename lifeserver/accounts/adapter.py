@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
@@ -20,6 +21,11 @@ from lifeserver.accounts.models import User
 USERNAME = re.compile(r"\w[\w.-]{0,29}")  # it has to work as the last part of an address
 
 
+def site_policy(request: HttpRequest) -> dict[str, bool]:
+    """For every template."""
+    return {"has_sign_ups": settings.SIGN_UPS, "has_approval": settings.APPROVAL}
+
+
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = {
         **DefaultAccountAdapter.error_messages,
@@ -27,6 +33,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         "enter_current_password": "That is not your current password.",
         "too_many_login_attempts": "Too many wrong passwords. Wait five minutes, and try again.",
     }
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return bool(settings.SIGN_UPS)
 
     def login(self, request: HttpRequest, user: User) -> None:
         """A guest who signs up or logs in keeps what they made."""

@@ -35,6 +35,7 @@ _PATTERN = {
     "liked": False,
     "mine": False,
     "hidden": False,
+    "awaits_approval": False,
     "thumbnail": "https://life.example/p/glider.png",
     "animation": "https://life.example/p/glider.gif",
     "created": "2026-01-01T12:00:00Z",

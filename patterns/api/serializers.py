@@ -165,7 +165,7 @@ def credit_of(pattern: SavedPattern, viewer: Viewer) -> dict[str, Any] | None:
 
 
 AS_STORED = (
-    *("name", "description", "discoverer", "tags", "visibility", "hidden", "created"),
+    *("name", "description", "discoverer", "tags", "visibility", "hidden", "awaits_approval", "created"),
     *("rule", "rule_key", "width", "height", "population", "period"),
 )
 NULL_IF_BLANK = ("kind", "speed", "apgcode", "summary", "category")
@@ -197,6 +197,7 @@ class PatternSerializer(serializers.Serializer[Any]):
     liked = serializers.BooleanField()
     mine = serializers.BooleanField()
     hidden = serializers.BooleanField(help_text="By staff, from all but its owner.")
+    awaits_approval = serializers.BooleanField(help_text="It is public, but not listed until staff approve it.")
     thumbnail = serializers.URLField()
     animation = serializers.URLField()
     created = serializers.DateTimeField()

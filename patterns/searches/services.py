@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from common.accounts import invitation
 from common.errors import Refusal
 from engine.soups import Soups
 from jobs.models import Job
@@ -30,7 +31,7 @@ def start_search(series: Soups, soups: int, *, owner: Any, visibility: str = Vis
 
 def check_allowance(owner: Any, soups: int) -> None:
     """This locks the person, so that searches at the same moment are counted in turn."""
-    allowance, remedy = limits.allowance_of(owner), " Sign up for more." if owner.is_guest else ""
+    allowance, remedy = limits.allowance_of(owner), f" {invitation()} to search more." if owner.is_guest else ""
     if soups > allowance.soups:
         detail = f"A search may have up to {allowance.soups:,} soups.{remedy}"
         raise Refusal("invalid", detail, fields={"soups": [detail]})

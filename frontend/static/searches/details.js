@@ -32,11 +32,11 @@ async function save(item, soup, name) {
   await ensurePerson();
   const description = `${"soup" in item ? "This is" : "Found in"} ${recipe(item.search, soup)}.`;
   const visibility = data.mayList ? "public" : "unlisted";
-  const { slug } = await api("POST", "patterns/", {
+  const saved = await api("POST", "patterns/", {
     body: { source: item.rle, name, description, visibility, tags: [TAG] },
   });
   saves.value++;
-  return slug;
+  return saved;
 }
 
 /** @param {Find | Soup} item @param {number} soups */
@@ -61,19 +61,21 @@ function factsOf(item, soups) {
   };
 }
 
-/** @param {{slug: string}} props */
-function Saved({ slug }) {
+/** @param {{slug: string, awaits_approval: boolean}} props */
+function Saved({ slug, awaits_approval }) {
   const link = html`<a href="/p/${slug}">its page</a>`;
+  if (awaits_approval)
+    return html`<p class="notice" role="status">It awaits approval for the gallery: see ${link}.</p>`;
   return data.mayList
     ? html`<p class="notice" role="status">It is in the gallery: see ${link}.</p>`
-    : html`<p class="notice" role="status">It is among your patterns. Sign up on ${link} to list it in the gallery.</p>`;
+    : html`<p class="notice" role="status">It is among your patterns. With an account you can list it in the gallery from ${link}.</p>`;
 }
 
 /** @param {{item: Find | Soup, soups: number}} props */
 function Body({ item, soups }) {
   const samples = "soup" in item ? [item.soup] : item.samples;
   const [soup, setSoup] = useState(samples[0]);
-  const [saved, setSaved] = useState("");
+  const [saved, setSaved] = useState(/** @type {Parameters<typeof Saved>[0] | null} */ (null));
   const [error, setError] = useState("");
   const [isBusy, setBusy] = useState(false);
   /** @param {() => Promise<unknown>} work */
@@ -102,7 +104,7 @@ function Body({ item, soups }) {
           <button type="button" class="button" onClick=${openSoup}><${Icon} name="dices" />Open its soup</button>
         </div>`
       }
-      ${saved && html`<${Saved} slug=${saved} />`}
+      ${saved && html`<${Saved} ...${saved} />`}
       ${
         item.rle &&
         !saved &&

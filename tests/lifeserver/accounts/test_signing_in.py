@@ -1,3 +1,4 @@
+import re
 import runpy
 
 import pytest
@@ -139,3 +140,21 @@ def test_new_guests_are_limited_by_address_but_those_who_are_here_carry_on(setti
     assert int(answers[-1]["Retry-After"]) > 0
     assert here.post("/api/v1/me/").status_code == 200
     assert Client(REMOTE_ADDR="192.0.2.7").post(f"/api/v1/{route}/").status_code == 201
+
+
+def test_closed_sign_ups_say_so_and_leave_guests_accounts_and_the_admin_working(client, admin_client, settings):
+    settings.SIGN_UPS = False
+    assert "Sign-ups are closed" in client.get("/accounts/signup/").text
+    assert "Sign-ups are closed" in sign_up(client).text
+    assert not User.objects.named("ada")
+
+    guest = guest_client()
+    pattern = saved("Mine", guest, visibility="unlisted")
+    for page in ("/accounts/login/", "/gallery/mine", "/gallery/upload", pattern.get_absolute_url()):
+        assert not re.search("sign up|signup", guest.get(page).text, re.IGNORECASE)
+    refusal = guest.patch(f"/api/v1/patterns/{pattern.slug}/", {"visibility": "public"}, "application/json")
+    assert "Ask whoever runs this server for an account" in refusal.json()["detail"]
+
+    admin_client.post("/admin/accounts/user/add/", {"username": "ada", "password1": PASSWORD, "password2": PASSWORD})
+    log_in(guest)
+    assert list(User.objects.named("ada").patterns.all()) == [pattern]
