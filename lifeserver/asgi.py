@@ -22,7 +22,7 @@ from lifeserver.metrics import serve_metrics
 from lifeserver.serving import Receive, Scope, Send
 from lifeserver.serving.bodies import with_body_limit
 from lifeserver.serving.proxies import behind_proxies
-from lifeserver.serving.static import StaticFiles
+from lifeserver.serving.static import with_static_files
 from lifeserver.serving.traffic import recorded
 from lifeserver.working import beside_web
 from play.challenges.wall import wall_socket
@@ -59,7 +59,7 @@ async def nowhere(scope: Scope, receive: Receive, send: Send) -> None:
     )
 
 
-http = behind_proxies(recorded(StaticFiles(with_body_limit(pages_and_api))), settings.TRUSTED_PROXIES)
+http = behind_proxies(recorded(with_static_files(with_body_limit(pages_and_api))), settings.TRUSTED_PROXIES)
 sockets = URLRouter(
     [
         path("ws/rooms/<slug:slug>/", authenticated(room)),  # type: ignore[arg-type]

@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.templatetags.static import static
 from django.urls import path, re_path
 from django.views.decorators.http import require_safe
 from django.views.generic import RedirectView, TemplateView
@@ -30,5 +29,5 @@ urlpatterns = [
     path("", front),
     path("guide", TemplateView.as_view(template_name="guide.html")),
     re_path(r"^(?P<page>gallery|guide)/$", RedirectView.as_view(url="/%(page)s", query_string=True)),
-    path("favicon.ico", RedirectView.as_view(url=static("favicon.svg"))),
+    path("favicon.ico", RedirectView.as_view(url="/static/favicon.svg")),
 ]

@@ -72,7 +72,6 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "lifeserver.health.ProbeMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
     "lifeserver.caching.NoStoreMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -231,8 +230,7 @@ TEMPLATES = [
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [FRONTEND_DIR / "static"]
-SERVESTATIC_USE_FINDERS = True  # the admin's and Swagger's files, with no collectstatic step
-SERVESTATIC_MAX_AGE = 0  # names carry no hash, so browsers must revalidate
+STORAGES = {"staticfiles": {"BACKEND": "lifeserver.serving.static.FingerprintedStorage"}}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

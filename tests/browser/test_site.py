@@ -96,7 +96,7 @@ def test_the_guide_works_in_a_rooms_dialog(new_page):
 
 def test_a_button_that_is_pressed_before_the_scripts_have_come_works_once_they_have(new_page):
     page, held = new_page(), []
-    page.route("**/static/shared/api.js", lambda route: held.append(route), times=1)
+    page.route("**/static/*/shared/api.js", lambda route: held.append(route), times=1)
     page.goto("/", wait_until="commit")
     page.get_by_role("button", name="New room").click()
     eventually(lambda: page.evaluate("document.readyState") and held)

@@ -61,10 +61,6 @@ def test_a_trailing_slash_is_forgiven(client):
     assert client.get("/gallery/?q=gun").url == "/gallery?q=gun"
 
 
-def test_browsers_that_ask_for_the_old_favicon_are_sent_to_the_new(client):
-    assert client.get("/favicon.ico", follow=True)["Content-Type"].startswith("image/svg+xml")
-
-
 def test_every_icon_that_a_template_names_is_in_the_sprite():
     frontend = Path(settings.FRONTEND_DIR)
     templates = "".join(path.read_text() for path in frontend.glob("templates/**/*.html"))

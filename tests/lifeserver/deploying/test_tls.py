@@ -1,54 +1,19 @@
 """Behind real nginx, with the manual's site file and one setting."""
 
-import ssl
-import subprocess
-from urllib.parse import urlsplit
+import re
 
 import httpx
 import pytest
 from websockets.sync.client import connect
 
-from tests.support.deployment import Deployment
-from tests.support.probes import ROOT, fetch, lifeserver
-from tests.support.services import accepts_connections, eventually, free_port, program
-
-MAIN = """
-daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
-http {
-    client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
-    access_log off;
-    include site.conf;
-}
-"""
-CERTIFICATE = "req -x509 -nodes -newkey rsa:2048 -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+from tests.support.probes import fetch, lifeserver
+from tests.support.proxy import behind_nginx
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    nginx, folder, port = program("nginx", "/usr/sbin"), tmp_path_factory.mktemp("tls"), free_port()
-    files = ["-keyout", "privkey.pem", "-out", "fullchain.pem"]
-    subprocess.run([program("openssl"), *CERTIFICATE.split(), *files], cwd=folder, check=True, capture_output=True)
-    public = f"https://localhost:{port}"
-    with Deployment(folder, LIFESERVER_PUBLIC_URL=public, LIFESERVER_LOG_LEVEL="debug") as deployment:
-        text = (ROOT / "docs" / "nginx.conf").read_text()
-        for old, new in {
-            "/etc/letsencrypt/live/life.example.org": str(folder),
-            "life.example.org": "localhost",
-            "127.0.0.1:8000": urlsplit(deployment.url).netloc,
-            "listen 443": f"listen 127.0.0.1:{port}",
-            "listen 80": f"listen 127.0.0.1:{free_port()}",
-        }.items():
-            text = text.replace(old, new)
-        (folder / "site.conf").write_text(text)
-        (folder / "nginx.conf").write_text(MAIN)
-        with subprocess.Popen([nginx, "-e", "stderr", "-p", folder, "-c", "nginx.conf"]) as proxy:
-            try:
-                eventually(lambda: accepts_connections(port))
-                deployment.public = public
-                deployment.tls = ssl.create_default_context(cafile=folder / "fullchain.pem")
-                yield deployment
-            finally:
-                proxy.terminate()
+    with behind_nginx(tmp_path_factory.mktemp("tls"), LIFESERVER_LOG_LEVEL="debug") as deployment:
+        yield deployment
 
 
 @pytest.fixture
@@ -100,3 +65,18 @@ def test_a_room_works_through_the_proxy_and_no_secret_reaches_even_the_fullest_l
     assert httpx.get(f"{site.public}/api/v1/me/?token={token}", verify=site.tls).status_code == 401
     assert "POST /api/v1/rooms/join/ 200" in site.logs()
     assert not [secret for secret in (token, key, session) if secret in site.logs()]
+
+
+def test_nginx_asks_once_for_a_fingerprinted_file(site, visitor):
+    path = re.search(r'"(/static/\w+/css/tokens.css)"', visitor.get("/join").text)[1]
+    responses = [visitor.get(path) for _ in range(3)]
+    assert {(each.status_code, each.headers["Content-Encoding"]) for each in responses} == {(200, "gzip")}
+    assert site.logs().count(f"GET {path} ") == 1
+    plain = visitor.get(path, headers={"Accept-Encoding": "identity"})
+    assert (plain.text, plain.headers.get("Content-Encoding")) == (responses[0].text, None)
+
+
+@pytest.mark.parametrize("name", ["room/main.js", "vendor/lucide-static/icons.svg", "admin/css/base.css"])
+def test_a_file_with_no_fingerprint_is_only_confirmed_the_second_time(visitor, name):
+    tag = visitor.get(f"/static/{name}").raise_for_status().headers["ETag"]
+    assert visitor.get(f"/static/{name}", headers={"If-None-Match": tag}).status_code == 304

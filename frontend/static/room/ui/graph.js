@@ -6,6 +6,7 @@
 import { effect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { fileFrom } from "../../shared/files.js";
+import { later } from "../../shared/later.js";
 import { SeriesForm, saveSeries } from "../../shared/series.js";
 import { html, Icon } from "../../shared/ui.js";
 import { generation, population, scene } from "../replica/client.js";
@@ -40,7 +41,7 @@ export function LiveGraph({ label, points, changes, unit, lines }) {
   const element = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(() => {
     const place = /** @type {HTMLElement} */ (element.current);
-    const plot = import("../../shared/graph.js").then(({ plotPopulation }) =>
+    const plot = later(import("../../shared/graph.js"), place).then(({ plotPopulation }) =>
       plotPopulation(place, points(), { height: place.clientHeight, live: true, unit, lines: lines?.() }),
     );
     let drawn = changes.peek();

@@ -1,6 +1,7 @@
 /** The guide, and every key. */
 
 import { useEffect, useRef } from "preact/hooks";
+import { later } from "../../../shared/later.js";
 import { html } from "../../../shared/ui.js";
 import { actions, keyLabel } from "../../actions/registry.js";
 
@@ -8,7 +9,9 @@ function Guide() {
   const element = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(() => {
     const host = /** @type {HTMLElement} */ (element.current);
-    const mounted = import("../../../site/guide.js").then(({ mountGuide }) => mountGuide(host, html`<${Keys} />`));
+    const mounted = later(import("../../../site/guide.js"), host).then(({ mountGuide }) =>
+      mountGuide(host, html`<${Keys} />`),
+    );
     return () => void mounted.then((unmount) => unmount());
   }, []);
   return html`<div ref=${element} class="guide-host" />`;
