@@ -1,5 +1,6 @@
-"""The room's page, its thumbnail, and the page that an invitation opens."""
+"""The room's page, its embed, its thumbnail, and the page that an invitation opens."""
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -10,6 +11,7 @@ from django.views.decorators.http import require_safe
 from django.views.generic import TemplateView
 
 from common.addresses import public_address
+from common.embeds import embed_snippet, embeddable, not_shown
 from common.errors import Refusal, status_of
 from rooms.access import look_up
 from rooms.models import Thumbnail
@@ -24,7 +26,19 @@ def room_page(request: HttpRequest, slug: str) -> HttpResponse:
         return render(request, "turned_away.html", {"refusal": refusal}, status=status_of(refusal.code))
     # A kind of play may have a page of its own, which extends the room's.
     templates = [f"play/{room.play}.html", "room.html"]
-    return render(request, templates, {"room": room, "address": public_address(request, room.get_absolute_url())})
+    page = room.get_absolute_url()
+    to_share = {"address": public_address(request, page), "snippet": embed_snippet(request, page, room.name)}
+    return render(request, templates, {"room": room, **to_share})
+
+
+@require_safe
+@embeddable
+def embed(request: HttpRequest, slug: str) -> HttpResponse:
+    try:
+        room = look_up(slug, AnonymousUser()).room
+    except Refusal as refusal:
+        return not_shown(request, "room", refusal.detail, status_of(refusal.code))
+    return render(request, "embeds/room.html", {"shown": room})
 
 
 @require_safe
@@ -39,6 +53,7 @@ def thumbnail(request: HttpRequest, slug: str) -> HttpResponse:
 
 urlpatterns = [
     path("r/<slug:slug>", room_page, name="room"),
+    path("r/<slug:slug>/embed", embed),
     path("r/<slug:slug>.png", thumbnail),
     path("join", ensure_csrf_cookie(TemplateView.as_view(template_name="join.html"))),
 ]

@@ -1,15 +1,12 @@
 """One pattern's page, and the bare player that other sites may frame."""
 
-from csp.decorators import csp_replace
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
-from django.utils.html import format_html
-from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from common.addresses import public_address
+from common.embeds import embed_snippet, embeddable, not_shown
 from engine import Rule
 from engine.analysis.copies import MAX_CELLS, MAX_SIDE
 from engine.analysis.names import counted
@@ -34,13 +31,6 @@ def formats_of(pattern: SavedPattern) -> dict[str, str]:
     return {name: label for name, label in downloads.LABELS.items() if name not in unfit}
 
 
-def embed_snippet(request: HttpRequest, pattern: SavedPattern) -> str:
-    address = public_address(request, reverse("embed", args=[pattern.slug]))
-    return format_html(
-        '<iframe src="{}" title="{}" width="480" height="360" loading="lazy"></iframe>', address, pattern.name
-    )
-
-
 @require_safe
 def pattern(request: HttpRequest, slug: str) -> HttpResponse:
     person = request.user
@@ -61,7 +51,7 @@ def pattern(request: HttpRequest, slug: str) -> HttpResponse:
         "forks": SavedPattern.objects.listed().filter(parent=shown).select_related("owner")[:FORKS_SHOWN],
         "address": public_address(request, shown.get_absolute_url()),
         "picture": public_address(request, shown.thumbnail_url),
-        "snippet": embed_snippet(request, shown),
+        "snippet": embed_snippet(request, shown.get_absolute_url(), shown.name),
         "formats": formats_of(shown),
         "limits": limits,
     }
@@ -69,13 +59,8 @@ def pattern(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @require_safe
-@xframe_options_exempt
-@csp_replace({"frame-ancestors": None})  # type: ignore[arg-type]
+@embeddable
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
-    """The same for everyone and without a button that acts for anyone, which makes it safe to frame.
-
-    Its policy names no ancestors at all, since even `*` leaves out a page that was opened from disk.
-    """
     if shown := SavedPattern.objects.visible_to(AnonymousUser()).filter(slug=slug).first():
-        return render(request, "gallery/embed.html", {"pattern": shown})
-    return render(request, "gallery/embed_missing.html", status=404)  # the site's own 404 may not be framed
+        return render(request, "embeds/pattern.html", {"shown": shown})
+    return not_shown(request, "pattern", "It is private, or it has been deleted.")

@@ -1,3 +1,7 @@
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
 import pytest
 
 from tests.support.browsing import note_problems
@@ -29,3 +33,12 @@ def new_page(browser, server):
     for context in contexts:
         context.close()
     assert problems == []
+
+
+@pytest.fixture
+def other_site(tmp_path):
+    """Serves `tmp_path` from an origin of its own."""
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
+        threading.Thread(target=site.serve_forever).start()
+        yield f"http://127.0.0.1:{site.server_port}/"
+        site.shutdown()

@@ -1,7 +1,4 @@
 import re
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 from playwright.sync_api import expect
@@ -22,15 +19,6 @@ def upload(page, source, **fields):
         page.get_by_label(label.capitalize()).fill(value)
     page.get_by_role("button", name="Save pattern").click()
     page.wait_for_url(PATTERN)
-
-
-@pytest.fixture
-def other_site(tmp_path):
-    """Serves `tmp_path` from an origin of its own."""
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
-        threading.Thread(target=site.serve_forever).start()
-        yield f"http://127.0.0.1:{site.server_port}/"
-        site.shutdown()
 
 
 def test_searching_and_filtering_on_a_phone_lead_to_a_pattern(new_page):

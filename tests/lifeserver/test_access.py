@@ -92,6 +92,7 @@ DELETE /api/v1/patterns/$private/                 401   404   404   404   204
 
 POST   /api/v1/matches/                           401   201   201   201   201   {}
 GET    /r/$match                                  200   200   200   200   200
+GET    /r/$match/embed                            200   200   200   200   200
 GET    /api/v1/rooms/$match/match/                200   200   200   200   200
 GET    /api/v1/rooms/$match/match/moves/          200   200   200   200   200
 POST   /api/v1/rooms/$match/match/join/           401   200   409   409   409
@@ -137,6 +138,7 @@ GET    /api/v1/rooms/?mine=true                   401   200   200   200   200
 POST   /api/v1/rooms/                             401   201   201   201   201   {}
 POST   /api/v1/rooms/join/                        401   404   404   404   404   {"key": "not-a-key"}
 GET    /r/$room                                   404   404   200   200   200
+GET    /r/$room/embed                             404   404   404   404   404
 GET    /r/$room.png                               404   404   200   200   200
 GET    /api/v1/rooms/$room/                       404   404   200   200   200
 PATCH  /api/v1/rooms/$room/                       401   404   403   403   200   {"name": "Ours"}

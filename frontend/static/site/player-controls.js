@@ -24,7 +24,7 @@ export function PlayButton({ player, look = "primary" }) {
   return IconButton({ icon, label, look, onClick: () => (running ? player.pause() : player.play()) });
 }
 
-/** @param {{player: Player}} props */
+/** @param {{player: {frame: {value: {generation: number, population: number}}}}} props */
 export function Counters({ player }) {
   const { generation, population } = player.frame.value;
   return html`<p class="counters">

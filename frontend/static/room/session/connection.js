@@ -7,7 +7,7 @@ import { api, ensurePerson } from "../../shared/api.js";
 import { toast, toastError } from "../../shared/toasts.js";
 import { Emitter } from "./emitter.js";
 import { BATCH_CHARACTERS, Outbox } from "./outbox.js";
-import { closeReason, room, slug, status, you } from "./state.js";
+import { closeReason, isEmbed, room, slug, status, you } from "./state.js";
 
 const FOR_GOOD = [4401, 4403, 4404];
 const TOO_FAST = 4429;
@@ -86,8 +86,8 @@ async function address() {
   // The jitter keeps a whole class from coming back in the same instant.
   const pause = (lastCloseCode === TOO_FAST ? 5000 : 0) + (lastCloseCode ? Math.random() * 500 : 0);
   await new Promise((resolve) => setTimeout(resolve, pause));
-  if (!you.value) await ensurePerson();
-  return `${location.origin.replace(/^http/, "ws")}/ws/rooms/${slug}/?replays=${ABILITIES}`;
+  if (!you.value && !isEmbed) await ensurePerson();
+  return `${location.origin.replace(/^http/, "ws")}/ws/rooms/${slug}/${isEmbed ? "embed/" : ""}?replays=${ABILITIES}`;
 }
 
 /** A phone that slept may hold a socket that is long dead. Unlike `performance`, Date counts time asleep.

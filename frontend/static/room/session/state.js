@@ -7,10 +7,12 @@ import { computed, signal } from "@preact/signals";
 import { isPlainTorus, PLANE } from "../../life/engine/space.js";
 import { encloses, partsOf } from "../../life/geometry.js";
 
-const page = /** @type {{slug: string, address: string}} */ (document.getElementById("room")?.dataset ?? {});
+const page = /** @type {Record<string, string>} */ (document.getElementById("room")?.dataset ?? {});
 
 /** `address` is the one to pass on, which under --lan is not the one in the teacher's address bar. */
-export const { slug, address } = page;
+export const { slug, address, snippet } = page;
+/** An embed only watches, and as nobody, so `you` and `room` stay null. */
+export const isEmbed = "embed" in page;
 
 /** @type {Signal<You | null>} */
 export const you = signal(null);

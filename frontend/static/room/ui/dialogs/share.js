@@ -8,7 +8,7 @@ import { positionLink } from "../../board/position.js";
 import { selection } from "../../editing/state.js";
 import { FORMATS } from "../../exchange/exporting.js";
 import { importPattern, importTable } from "../../exchange/importing.js";
-import { address, can } from "../../session/state.js";
+import { address, can, room, snippet } from "../../session/state.js";
 import { CopyField, Tabs } from "../controls.js";
 import { Slot } from "../slots.js";
 import { ExportTab } from "./export.js";
@@ -17,11 +17,18 @@ const LABELS = new Intl.ListFormat("en", { type: "disjunction" }).format(
   Object.values(FORMATS).map(({ label }) => label),
 );
 
+function EmbedField() {
+  if (room.value?.visibility === "private" || room.value?.locked) return null;
+  const hint = html`HTML for <a href="${address}/embed" target="_blank">a live view</a> that nobody can draw in.`;
+  return html`<${CopyField} label="Embed in a page" value=${snippet} hint=${hint} />`;
+}
+
 function ShareTab() {
   return html`
     <div class="stack">
       <${CopyField} label="Link to this room" value=${address} />
       <${CopyField} label="Link to this position" value=${positionLink()} hint="Opens the room where you are looking now." />
+      <${EmbedField} />
       <${Slot} name="share" />
     </div>`;
 }
