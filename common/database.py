@@ -1,18 +1,21 @@
 """Sharing the database fairly: between the event loop's queries, and between large writes and small ones."""
 
 import asyncio
+import contextvars
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import ParamSpec, TypeVar
+from typing import Generic, ParamSpec, TypeVar
 
 from django.db import connection
 
 P = ParamSpec("P")
+Q = TypeVar("Q")
 T = TypeVar("T")
 
+BATCH = 100  # so that a crowd coming in holds up no frame for long
 LARGE_BYTES = 2**18
 SQLITE_LOOKS_EVERY = 0.11  # seconds, at most, while it waits for the write lock
 _large_writes = threading.Lock()
@@ -49,3 +52,37 @@ class DatabaseThreads:
                     connection.close()
 
         return await asyncio.get_running_loop().run_in_executor(self.executor, query)
+
+
+class Batches(Generic[Q, T]):
+    """Questions that arrive together share one call of a function, and so its queries.
+
+    The function takes a list of questions, and gives an answer for each. An answer that is an exception is raised.
+    """
+
+    def __init__(self, threads: DatabaseThreads, function: Callable[[list[Q]], Sequence[T | Exception]]) -> None:
+        self.threads, self.function = threads, function
+        self.waiting: list[tuple[Q, asyncio.Future[T]]] = []
+        self.task: asyncio.Task[None] | None = None
+
+    def ask(self, question: Q) -> asyncio.Future[T]:
+        self.waiting.append((question, answer := asyncio.Future()))
+        if not self.task or self.task.done():
+            # It must not inherit a request's context, and with it that request's database connection.
+            self.task = asyncio.create_task(self._answer_all(), context=contextvars.Context())
+        return answer
+
+    async def _answer_all(self) -> None:
+        while batch := self.waiting[:BATCH]:
+            del self.waiting[:BATCH]
+            try:
+                answers = await self.threads.run(self.function, [question for question, _ in batch])
+            except Exception as error:
+                answers = [error] * len(batch)
+            for (_, future), answer in zip(batch, answers, strict=True):
+                if future.cancelled():
+                    continue
+                if isinstance(answer, Exception):
+                    future.set_exception(answer)
+                else:
+                    future.set_result(answer)

@@ -15,6 +15,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.urls import path, re_path
 
+from common.database import Batches
 from common.errors import Refusal
 from lifeserver import expiry, startup
 from lifeserver.accounts.sockets import anonymous, authenticated
@@ -28,6 +29,8 @@ from lifeserver.working import beside_web
 from play.challenges.wall import wall_socket
 from rooms.sockets.consumer import room_socket, turn_away
 from rooms.sockets.queries import database
+
+visits = Batches(database, expiry.note_visits)
 
 
 async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
@@ -49,7 +52,7 @@ async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
 async def room(scope: Scope, receive: Receive, send: Send) -> None:
     if expiry.is_new_visit(scope["user"]):
         with suppress(DatabaseError):  # the room tells the client of an outage
-            await database.run(expiry.note_visit, scope["user"])
+            await visits.ask(scope["user"])
     await room_socket(scope, receive, send)
 
 

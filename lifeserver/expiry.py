@@ -35,15 +35,16 @@ def is_new_visit(person: Any) -> bool:
     return is_guest and timezone.now() - (person.last_login or person.date_joined) > VISIT_PRECISION
 
 
-def note_visit(person: Any) -> None:
-    User.objects.filter(pk=person.pk).update(last_login=timezone.now())
+def note_visits(people: list[Any]) -> list[Any]:
+    User.objects.filter(pk__in=[person.pk for person in people]).update(last_login=timezone.now())
+    return people
 
 
 class VisitMiddleware(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         # The API sets `auth` once it knows who is asking. Elsewhere, finding out would cost a query.
         if hasattr(request, "auth") and response.status_code < 400 and is_new_visit(request.user):
-            note_visit(request.user)
+            note_visits([request.user])
             if guests.SESSION_KEY in request.session:
                 request.session.modified = True  # which renews the cookie
         return response

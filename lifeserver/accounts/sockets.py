@@ -1,5 +1,7 @@
 """Who is at the other end of a socket, and closing their sockets when their login or token ends."""
 
+import re
+from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
@@ -10,12 +12,12 @@ from django.contrib.sessions.models import Session
 from django.db import Error as DatabaseError
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
-from django.http import HttpRequest, parse_cookie
+from django.http import parse_cookie
 from django.utils import timezone
-from knox.auth import TokenAuthentication
+from knox.crypto import hash_token
 from knox.models import AuthToken
-from rest_framework.exceptions import AuthenticationFailed
 
+from common.database import Batches
 from common.errors import Refusal
 from lifeserver.accounts import guests
 from lifeserver.accounts.models import User
@@ -25,16 +27,18 @@ from rooms.sockets.consumer import UNAVAILABLE, turn_away
 from rooms.sockets.queries import database
 from rooms.sockets.viewer import NO_CREDENTIAL, Credential
 
+WELL_FORMED_KEY = re.compile("[a-z0-9]{8,40}")  # anything else might fail a query that others share
+
 
 def authenticated(application: Application) -> Application:
     """Adds `user` and `credential` to a socket's scope, and turns away whoever has none."""
 
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
-        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
         try:
-            user, credential = await database.run(by_token if "authorization" in headers else by_cookie, headers)
+            user, credential = await identify(scope)
         except (Refusal, DatabaseError) as error:
             return await turn_away(error if isinstance(error, Refusal) else UNAVAILABLE, receive, send)
+        scope["headers"].clear()  # a browser's take 2 kB, for as long as the socket is open
         return await application({**scope, "user": user, "credential": credential}, receive, send)
 
     return guard
@@ -47,27 +51,41 @@ def anonymous(application: Application) -> Application:
     )
 
 
-def by_token(headers: dict[str, str]) -> tuple[Any, Credential]:
-    scheme, _, token = headers["authorization"].partition(" ")
-    if scheme.lower() != "bearer":
-        return by_cookie(headers)  # a proxy's own authentication
-    try:
-        user, stored = TokenAuthentication().authenticate_credentials(token.strip().encode())
-    except AuthenticationFailed:
-        raise Refusal("not_authenticated", "That token is not valid.") from None
-    return user, Credential(stored.pk, is_token=True, still_valid=valid_tokens)
-
-
-def by_cookie(headers: dict[str, str]) -> tuple[Any, Credential]:
-    key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
-    if key and not is_own_origin(headers):
+async def identify(scope: Scope) -> tuple[User, Credential]:
+    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":  # any other is a proxy's own authentication
+        if user := await _token_holders.ask(digest := hash_token(token.strip())):
+            return user, Credential(digest, is_token=True, still_valid=valid_tokens)
+        raise Refusal("not_authenticated", "That token is not valid.")
+    key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
+    if key and scope["type"] == "websocket" and not is_own_origin(headers):
         raise Refusal("wrong_origin", "A session works only from this site's own pages. Use a token instead.")
-    request = HttpRequest()
-    request.session = SessionStore(key)
-    user = guests.account_or_guest(auth.get_user(request), request.session)
-    if not user.is_authenticated:
-        raise Refusal("not_authenticated", "Send a token, or the session cookie. POST /api/v1/guests/ gives a token.")
-    return user, Credential(str(key), is_token=False, still_valid=valid_sessions)
+    if WELL_FORMED_KEY.fullmatch(key) and (user := await _session_holders.ask(key)):
+        return user, Credential(key, is_token=False, still_valid=valid_sessions)
+    raise Refusal("not_authenticated", "Send a token, or the session cookie. POST /api/v1/guests/ gives a token.")
+
+
+def token_holders(digests: list[str]) -> list[User | None]:
+    owners = token_owners(digests)
+    people = User.objects.filter(is_active=True).in_bulk(set(owners.values()))
+    return [people.get(owners.get(digest)) for digest in digests]
+
+
+def session_holders(keys: list[str]) -> list[User | None]:
+    """As for a request: the account that is logged in, or else the session's guest."""
+    sessions = live_sessions(keys)
+    named = {key: people_in(session) for key, session in sessions.items()}
+    people = User.objects.filter(is_active=True).in_bulk({pk for pks in named.values() for pk in pks})
+
+    def holder(key: str) -> User | None:
+        user = next((people[pk] for pk in named.get(key, ()) if pk in people), None)
+        return user if user and stands_for(sessions[key], user) else None
+
+    return [holder(key) for key in keys]
+
+
+_token_holders, _session_holders = Batches(database, token_holders), Batches(database, session_holders)
 
 
 def is_own_origin(headers: dict[str, str]) -> bool:
@@ -76,14 +94,25 @@ def is_own_origin(headers: dict[str, str]) -> bool:
     return origin in own or origin in settings.CSRF_TRUSTED_ORIGINS
 
 
+def token_owners(digests: Iterable[str]) -> dict[str, int]:
+    return dict(AuthToken.objects.filter(pk__in=digests).exclude(expiry__lte=timezone.now()).values_list("pk", "user"))
+
+
+def live_sessions(keys: Iterable[str]) -> dict[str, dict[str, Any]]:
+    rows, store = Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now()), SessionStore()
+    return {key: store.decode(data) for key, data in rows.values_list("pk", "session_data")}
+
+
+def people_in(session: dict[str, Any]) -> list[int]:
+    return [int(session[key]) for key in (auth.SESSION_KEY, guests.SESSION_KEY) if session.get(key)]
+
+
 def valid_tokens(holders: dict[str, User]) -> set[str]:
-    tokens = AuthToken.objects.filter(pk__in=holders).exclude(expiry__lte=timezone.now())
-    return {key for key, owner in tokens.values_list("pk", "user") if owner == holders[key].pk}
+    return {digest for digest, owner in token_owners(holders).items() if owner == holders[digest].pk}
 
 
 def valid_sessions(holders: dict[str, User]) -> set[str]:
-    sessions = Session.objects.filter(pk__in=holders, expire_date__gt=timezone.now())
-    return {session.pk for session in sessions if stands_for(session.get_decoded(), holders[session.pk])}
+    return {key for key, session in live_sessions(holders).items() if stands_for(session, holders[key])}
 
 
 def stands_for(session: dict[str, Any], user: User) -> bool:
@@ -101,8 +130,5 @@ def token_changed(instance: AuthToken, created: bool = False, **_: Any) -> None:
 
 @receiver([post_save, post_delete], sender=Session)
 def session_changed(instance: Session, created: bool = False, **_: Any) -> None:
-    if created:
-        return
-    data = instance.get_decoded()
-    if person := data.get(auth.SESSION_KEY) or data.get(guests.SESSION_KEY):
-        review_person(person)
+    if not created and (people := people_in(instance.get_decoded())):
+        review_person(people[0])

@@ -1,7 +1,8 @@
 """The edge of a web process.
 
-`server`, `channel` and `sockets` subclass Daphne to add what it lacks. They override methods that Daphne, Twisted and
-Autobahn do not promise to keep, which is why pyproject.toml bounds those three.
+`server` and `channel` subclass Daphne to add what it lacks. They override methods that Daphne and Twisted do not
+promise to keep, which is why pyproject.toml bounds those two. `listener` gives them connections, and one that becomes a
+WebSocket goes on to `sockets` and its `wire`.
 
 `bodies`, `proxies`, `static` and `traffic` wrap the ASGI application, so they hold under any server. `network` knows
 this machine's addresses.

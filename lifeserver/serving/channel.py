@@ -1,5 +1,7 @@
-"""Daphne's HTTP connection, made to refuse a large body. Twisted takes in all of one before the application starts."""
+"""Daphne's HTTP connection, made to hand sockets over and to refuse a large body, which Twisted would take in whole."""
 
+import socket
+import time
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import unquote
@@ -32,14 +34,48 @@ class Request(WebRequest):  # type: ignore[misc]
 
     def process(self) -> Any:
         self.requestHeaders.removeHeader(b"daphne-root-path")  # it would let a client move the whole site
+        if self.method == b"GET" and self.uri.isascii() and (self.getHeader(b"upgrade") or b"").lower() == b"websocket":
+            return self.hand_over()
+        self.requestHeaders.removeHeader(b"upgrade")
         return super().process()
+
+    def hand_over(self) -> None:
+        """Take the connection from Twisted, which is left with one that it thinks was aborted."""
+        scope = {
+            "type": "websocket",
+            "asgi": {"version": "3.0"},
+            "path": unquote(self.path.decode()),
+            "query_string": self.uri.partition(b"?")[2],
+            "headers": [
+                (name.lower(), value) for name, values in self.requestHeaders.getAllRawHeaders() for value in values
+            ],
+            "client": (self.client.host, self.client.port),
+        }
+        self.transport.abortConnection()
+        sock = socket.socket(fileno=self.transport.getHandle().detach())
+        sock.setblocking(False)
+        self.server.open_socket(sock, scope)
 
 
 class Channel(HTTPChannel):
     requestFactory: Any = Request
+    factory: Any
     transport: Any
     is_refused = False
     request_line, head_bytes = b"", 0  # Twisted keeps its own to itself until the body is in
+
+    def connectionMade(self) -> None:
+        self.used_at = time.monotonic()
+        self.factory.server.channels.add(self)
+        super().connectionMade()  # type: ignore[no-untyped-call]
+
+    def connectionLost(self, reason: Any = None) -> None:
+        self.factory.server.channels.discard(self)
+        super().connectionLost(reason)  # type: ignore[no-untyped-call]
+
+    def requestDone(self, request: Request) -> None:
+        self.used_at = time.monotonic()
+        super().requestDone(request)  # type: ignore[no-untyped-call]
 
     def dataReceived(self, data: bytes) -> None:
         if not self.is_refused:

@@ -8,6 +8,7 @@ from ipaddress import IPv4Address
 import psutil
 
 EVERY_INTERFACE = "0.0.0.0"
+BACKLOG = 16_384  # so that a whole crowd can arrive at once; the system may allow less
 # How the interfaces of containers, virtual machines and VPNs are named. Phones in the room cannot reach those.
 VIRTUAL = re.compile("br-|bridge|docker|lx[cd]|tailscale|tap|u?tun|vbox|veth|vir|vm|wg|zt", re.IGNORECASE)
 
@@ -29,11 +30,11 @@ def in_url(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
-def free_address(host: str, port: int) -> str:
-    """The host as a number, once it is seen that one can listen there. Raises OSError with the bare reason."""
+def listen(host: str, port: int) -> socket.socket:
+    """Raises OSError with the bare reason."""
     family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+    is_dual = host == "::" and socket.has_dualstack_ipv6()
     try:
-        socket.create_server(address, family=family).close()
+        return socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=is_dual)
     except OSError as error:
         raise OSError(error.errno, os.strerror(error.errno or 0)) from None
-    return str(address[0])

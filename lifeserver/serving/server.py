@@ -2,52 +2,39 @@
 
 import asyncio
 import logging
+import socket
+import time
 from collections.abc import Callable
 from typing import Any
 
 from daphne.server import Server as Daphne
 from daphne.server import twisted_loop
-from daphne.ws_protocol import WebSocketFactory
 from twisted.internet import reactor as installed_reactor
 from twisted.logger import globalLogBeginner
 
 from lifeserver.asgi import application
-from lifeserver.serving import Scope
-from lifeserver.serving.channel import ChannelFactory
-from lifeserver.serving.sockets import Inbox, Socket
+from lifeserver.serving import Scope, capacity
+from lifeserver.serving.channel import Channel, ChannelFactory
+from lifeserver.serving.listener import Listener
+from lifeserver.serving.sockets import Socket
 from lifeserver.startup import stop_signal
 from lifeserver.working import beside_web
-from rooms.limits import MAX_MESSAGE_BYTES
 
 logger = logging.getLogger(__name__)
 reactor: Any = installed_reactor
 
-BACKLOG = 2048  # so that a thousand viewers can arrive at once
-HANDSHAKE_SECONDS = 30
 FINISHING_SECONDS = 3
-GOING_AWAY = 1001
+IDLE_SECONDS = 0.5  # after which a connection between requests may be closed to make room
 
 
 class Server(Daphne):  # type: ignore[misc]
-    def __init__(self, host: str, port: int, on_listening: Callable[[int], None]) -> None:
-        super().__init__(
-            application,
-            [(host, port)],
-            request_buffer_size=2**18,
-            websocket_timeout=-1,  # by default it closes every socket after a day
-            websocket_connect_timeout=HANDSHAKE_SECONDS,
-        )
+    def __init__(self, sock: socket.socket, on_listening: Callable[[], None]) -> None:
+        super().__init__(application, [sock], request_buffer_size=2**18)
         self.on_listening = on_listening
-        self.connections: dict[Any, dict[str, Any]] = {}
-        self.ws_factory = WebSocketFactory(self, server=self.server_name)
-        self.ws_factory.protocol = Socket
-        self.ws_factory.setProtocolOptions(
-            autoPingTimeout=self.ping_timeout,
-            allowNullOrigin=True,  # who may connect is the application's to say
-            openHandshakeTimeout=HANDSHAKE_SECONDS,
-            maxMessagePayloadSize=MAX_MESSAGE_BYTES,
-            maxFramePayloadSize=MAX_MESSAGE_BYTES,
-        )
+        self.connections: dict[Any, dict[str, Any]] = {}  # Daphne's name for requests
+        self.channels: set[Channel] = set()
+        self.sockets: set[Socket] = set()
+        self.most_connections = capacity.most_connections()
 
     def run(self) -> None:
         """Serve until SIGINT or SIGTERM."""
@@ -58,33 +45,45 @@ class Server(Daphne):  # type: ignore[misc]
         twisted_loop.run_until_complete(self.serve())
 
     async def serve(self) -> None:
-        [(host, port)], stopping = self.endpoints, stop_signal()
+        [sock], factory, stopping = self.endpoints, ChannelFactory(self), stop_signal()
         async with beside_web():
-            listener = reactor.listenTCP(port, ChannelFactory(self), BACKLOG, host)
+            listener = Listener(
+                sock, lambda new: reactor.adoptStreamConnection(new.fileno(), new.family, factory), self.make_room
+            )
             self.application_checker()
-            self.timeout_checker()
-            self.on_listening(listener.getHost().port)
+            self.on_listening()
             await stopping.wait()
             logger.info("Stopping")
-            listener.stopListening()
+            listener.close()
             await self.finish_connections()
+
+    def make_room(self) -> bool:
+        """Whether another connection fits. If not, end those that browsers only keep for a next request."""
+        if len(self.channels) + len(self.sockets) < self.most_connections:
+            return True
+        since = time.monotonic() - IDLE_SECONDS
+        for channel in [channel for channel in self.channels if not channel.requests and channel.used_at < since]:
+            channel.transport.loseConnection()
+        return False
+
+    def open_socket(self, sock: socket.socket, scope: Scope) -> None:
+        self.sockets.add(Socket(sock, self.application, scope, self.sockets.discard))
+
+    def protocol_disconnected(self, protocol: Any) -> None:
+        """Daphne would keep even a request that became a socket for a second, which in a crowd is thousands."""
+        if "application_instance" in self.connections.get(protocol, ()):
+            super().protocol_disconnected(protocol)
+        else:
+            self.connections.pop(protocol, None)
 
     async def finish_connections(self) -> None:
         """Send sockets away, to come back to another process, and give requests a moment to be answered."""
-        for protocol in list(self.connections):
-            if isinstance(protocol, Socket) and protocol.state == Socket.STATE_OPEN:
-                protocol.sendCloseFrame(GOING_AWAY)
+        for each in self.sockets:
+            each.close()
         tasks = [task for details in self.connections.values() if (task := details.get("application_instance"))]
+        tasks += [each.task for each in self.sockets if each.task]
         if tasks:
             _, late = await asyncio.wait(tasks, timeout=FINISHING_SECONDS)
             for task in late:
                 task.cancel()
             await asyncio.sleep(0.05)  # for Twisted to write the last answers
-
-    def create_application(self, protocol: Any, scope: Scope) -> Any:
-        if not isinstance(protocol, Socket):
-            return super().create_application(protocol, scope)
-        inbox = Inbox(protocol.transport)
-        task = asyncio.create_task(self.application(scope, inbox.get, protocol.send))
-        self.connections[protocol]["application_instance"] = task
-        return inbox

@@ -1,143 +1,202 @@
-"""Daphne's WebSocket, with a bound on what waits in each direction and a short path for every message."""
+"""A WebSocket, from the moment that Daphne has read its request.
+
+Daphne's own takes several times the memory and CPU, bounds none of its buffers, and is walked over every second.
+"""
 
 import asyncio
 import logging
-import struct
-import time
-from collections import deque
-from typing import Any
+import socket
+from collections.abc import Callable
+from http import HTTPStatus
 
-from daphne.ws_protocol import WebSocketProtocol
-from prometheus_client import Counter
+from websockets import CloseCode, Frame, Headers, Opcode, Protocol, Request, Response, ServerProtocol, Side
 
-from lifeserver.serving import Message
+from lifeserver.serving import Application, Message, Scope
+from lifeserver.serving.wire import Wire
+from rooms.limits import MAX_MESSAGE_BYTES
 
 logger = logging.getLogger(__name__)
 
 MAX_UNREAD_BYTES = 256 * 2**10
-MAX_UNSENT_BYTES = 16 * 2**20  # several key frames of the largest board
 MESSAGE_OVERHEAD_BYTES = 300  # what Python spends on even an empty one
-READ_BYTES = 16 * 2**10  # all of one read is parsed before any other socket has a turn
-WRITE_BYTES = 128 * 2**10  # as much as Twisted sends at a time
-BURST_SECONDS = 0.0002
-TEXT, BINARY = 0x81, 0x82  # the first byte of an unfragmented message
+HANDSHAKE_SECONDS = 30
+PING_SECONDS = 15  # a socket that has been silent for at least so long is pinged
+PONG_SECONDS = 30
+CLOSING_SECONDS = 10
+HANDSHAKE_HEADERS = (b"connection", b"upgrade", b"sec-websocket-key", b"sec-websocket-version")
+STATUSES: dict[int, int] = {CloseCode.GOING_AWAY: 503, CloseCode.INTERNAL_ERROR: 500}  # for a close before the accept
+DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 
-STALLED = Counter("lifeserver_stalled_sockets", "Sockets dropped because they had stopped reading")
+_handshakes = ServerProtocol()
+
+
+def handshake(scope: Scope) -> Response:
+    """The answer to a request for a socket: 101, or what is wrong with it."""
+    headers = Headers()
+    for name, value in scope["headers"]:
+        if name in HANDSHAKE_HEADERS:
+            headers[name.decode()] = value.decode("latin-1")
+    return _handshakes.accept(Request(scope["path"], headers))
 
 
 class Inbox:
-    """Stands in for Daphne's unbounded queue. While it is full the socket is not read, so TCP holds the sender back."""
+    """While it is full the socket is not read, so TCP holds the sender back."""
 
-    def __init__(self, transport: Any) -> None:
-        self.transport = transport
-        self.messages: deque[Message] = deque()
-        self.has_mail = asyncio.Event()
+    def __init__(self, wire: Wire) -> None:
+        self.wire = wire
+        self.messages: list[Message] = []
         self.bytes = 0
-        self.is_paused = False
+        self.is_full = False
+        self.arrival: asyncio.Future[None] | None = None
 
     @staticmethod
     def weigh(message: Message) -> int:
         return MESSAGE_OVERHEAD_BYTES + len(message.get("text") or message.get("bytes") or "")
 
-    def put_nowait(self, message: Message) -> None:
+    def put(self, message: Message) -> None:
         self.messages.append(message)
-        self.has_mail.set()
         self.bytes += self.weigh(message)
-        if self.bytes > MAX_UNREAD_BYTES and not self.is_paused:
-            self.is_paused = True
-            self.transport.pauseProducing()
+        if self.bytes > MAX_UNREAD_BYTES:
+            self.is_full = True
+            self.wire.set_reading(False)
+        if self.arrival and not self.arrival.done():
+            self.arrival.set_result(None)
 
     async def get(self) -> Message:
         while not self.messages:
-            if self.is_paused:
-                self.is_paused = False
-                self.transport.resumeProducing()
-            self.has_mail.clear()
-            await self.has_mail.wait()
-        self.bytes -= self.weigh(message := self.messages.popleft())
+            if self.is_full:
+                self.is_full = False
+                self.wire.set_reading(True)
+            self.arrival = self.wire.loop.create_future()
+            await self.arrival
+        self.bytes -= self.weigh(message := self.messages.pop(0))
         return message
 
 
-class Outbox:
-    """What waits to be sent. Twisted does not say how much it holds, but asks a pull producer when it is empty."""
+class Socket:
+    """Runs the application for one connection. `on_gone` is called once both have ended."""
 
-    def __init__(self, transport: Any) -> None:
-        self.transport = transport
-        self.unsent = bytearray()
-        self.is_writing = False  # whether the transport still holds some of what it was given
-        self.wrote_at = 0.0
-        transport.registerProducer(self, streaming=False)
-
-    def put(self, data: bytes) -> None:
-        # Twisted would first ask the selector whether it may write, which costs more than writing does.
-        # The rest of a burst, such as a joiner's missed steps, is better left to it: it makes few writes of them all.
-        if not self.is_writing and self.transport.connected and time.monotonic() - self.wrote_at > BURST_SECONDS:
-            if isinstance(sent := self.transport.writeSomeData(data), int):
-                data = data[sent:]
-            self.wrote_at = time.monotonic()
-        if data:
-            self.unsent += data
-            if not self.is_writing:
-                self.resumeProducing()
-
-    def resumeProducing(self) -> None:
-        self.is_writing = bool(self.unsent)
-        self.transport.write(bytes(self.unsent[:WRITE_BYTES]))
-        del self.unsent[:WRITE_BYTES]
-
-    def stopProducing(self) -> None:
-        self.unsent.clear()
-
-    def flush(self) -> None:
-        self.transport.write(bytes(self.unsent))
-        self.unsent.clear()
-
-
-def frame(kind: int, payload: bytes) -> bytes:
-    """An unmasked frame, as in RFC 6455, section 5.2."""
-    if len(payload) < 126:
-        return bytes((kind, len(payload))) + payload
-    if len(payload) < 2**16:
-        return struct.pack("!BBH", kind, 126, len(payload)) + payload
-    return struct.pack("!BBQ", kind, 127, len(payload)) + payload
-
-
-class Socket(WebSocketProtocol):  # type: ignore[misc]
-    """Autobahn formats a debugging line for each read and write, whether or not it logs it; these overrides do not."""
-
-    def connectionMade(self) -> None:
-        self.transport.unregisterProducer()  # the HTTP channel that this has taken over from
-        self.transport.bufferSize = READ_BYTES
-        self.outbox = Outbox(self.transport)
-        super().connectionMade()
-
-    def dataReceived(self, data: bytes) -> None:
-        self._dataReceived(data)  # private, but all that the public method does besides its debugging line
-
-    def onMessageFrame(self, parts: list[bytes]) -> None:
-        super().onMessageFrame([part for part in parts if part])  # empty ones would pile up and never reach the limit
+    def __init__(
+        self, sock: socket.socket, application: Application, scope: Scope, on_gone: Callable[["Socket"], None]
+    ) -> None:
+        self.wire = Wire(sock, self._read, self._lost)
+        self.inbox = Inbox(self.wire)
+        self.protocol = Protocol(Side.SERVER, max_size=MAX_MESSAGE_BYTES)
+        self.on_gone = on_gone
+        self.response: Response | None = handshake(scope)  # until it is sent
+        self.fragments, self.is_text = bytearray(), False
+        self.was_heard = self.is_pinged = self.is_over = False
+        self.timer = self.wire.loop.call_later(HANDSHAKE_SECONDS, self.close)
+        self.task: asyncio.Task[None] | None = None
+        if self.response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
+            self._refuse(self.response)
+            return
+        scope["extensions"] = {"lifeserver.wire": self.wire}  # for frames that are made once and sent to many
+        self.inbox.put({"type": "websocket.connect"})
+        self.task = asyncio.ensure_future(application(scope, self.inbox.get, self.send))
+        self.task.add_done_callback(self._application_ended)
 
     async def send(self, message: Message) -> None:
-        """ASGI's `send`. What is sent to a socket that has closed is lost, as it would have been a moment earlier."""
-        if self.state == self.STATE_OPEN and message["type"] == "websocket.send":
-            text = message.get("text")
-            self.sendData(frame(BINARY, message["bytes"]) if text is None else frame(TEXT, text.encode()))
-        elif self.state in (self.STATE_CONNECTING, self.STATE_OPEN):
-            await self.server.handle_reply(self, message)
+        """ASGI's `send`."""
+        if message["type"] == "websocket.close":
+            self.close(message.get("code") or CloseCode.NORMAL_CLOSURE)
+        elif self.response:
+            self.wire.write(self.response.serialize())
+            self.response = None
+            self.wire.set_reading(True)
+            self._after(PING_SECONDS, self._ping)
+        if message["type"] == "websocket.send" and not self.is_over:
+            if (text := message.get("text")) is None:
+                self.protocol.send_binary(message["bytes"])
+            else:
+                self.protocol.send_text(text.encode())
+            self._write()
 
-    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
-        if len(self.outbox.unsent) > MAX_UNSENT_BYTES:
-            self.drop_stalled()
+    def close(self, code: int = CloseCode.GOING_AWAY) -> None:
+        if self.is_over:
+            return
+        if self.response:
+            self._refuse(_handshakes.reject(STATUSES.get(code, 403), "The socket was not opened.\n"))
         else:
-            self.outbox.put(data)
+            self.protocol.send_close(code)
+            self._write()
 
-    def dropConnection(self, abort: bool = False) -> None:
-        if not abort:
-            self.outbox.flush()  # Autobahn is about to unregister it
-        super().dropConnection(abort)
+    def _refuse(self, response: Response) -> None:
+        self.wire.write(response.serialize())
+        self.response = None
+        self.protocol.fail(CloseCode.ABNORMAL_CLOSURE)
+        self._write()
 
-    def drop_stalled(self) -> None:
-        if self.state != self.STATE_CLOSED:
-            logger.info("Dropped a socket that has stopped reading")
-            STALLED.inc()
-            self.dropConnection(abort=True)
+    def _read(self, data: bytes) -> None:
+        self.was_heard = True
+        self.protocol.receive_data(data)
+        try:
+            for frame in self.protocol.events_received():
+                if isinstance(frame, Frame) and frame.opcode in DATA and not self.is_over:
+                    self._take(frame)
+        except UnicodeDecodeError:
+            if not self.protocol.eof_sent:
+                self.protocol.fail(CloseCode.INVALID_DATA, "Text must be UTF-8.")
+        self._write()
+
+    def _take(self, frame: Frame) -> None:
+        if frame.opcode is not Opcode.CONT:
+            self.is_text = frame.opcode is Opcode.TEXT
+        self.fragments += frame.data
+        if frame.fin:
+            data, self.fragments = self.fragments, bytearray()
+            content = {"text": data.decode()} if self.is_text else {"bytes": bytes(data)}
+            self.inbox.put({"type": "websocket.receive", **content})
+
+    def _write(self) -> None:
+        """Pass on what the protocol has to send, and follow it if it is closing."""
+        for data in self.protocol.data_to_send():
+            if data:
+                self.wire.write(data)
+            else:
+                self.wire.end()
+        if (self.protocol.close_sent or self.protocol.eof_sent) and not self.is_over:
+            self._disconnect()
+            self.wire.is_writable = False
+            self.wire.set_reading(True)
+            self._after(CLOSING_SECONDS, self.wire.close)
+
+    def _disconnect(self) -> None:
+        if not self.is_over:
+            self.is_over = True
+            close = self.protocol.close_rcvd or self.protocol.close_sent
+            self.inbox.put(
+                {"type": "websocket.disconnect", "code": close.code if close else CloseCode.ABNORMAL_CLOSURE}
+            )
+
+    def _after(self, seconds: float, action: Callable[[], None]) -> None:
+        self.timer.cancel()
+        self.timer = self.wire.loop.call_later(seconds, action)
+
+    def _ping(self) -> None:
+        is_silent = not self.was_heard and not self.inbox.is_full
+        if is_silent and self.is_pinged:
+            self.wire.close()
+            return
+        self.was_heard, self.is_pinged = False, is_silent
+        self.timer = self.wire.loop.call_later(PONG_SECONDS if is_silent else PING_SECONDS, self._ping)
+        if is_silent:
+            self.protocol.send_ping(b"")
+            self._write()
+
+    def _application_ended(self, task: asyncio.Task[None]) -> None:
+        error = None if task.cancelled() else task.exception()
+        if error:
+            logger.error("A socket's application failed", exc_info=error)
+        self.close(CloseCode.INTERNAL_ERROR if error else CloseCode.NORMAL_CLOSURE)
+        self.task = None
+        if self.wire.is_closed:
+            self.on_gone(self)
+
+    def _lost(self) -> None:
+        self.timer.cancel()
+        self._disconnect()
+        self.response = None
+        self.protocol.parser.close()  # it refers to the protocol, which would then wait for the garbage collector
+        if not self.task:
+            self.on_gone(self)

@@ -1,3 +1,4 @@
+import socket
 import sys
 import threading
 from typing import Any
@@ -5,7 +6,6 @@ from typing import Any
 import segno
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
-from twisted.internet.error import CannotListenError
 
 from lifeserver import startup
 from lifeserver.metrics import add_metrics_option, serve_metrics
@@ -27,10 +27,7 @@ class Command(BaseCommand):
         settings.ALLOWED_HOSTS += names
         if not 0 <= port < 2**16:
             raise CommandError("A port is a number from 0 to 65535.")
-        try:
-            address = network.free_address(host, port)  # now, and not after a minute of compiling
-        except OSError as error:
-            raise cannot_listen(host, port, error) from None
+        listen(host, port).close()  # to fail now, and not after a minute of compiling
 
         with startup.lifetime():
             from lifeserver.serving.server import Server  # installs an event loop, which `--help` has no use for
@@ -41,10 +38,8 @@ class Command(BaseCommand):
                 threading.Thread(target=startup.load_engine, daemon=True).start()
             else:
                 startup.load_engine()
-            try:
-                Server(address, port, lambda port: announce(names, port, lan=lan)).run()
-            except CannotListenError as error:
-                raise cannot_listen(host, port, error.socketError) from None
+            sock = listen(host, port)
+            Server(sock, lambda: announce(names, sock.getsockname()[1], lan=lan)).run()
 
 
 def names_of(host: str, *, lan: bool) -> list[str]:
@@ -57,8 +52,12 @@ def names_of(host: str, *, lan: bool) -> list[str]:
     return addresses if lan else ["localhost", *addresses]
 
 
-def cannot_listen(host: str, port: int, error: OSError) -> CommandError:
-    return CommandError(f"Cannot listen on {network.in_url(host)}:{port}: {error.strerror}. Change --port or --host.")
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return network.listen(host, port)
+    except OSError as error:
+        place = f"{network.in_url(host)}:{port}"
+        raise CommandError(f"Cannot listen on {place}: {error.strerror}. Change --port or --host.") from None
 
 
 def announce(names: list[str], port: int, *, lan: bool) -> None:

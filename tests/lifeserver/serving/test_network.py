@@ -45,7 +45,7 @@ def test_lan_asks_for_every_interface_and_allows_their_addresses(interfaces, mon
         raise OSError(0, "Taken")
 
     interfaces(wlan0="192.168.1.23")
-    monkeypatch.setattr(network, "free_address", taken)
+    monkeypatch.setattr(network, "listen", taken)
     settings.ALLOWED_HOSTS = []
     with pytest.raises(CommandError, match=r"Cannot listen on 0\.0\.0\.0:8000"):
         call_command("serve", "--lan")

@@ -13,13 +13,14 @@ import pytest
 from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
-from lifeserver.serving.sockets import MAX_UNSENT_BYTES
+from lifeserver.serving.wire import MAX_UNSENT_BYTES
 from tests.support.deployment import STARTUP_SECONDS, Deployment
 from tests.support.services import accepts_connections, eventually, free_port
 
 MB = 2**20
 SERVER = """
 import asyncio, json, sys
+from lifeserver.serving.network import listen
 from lifeserver.serving.server import Server
 
 released = asyncio.Event()
@@ -42,7 +43,7 @@ async def application(scope, receive, send):
             if scope["path"] == "/once":
                 await send({"type": "websocket.close"})
 
-server = Server("127.0.0.1", int(sys.argv[1]), print)
+server = Server(listen("127.0.0.1", int(sys.argv[1])), print)
 server.application = application
 server.run()
 """
