@@ -12,7 +12,9 @@ from lifeserver.serving import Application, Message, Receive, Scope, Send
 MAX_BODY_BYTES = 256 * 2**10
 MAX_UPLOAD_BYTES = MAX_BYTES * 5 // 4  # a pattern file, with room for JSON's escapes
 MAX_JSON_VALUES = 500_000  # parsed, three bytes of JSON can take seventy
-TAKES_A_PATTERN = re.compile(r"/api/v1/(patterns(/search)?|evolve|identify|render|rooms/[\w-]+/(commands|find))/")
+TAKES_A_PATTERN = re.compile(
+    r"/api/v1/(patterns(/search)?|evolve|identify|render|population|rooms/[\w-]+/(commands|find))/"
+)
 
 
 def limit_for(path: str) -> int:
