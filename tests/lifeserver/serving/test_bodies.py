@@ -99,7 +99,8 @@ def test_every_route_that_takes_a_pattern_takes_a_large_one(server):
     assert "evolve/" in takes_a_file
     room = ada.new_room()
     for route in takes_a_file:
-        assert ada.http.post(route.format(slug=room), json={"source": source, "generations": 1}).is_success, route
+        required = {"generations": 1} if route == "population/" else {}
+        assert ada.http.post(route.format(slug=room), json={"source": source, **required}).is_success, route
     assert ada.do(room, "stamp", rle=source)["population"] == 5
 
 
