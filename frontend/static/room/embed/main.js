@@ -16,7 +16,13 @@ import { closeReason, isRunning, status } from "../session/state.js";
 import { isFollowing } from "./framing.js";
 
 const ZOOM_STEP = 1.5;
-const WAITING = { connecting: "Connecting…", reconnecting: "Reconnecting…", stalled: "Reconnecting…", refused: "" };
+const WAITING = {
+  connecting: "Connecting…",
+  reconnecting: "Reconnecting…",
+  stalled: "Reconnecting…",
+  full: "Server full",
+  refused: "",
+};
 const NO_STROKE = { move() {}, finish() {}, cancel() {} };
 
 const frame = computed(() => ({ generation: generation.value, population: population.value }));

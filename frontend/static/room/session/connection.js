@@ -17,6 +17,7 @@ const SILENCE_ON_WAKING_MILLISECONDS = 4000;
 const events = new Emitter();
 let heardAt = Date.now();
 let lastCloseCode = 0;
+let secondsWhileFull = 0; // to wait before the next try, if the last found the server full
 let lastError = { code: "forbidden", detail: "The server has closed this room to you." };
 
 const socket = new ReconnectingWebSocket(address, null, {
@@ -77,7 +78,8 @@ export function report(answer) {
 export function connect() {
   socket.reconnect();
   const wake = () => reconnectIfSilent(SILENCE_ON_WAKING_MILLISECONDS);
-  setInterval(() => status.value !== "reconnecting" && reconnectIfSilent(SILENCE_MILLISECONDS), 1000);
+  const isWaiting = () => status.value === "reconnecting" || status.value === "full";
+  setInterval(() => isWaiting() || reconnectIfSilent(SILENCE_MILLISECONDS), 1000);
   document.addEventListener("visibilitychange", wake);
   addEventListener("online", wake);
 }
@@ -85,7 +87,8 @@ export function connect() {
 async function address() {
   // The jitter keeps a whole class from coming back in the same instant.
   const pause = (lastCloseCode === TOO_FAST ? 5000 : 0) + (lastCloseCode ? Math.random() * 500 : 0);
-  await new Promise((resolve) => setTimeout(resolve, pause));
+  await new Promise((resolve) => setTimeout(resolve, pause + 1000 * secondsWhileFull));
+  secondsWhileFull = 0;
   if (!you.value && !isEmbed) await ensurePerson();
   return `${location.origin.replace(/^http/, "ws")}/ws/rooms/${slug}/${isEmbed ? "embed/" : ""}?replays=${ABILITIES}`;
 }
@@ -114,7 +117,7 @@ socket.addEventListener("message", ({ data }) => {
 socket.addEventListener("close", ({ code }) => {
   lastCloseCode = code;
   if (FOR_GOOD.includes(code)) closeReason.value = lastError;
-  status.value = closeReason.value ? "refused" : "reconnecting";
+  status.value = closeReason.value ? "refused" : secondsWhileFull ? "full" : "reconnecting";
   events.emit("close");
 });
 
@@ -127,6 +130,7 @@ on("refused", (refusal) => (refusal.id === null ? toastError(refusal.detail) : o
 
 on("error", (error) => {
   lastError = error;
+  if (error.code === "full") secondsWhileFull = (error.retry_after ?? 15) * (1 + Math.random());
 });
 
 on("welcome", (welcome) => {

@@ -21,7 +21,7 @@ export const room = signal(null);
 /** @type {Signal<BoardState | null>} */
 export const board = signal(null);
 
-/** @type {Signal<"connecting" | "live" | "reconnecting" | "stalled" | "refused">} */
+/** @type {Signal<"connecting" | "live" | "reconnecting" | "stalled" | "full" | "refused">} */
 export const status = signal("connecting");
 /** Why we were turned away for good. @type {Signal<{code: string, detail: string} | null>} */
 export const closeReason = signal(null);

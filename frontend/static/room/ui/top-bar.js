@@ -10,6 +10,7 @@ const STATUS = {
   live: "Live",
   reconnecting: "Reconnecting…",
   stalled: "Waiting for the room…",
+  full: "Waiting for a place…",
   refused: "Disconnected",
 };
 
@@ -41,6 +42,7 @@ export function Banners() {
   return html`
     <div class="banners" role="status">
       ${isAway && html`<p class="notice warning"><${Icon} name="wifi-off" /> ${STATUS[status.value]} ${can("draw") && "Your edits are kept, and will be sent."}</p>`}
+      ${status.value === "full" && html`<p class="notice warning"><${Icon} name="users" /> This server is full. Leave this page open, and it takes you in when there is a place.</p>`}
       ${board.value?.notice && html`<p class="notice warning"><${Icon} name="gauge" /> ${board.value.notice}</p>`}
       ${isWatching && html`<p class="badge"><${Icon} name="eye" /> View only</p>`}
       <${Slot} name="banners" />
