@@ -38,6 +38,11 @@ MAX_CHAT_LENGTH = 500
 CHAT_HISTORY = 100
 REMARKS_PER_SECOND, REMARK_BURST = 1, 10  # chat and pings
 
+CROWD = 200  # viewers, past which those who give no commands are spectators; and the most in a process who are not
+CROWD_REMARK_SECONDS = 5  # that a remark counts for, against its author's rate
+CROWD_CHAT_PER_SECOND, CROWD_CHAT_BURST = 4, 20  # of a whole crowd, its owner aside
+CROWD_PINGS_PER_SECOND, CROWD_PING_BURST = 1, 8
+
 
 def too_large_to_transfer() -> Refusal:
     return Refusal(

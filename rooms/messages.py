@@ -194,7 +194,7 @@ class HostLeft(Message, frozen=True):
 
 
 class AccessChanged(Message, frozen=True):
-    pass
+    person: int | None = None  # None if it may be anybody's
 
 
 class Summons(NamedTuple):
@@ -220,4 +220,8 @@ class Relay(Message, frozen=True):
     fleeting: bool = False
 
 
-ToHubs = StepFrame | Pulse | HostLeft | AccessChanged | Roster | Relay
+class Moves(Relay, frozen=True):
+    """A batch of presence, of which spectators get a part."""
+
+
+ToHubs = StepFrame | Pulse | HostLeft | AccessChanged | Roster | Moves | Relay

@@ -23,9 +23,10 @@ from rooms import bus
 from rooms.ask import Unreachable, ask
 from rooms.limits import MAX_SOCKETS_PER_PERSON
 from rooms.messages import GetPlanes, PlanesCopy, StepFrame, ToHubs
-from rooms.sockets.consumer import UNAVAILABLE, Receive, Send, turn_away
+from rooms.sockets.consumer import UNAVAILABLE, turn_away
 from rooms.sockets.queries import database
-from rooms.sockets.viewer import Credential, closing_packets, packet
+from rooms.sockets.viewer import Credential
+from rooms.sockets.wire import Receive, Send, asgi_message, closing_messages
 
 ROUND_SECONDS = 0.2
 ROSTER_SECONDS = 1.0
@@ -157,10 +158,10 @@ class Wall:
                     pause = asyncio.create_task(asyncio.sleep(ROUND_SECONDS))
                     message = await self.next_message()
                     self.wanted.clear()
-                    await send(packet(message))
+                    await send(asgi_message(message))
                     await asyncio.gather(pause, self.wanted.wait())
             except (Refusal, DatabaseError) as error:
-                for closing in closing_packets(error if isinstance(error, Refusal) else UNAVAILABLE):
+                for closing in closing_messages(error if isinstance(error, Refusal) else UNAVAILABLE):
                     await send(closing)
 
     async def read(self, receive: Receive) -> None:

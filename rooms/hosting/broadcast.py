@@ -3,7 +3,7 @@
 import time
 
 from engine import Box
-from rooms import bus
+from rooms import bus, limits
 from rooms.hosting import frames
 from rooms.hosting.pacing import can_replay
 from rooms.machine.entries import Entry
@@ -12,6 +12,7 @@ from rooms.messages import Position, Pulse, StepFrame, Watching
 
 CHECKSUM_SECONDS = 1.0
 PULSE_SECONDS = 0.5
+IDLE_SECONDS = 10.0
 WATCH_SECONDS = 6.0  # a hub that has been silent for this long has gone
 TYPICAL_WINDOW = Box(0, 0, 1024, 1024)
 
@@ -21,13 +22,18 @@ class Broadcast:
         self.group = bus.hubs_group(room_id)
         self.position = Position(epoch, 0)
         self.hubs: dict[str, tuple[int, float]] = {}
-        self.framed_at = self.summed_at = self.sent_at = 0.0
+        self.framed_at = self.summed_at = self.sent_at = self.commanded_at = 0.0
         self.generation = 0
         self.state: dict[str, object] = {}
 
     @property
     def viewers(self) -> int:
         return sum(viewers for viewers, _ in self.hubs.values())
+
+    @property
+    def is_idle_crowd(self) -> bool:
+        """Whether a crowd only watches, so that nobody is waiting for a frame."""
+        return self.viewers > limits.CROWD and time.monotonic() - self.commanded_at > IDLE_SECONDS
 
     @property
     def next_position(self) -> Position:
@@ -45,6 +51,7 @@ class Broadcast:
         has_commands = any(entry.author is not None and entry.action != "refusal" for entry in entries)
         if not has_commands and (board.generation, state) == (self.generation, self.state):
             return
+        self.commanded_at = now if has_commands else self.commanded_at
         cells = (board.space.extent or TYPICAL_WINDOW).area * frames.replay_weight(board)
         position, text = self.next_position, None
         if can_replay(board.generation - self.generation, cells, now - self.framed_at):

@@ -21,7 +21,7 @@ from rooms.hosting.command_queue import CommandQueue
 from rooms.hosting.crashes import CrashWatch
 from rooms.hosting.journal import Row
 from rooms.hosting.leases import Lease
-from rooms.hosting.pacing import Ticker, edit_interval, tick_interval
+from rooms.hosting.pacing import EDIT_INTERVAL, Ticker, tick_interval
 from rooms.hosting.reads import Reads
 from rooms.hosting.referee_task import RefereeTask
 from rooms.hosting.resources import Resources
@@ -143,12 +143,13 @@ class Host:
         """When commands or generations are next due."""
         if self.compiling and not self.compiling.done():
             return math.inf
-        viewers, framed_at = self.broadcast.viewers, self.broadcast.framed_at
+        framed_at = self.broadcast.framed_at
         times = [math.inf]
         if self.commands.batches:
-            times.append(max(self.commands.rests_until, framed_at + edit_interval(viewers)))
+            times.append(max(self.commands.rests_until, framed_at + EDIT_INTERVAL))
         if not self.commands.is_mid_batch:
-            times.append(max(self.ticker.next_due, framed_at + tick_interval(viewers, len(self.resources.running))))
+            interval = tick_interval(len(self.resources.running), is_idle_crowd=self.broadcast.is_idle_crowd)
+            times.append(max(self.ticker.next_due, framed_at + interval))
         return min(times)
 
     async def _wait(self) -> None:

@@ -12,6 +12,7 @@ from rooms.machine.room import RoomMachine
 BACKLOG_SECONDS = 2.0  # a hiccup shorter than this is made up for
 INLINE_CELLS, INLINE_SECONDS = 1024 * 1024, 0.001  # less than a hop to a thread costs under load
 SLICE_SECONDS = 0.04
+EDIT_INTERVAL = 0.025  # the least time between frames
 TOO_HEAVY = "This pattern is too heavy for that speed, so the room runs as fast as it can."
 
 # What a browser can be asked to replay. A phone that cannot asks for key frames instead.
@@ -82,11 +83,6 @@ def can_replay(generations: int, cells: int, seconds: float) -> bool:
     return 0 <= generations <= per_second * min(max(seconds, 0.25), 1.0)
 
 
-def edit_interval(viewers: int) -> float:
-    """The least time between frames. Each costs the web processes a send for every viewer."""
-    return max(0.025, viewers / 10_000)
-
-
-def tick_interval(viewers: int, running_rooms: int) -> float:
-    """The time between frames that only time has caused. Each costs the worker a publish."""
-    return max(0.05, edit_interval(viewers), min(running_rooms / 1400, 0.15))
+def tick_interval(running_rooms: int, *, is_idle_crowd: bool) -> float:
+    """The time between frames that only time has caused. Each costs the worker a publish, and viewers bytes."""
+    return max(0.25 if is_idle_crowd else 0.05, min(running_rooms / 1400, 0.15))

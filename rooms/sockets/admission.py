@@ -6,16 +6,16 @@ from common.errors import Refusal
 from rooms import bus
 from rooms.access import Access, Person
 from rooms.sockets import queries
-from rooms.sockets.viewer import Packet, packet
+from rooms.sockets.wire import frame
 
 BATCH = 100  # so that a crowd coming in holds up no frame for long
 
-Admission = asyncio.Future[tuple[Access, Packet]]
+Admission = asyncio.Future[tuple[Access, bytes]]
 
 _queues: dict[str, list[tuple[Person, Admission]]] = {}
 
 
-async def enter(slug: str, person: Person) -> tuple[Access, Packet]:
+async def enter(slug: str, person: Person) -> tuple[Access, bytes]:
     """What the person may do there, and the recent chat. Raises a Refusal if they may not come in."""
     if slug not in _queues:
         _queues[slug] = []
@@ -34,7 +34,7 @@ async def _admit_all(slug: str) -> None:
             for _, admission in batch:
                 admission.set_exception(error)
             continue
-        chat = packet({"type": "chat", "messages": messages})
+        chat = frame({"type": "chat", "messages": messages})
         for (_, admission), verdict in zip(batch, verdicts, strict=True):
             if isinstance(verdict, Refusal):
                 admission.set_exception(verdict)

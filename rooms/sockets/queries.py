@@ -15,28 +15,33 @@ from rooms.sockets.viewer import NOBODY, Credential, Viewer
 
 database = DatabaseThreads("sockets", 3)
 
+Members = dict[tuple[int, int], Member]  # by room and person
+
 
 def admit(slug: str, people: list[Person]) -> tuple[list[Access | Refusal], list[dict[str, Any]]]:
     """What each may do, and the recent chat. Those who are let in become members."""
     room = Room.objects.filter(slug=slug).first()
     if room is None:
         raise no_such_room()
-    members = _members(room, {person.pk for person in people})
+    members = _members({room.pk}, {person.pk for person in people})
     verdicts = [_verdict(room, person, members) for person in people]
     admitted = {verdict.person.pk for verdict in verdicts if isinstance(verdict, Access)} - {None}
-    newcomers = sorted(admitted - members.keys() - {room.owner_id})  # in one order, or two inserts could deadlock
+    # In one order, or two inserts could deadlock.
+    newcomers = sorted(admitted - {pk for _, pk in members} - {room.owner_id})
     Member.objects.bulk_create([Member(room=room, user_id=pk) for pk in newcomers], ignore_conflicts=True)
     recent = room.chat.select_related("author").order_by("-pk")[: limits.CHAT_HISTORY]
     return verdicts, [_as_json(message, str(message.author)) for message in recent][::-1]
 
 
-def _members(room: Room, people: set[int]) -> dict[int, Member]:
-    return {member.user_id: member for member in room.members.filter(user__in=people)}
+def _members(rooms: set[int], people: set[int]) -> Members:
+    return {
+        (member.room_id, member.user_id): member for member in Member.objects.filter(room__in=rooms, user__in=people)
+    }
 
 
-def _verdict(room: Room, person: Person, members: dict[int, Member]) -> Access | Refusal:
+def _verdict(room: Room, person: Person, members: Members) -> Access | Refusal:
     try:
-        return access_of(room, person, members.get(person.pk))
+        return access_of(room, person, members.get((room.pk, person.pk)))
     except Refusal as refusal:
         return refusal
 
@@ -52,19 +57,19 @@ def _as_json(message: ChatMessage, name: str) -> dict[str, Any]:
     return {"id": message.pk, "by": message.author_id, "name": name, "text": message.text, "at": message.created}
 
 
-def review(room_id: int, viewers: list[Viewer]) -> list[Access | Refusal]:
+def review(viewers: list[Viewer]) -> list[Access | Refusal]:
     """What each of these sockets may do now, in a number of queries that does not grow with them."""
-    room = Room.objects.filter(pk=room_id).first()
-    if room is None:
-        return [Refusal("deleted", "The owner has deleted this room.")] * len(viewers)
+    rooms = Room.objects.in_bulk({viewer.access.room.pk for viewer in viewers})
     ids = {viewer.person_id for viewer in viewers}
     people = get_user_model().objects.filter(is_active=True).in_bulk(ids) | {NOBODY: AnonymousUser()}
-    members = _members(room, ids)
+    members = _members(set(rooms), ids)
     valid = _still_valid(
         {viewer.credential: people[viewer.person_id] for viewer in viewers if viewer.person_id in people}
     )
 
     def verdict(viewer: Viewer) -> Access | Refusal:
+        if (room := rooms.get(viewer.access.room.pk)) is None:
+            return Refusal("deleted", "The owner has deleted this room.")
         if viewer.credential not in valid:
             return Refusal("signed_out", "You have been signed out, or your token has been revoked.")
         return _verdict(room, people[viewer.person_id], members)

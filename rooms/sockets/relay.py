@@ -14,7 +14,8 @@ from rooms.ask import Unreachable, ask
 from rooms.commands import Order, id_of, parse_command
 from rooms.messages import ApplyCommands
 from rooms.orders import may_block, order_for
-from rooms.sockets.viewer import Viewer, packet
+from rooms.sockets.viewer import Viewer
+from rooms.sockets.wire import frame
 
 QUEUE_BYTES = 2 * limits.MAX_MESSAGE_BYTES
 ATTACHMENT_BYTES = 2 * 2**20  # once a batch has this much attached, it takes no more
@@ -49,7 +50,7 @@ class CommandRelay:
             while self.queue and len(batch) + len(self.queue[0][0]) <= limits.MAX_BATCH:
                 more, more_size = self.queue.popleft()
                 batch, size = batch + more, size + more_size
-            if not self.viewer.is_closing:
+            if self.viewer.refusal is None:
                 await self._forward(batch)
             async with self.changed:
                 self.bytes -= size
@@ -63,7 +64,7 @@ class CommandRelay:
             attached += len(order.attachment) if isinstance(order, Order) else 0
         answers = iter(await self._answers([order for order in checked if isinstance(order, Order)]))
         for order in checked:
-            self.viewer.send(packet(next(answers) if isinstance(order, Order) else order))
+            self.viewer.send(frame(next(answers) if isinstance(order, Order) else order))
 
     async def _check(self, data: Any, *, may_attach: bool) -> Order | Answer:
         try:

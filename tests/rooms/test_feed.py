@@ -1,31 +1,13 @@
-"""Which frames a viewer is sent, with no sockets and no clock."""
+"""Which frames a viewer is sent, with no sockets."""
 
-from types import SimpleNamespace
+import time
 
 import pytest
 
 from rooms.messages import FrameSpec, KeyFrame, Position, StepFrame
-from rooms.sockets import viewer as viewers
+from rooms.sockets import backlog as backlogs
 from rooms.sockets.feed import Feed
-
-
-class Viewer(viewers.Viewer):
-    def __init__(self):
-        super().__init__(
-            SimpleNamespace(person=SimpleNamespace(pk=1)),
-            None,
-            wants_rle=False,
-            wants_presence=True,
-            replays=frozenset(),
-        )
-        self.sent = []
-
-    def send(self, message):
-        self.sent.append(message["text"])
-
-    def take(self):
-        sent, self.sent = self.sent, []
-        return sent
+from tests.support.viewers import Viewer
 
 
 class Stage:
@@ -35,7 +17,7 @@ class Stage:
 
     def join(self):
         self.viewers.append(viewer := Viewer())
-        self.feed.serve(viewer, 0)
+        self.feed.serve(viewer, time.monotonic())
         return viewer
 
     def key(self, frame, epoch=1):
@@ -69,7 +51,7 @@ def test_a_thousand_joiners_share_one_key_frame(stage):
     crowd = [stage.join() for _ in range(1000)]
     stage.key(0)
     assert len(stage.fetches) == 1
-    assert all(viewer.sent == ["key 0"] for viewer in crowd)
+    assert all(viewer.take() == ["key 0"] for viewer in crowd)
 
 
 def test_a_latecomer_costs_the_worker_nothing(stage, viewer):
@@ -101,6 +83,7 @@ def test_a_break_in_the_frames_calls_for_a_key_frame(stage, viewer, sign):
 
 def test_a_key_frame_may_overtake_its_step(stage, viewer):
     stage.feed.resync(viewer)
+    stage.feed.serve_all()
     stage.key(1)
     stage.step(1)
     stage.step(2)
@@ -121,7 +104,7 @@ def test_a_viewer_who_stops_confirming_costs_a_bounded_amount_and_comes_back_by_
         stage.step(frame, text="x" * 10_000)
         stage.confirm(keen, frame)
     backlog = viewer.take()
-    assert sum(map(len, backlog)) <= viewers.BACKLOG_BYTES + 10_000
+    assert sum(map(len, backlog)) <= backlogs.BACKLOG_BYTES + 10_000
     assert len(keen.take()) == 500
 
     stage.confirm(viewer, len(backlog) - 1)
