@@ -28,11 +28,12 @@ Tiles = tuple[NDArray[np.uint8], NDArray[np.bool_]]
 class Style(NamedTuple):
     palette: Palette
     grid_lines: bool
-    is_plain: bool  # cells reach to the lines, as on squared paper, rather than being rounded
+    is_plain: bool  # cells reach to the lines, as on squared paper, rather than being rounded as on a card
 
     @classmethod
     def of(cls, rule: Rule, options: Options) -> "Style":
-        return cls(palette_for(rule, options.theme), options.grid_lines, options.theme == "light")
+        is_plain = options.theme == "light" or options.is_cropped or options.kind == "svg"
+        return cls(palette_for(rule, options.theme, is_plain), options.grid_lines, is_plain)
 
     def line_index(self, camera: Camera) -> int:
         """The colour of the lines, which is the ground's where there are none."""

@@ -1,5 +1,6 @@
 """Where the pictures of a strip and their captions lie. A single picture is a sheet of one panel."""
 
+import math
 from typing import NamedTuple
 
 from engine import Box, LifeError
@@ -8,6 +9,7 @@ from engine.pictures.options import Options
 
 MOST_COLUMNS = 8  # unless more are asked for
 MOST_ASPECT = 9  # a strip that is so many times wider than high is too small to read across a page
+CLEAR_SCALE = 4  # pixels to a cell; rather than go below it, a strip takes more rows, until it is square
 MOST_HEIGHT = 8192
 LEAST_PANEL = 24  # pixels across
 LEAST_TEXT, MOST_TEXT = 12, 32  # pixels
@@ -50,7 +52,9 @@ def strip(lens: Camera, outline: Box, generations: list[int], options: Options) 
 
     size = min(MOST_TEXT, max(LEAST_TEXT, max(camera.width, camera.height) // 10))
     captions = [f"Generation {generation:,}" for generation in generations]
-    if len(captions[-1]) * LETTER_WIDTH * size > camera.width:
+    if (fitting := int(camera.width / LETTER_WIDTH / len(captions[-1]))) >= LEAST_TEXT:
+        size = min(size, fitting)
+    else:
         captions = [f"{generation:,}" for generation in generations]
     size = max(1, min(size, int(across / LETTER_WIDTH / len(captions[-1]))))
     slot, gap = max(camera.width, int(len(captions[-1]) * LETTER_WIDTH * size)), min(most_gap, size)
@@ -63,9 +67,7 @@ def strip(lens: Camera, outline: Box, generations: list[int], options: Options) 
 
 
 def columns_for(count: int, panel: Camera) -> int:
-    """Those of the fewest rows, evenly filled, that are not too long."""
-    for rows in range(1, count):
-        columns = -(-count // rows)
-        if columns <= MOST_COLUMNS and columns * panel.width <= MOST_ASPECT * panel.height:
-            return columns
-    return 1
+    """Those of the fewest rows, evenly filled, that are not too long. `panel` is one that has a row to itself."""
+    most = min(MOST_COLUMNS, max(math.isqrt(count - 1) + 1, panel.scale // CLEAR_SCALE))
+    most = max(1, min(most, MOST_ASPECT * panel.height // panel.width))
+    return math.ceil(count / math.ceil(count / most))

@@ -35,9 +35,11 @@ class Palette(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def palette_for(rule: Rule, theme: str) -> Palette:
+def palette_for(rule: Rule, theme: str, is_plain: bool = True) -> Palette:
     """The more colours there are, the fewer shades each has. Any that still find no room take the nearest."""
     (ground, line, trail), colours = (on_paper if theme == "light" else on_screen)(rule)
+    if is_plain and theme == "dark":  # a card's lines are too faint to count cells by
+        line = ground + (line - ground) * 3
     kept = np.array(list(dict.fromkeys(map(tuple, colours)))[:ROOM])
     count = min(SHADES, ROOM // len(kept))
     entries = [ground, line]

@@ -14,7 +14,7 @@ from engine.pictures.layout import Sheet
 from engine.pictures.palette import LINE_INDEX, SHADES
 
 MOST_BYTES = 2 * 2**20
-EXACT_FROM = Fraction(1, 4)  # pixels to a cell; smaller ones would be too faint, and are gathered as in a PNG
+EXACT_FROM = Fraction(1, 2)  # pixels to a cell; smaller ones would be too faint, and are gathered as in a PNG
 SHORTEST_SHAPE = len("m1 0h1v1h-1z")
 # From a hexagon's top corner: all the way round, and the three sides that it does not leave to its neighbours.
 HEXAGON, HALF_HEXAGON = "l.5 .2887v.5773l-.5 .2887-.5-.2887v-.5773z", "m-.5 .866v-.5773l.5-.2887 .5 .2887"

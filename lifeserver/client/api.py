@@ -135,8 +135,11 @@ class AsyncClient:
         found = await self._compute("identify/", pattern, seconds=seconds)
         return msgspec.convert(found, GridIdentity if "on_grid" in found else Identity)
 
-    async def render(self, pattern: Source, kind: Literal["png", "gif"] = "png", width: int | None = None) -> bytes:
-        return bytes(await self._compute("render/", pattern, kind=kind, width=width))
+    async def render(
+        self, pattern: Source, kind: Literal["png", "gif", "svg"] = "png", width: int | None = None, **options: Any
+    ) -> bytes:
+        """With any of `theme`, `frame`, `grid_lines`, `cell`, `margin`, `generation`, `until`, `step` and `columns`."""
+        return bytes(await self._compute("render/", pattern, kind=kind, width=width, **options))
 
     async def _compute(self, path: str, pattern: Source, **query: Any) -> Any:
         return await self._session.compute(path, query | files.reading_of(pattern), files.as_file(pattern))

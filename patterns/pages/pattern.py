@@ -52,6 +52,7 @@ def pattern(request: HttpRequest, slug: str) -> HttpResponse:
         "address": public_address(request, shown.get_absolute_url()),
         "picture": public_address(request, shown.thumbnail_url),
         "snippet": embed_snippet(request, shown.get_absolute_url(), shown.name),
+        "file_stem": downloads.file_stem(shown),
         "formats": formats_of(shown),
         "limits": limits,
     }

@@ -133,6 +133,10 @@ def test_a_picture_of_the_board_frames_its_pattern(room):
             rows, columns = np.nonzero(np.asarray(picture.convert("L")) > 128)
             assert len(rows) > picture.width * picture.height / 200
             assert np.ptp(columns) < 2 * np.ptp(rows)
+    room.dialog.get_by_text("Picture options").click()
+    room.dialog.get_by_label("Frame").select_option("Board")
+    with Image.open(downloaded(room, "PNG")) as picture:
+        assert picture.size == (1024, 1024)
 
 
 def test_the_board_and_a_selection_are_exported_as_rle_png_and_gif(room):
@@ -151,6 +155,13 @@ def test_the_board_and_a_selection_are_exported_as_rle_png_and_gif(room):
         assert (png.format, gif.format) == ("PNG", "GIF")
         assert len(png.convert("RGB").getcolors(2**24)) > 1
         assert gif.n_frames >= 4
+
+    room.dialog.get_by_text("Picture options").click()
+    room.dialog.get_by_label("Until").fill("4")
+    preview = room.dialog.get_by_role("img", name="preview")
+    eventually(lambda: preview.evaluate("(image) => image.naturalWidth > 1.2 * image.naturalHeight"), 30)
+    strip = downloaded(room, "SVG").read_text()
+    assert (strip.count("Generation"), strip.count("v1h-")) == (5, 17)  # the runs of a glider's phases
 
 
 def test_a_self_contained_link_opens_the_same_board_with_nothing_saved(room, new_page):

@@ -45,6 +45,7 @@ def test_the_server_computes_what_the_engine_would(life, as_job, monkeypatch):
         assert life.evolve(start, 50) == evolve(start, 50)
     assert life.identify(GOSPER_GUN) == identify(read_pattern(GOSPER_GUN))
     assert life.render(GLIDER, width=64).startswith(b"\x89PNG")
+    assert b">Generation 4<" in life.render(GLIDER, "svg", theme="light", grid_lines=False, until=4)
     with pytest.raises(ApiError) as refusal:
         life.identify("x = 1, y = 1, rule = Nonesuch\no!")
     assert refusal.value.code == "unsupported_rule"

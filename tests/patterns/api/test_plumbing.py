@@ -82,6 +82,12 @@ def test_one_who_floods_gets_429_and_costs_classmates_nothing(rates, ada, bob):
     assert bob.send("evolve/", GLIDER).status_code == ada.get("patterns/").status_code == 200
 
 
+def test_a_picture_to_order_counts_as_computing(rates, runner, ada, shelve):
+    rates["computing"] = (1, 4)
+    path = f"/p/{shelve(ada).slug}.png"
+    assert [ada.get(path + query).status_code for query in ("?width=64", "?width=65", "")] == [200, 429, 200]
+
+
 def test_an_address_has_a_limit_whatever_it_claims_to_forward(rates, visitor):
     rates["requests"] = (1, 2)
     statuses = [visitor.get("patterns/", HTTP_X_FORWARDED_FOR=f"192.0.2.{n}").status_code for n in range(3)]

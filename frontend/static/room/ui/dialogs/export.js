@@ -1,16 +1,20 @@
 /** The board or the selection as a file, a picture, a saved pattern or a link. */
 
 /** @import { Box } from "../../../life/geometry.js" */
+/** @import { Draw } from "../../../shared/picture-maker.js" */
 import { useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
 import { ApiError, api } from "../../../shared/api.js";
 import { copyText } from "../../../shared/clipboard.js";
+import { fileFrom } from "../../../shared/files.js";
 import { submitting, useLoaded, useWork, WorkError } from "../../../shared/forms.js";
+import { PictureMaker } from "../../../shared/picture-maker.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { selection } from "../../editing/state.js";
-import { download, FORMATS, picture, regionFile } from "../../exchange/exporting.js";
+import { download, FORMATS, regionFile } from "../../exchange/exporting.js";
 import { linkCarrying } from "../../exchange/fragment.js";
 import { colouredRule, rule } from "../../replica/client.js";
-import { address } from "../../session/state.js";
+import { address, edges } from "../../session/state.js";
 import { CopyField } from "../controls.js";
 
 const LONGEST_SHOWN = 20_000;
@@ -58,12 +62,6 @@ function Exports({ format, text, link, box }) {
   const copy = async () => {
     isCopied.value = await copyText(text);
   };
-  // The text is for other programs, which know no colours.
-  const pictured = async () => (colouredRule.value ? regionFile(box, format, { states: "all" }) : text);
-  const pictureButton = (/** @type {"png" | "gif"} */ kind, /** @type {string} */ icon) => html`
-    <button type="button" class="button" disabled=${work.busy} onClick=${() => work.run(async () => download(await picture(await pictured(), kind), kind))}>
-      <${Icon} name=${icon} />${kind.toUpperCase()}
-    </button>`;
   const others = Object.keys(FORMATS).filter(
     (other) => other !== format && (FORMATS[other].holds_states || rule.value.states === 2),
   );
@@ -74,16 +72,27 @@ function Exports({ format, text, link, box }) {
     <div class="row">
       <button type="button" class="button" onClick=${copy}><${Icon} name=${isCopied.value ? "check" : "copy"} />${isCopied.value ? "Copied" : "Copy"}</button>
       <button type="button" class="button" onClick=${() => download(text, format)}><${Icon} name="download" />${name}</button>
-      ${pictureButton("png", "image")}${pictureButton("gif", "film")}
     </div>
     <div class="row"><span class="hint">Or as</span>${others.map(fileButton)}</div>
     <${WorkError} work=${work} />
+    <${Pictures} ...${{ format, text, box }} />
     ${
       link
         ? html`<${CopyField} label="Self-contained link" value=${link} hint="The pattern travels in the address, and nothing is saved." />`
         : html`<p class="hint">This is too large to travel in an address. Save it to get a short link.</p>`
     }
     <${SaveForm} text=${text} />`;
+}
+
+/** @param {{format: string, text: string, box: Box | null}} props */
+function Pictures({ format, text, box }) {
+  // The text is for other programs, which know no colours.
+  const file = useMemo(() => (colouredRule.value ? regionFile(box, format, { states: "all" }) : text), []);
+  /** A preview is a job from the start, so that the next one can cancel it.
+   * @type {Draw} */
+  const draw = async (kind, query, signal) =>
+    fileFrom("POST", "render/", { body: await file, query: { kind, ...query, wait: !signal }, signal });
+  return html`<${PictureMaker} draw=${draw} save=${download} hasBoard=${!box && Boolean(edges.value)} isFolded />`;
 }
 
 /** @param {{text: string, name?: string}} props */
