@@ -5,7 +5,8 @@ from typing import Any
 from engine.errors import LifeError
 
 STATUSES = {
-    **dict.fromkeys(("forbidden", "removed", "locked", "account_needed", "too_many_patterns"), 403),
+    **dict.fromkeys(("forbidden", "removed", "locked", "account_needed"), 403),
+    **dict.fromkeys(("too_many_patterns", "too_many_collections"), 403),
     **dict.fromkeys(("not_found", "invalid_cursor"), 404),
     **dict.fromkeys(("board_changed", "generations_ran", "nothing_to_undo", "nothing_to_redo"), 409),
     **dict.fromkeys(("would_lose_work", "would_lose_cells", "over_budget"), 409),

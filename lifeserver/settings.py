@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "play",
     "rooms",
     "patterns",
+    "patterns.collections",
     "patterns.searches",
     "jobs",
     "django.contrib.admin",

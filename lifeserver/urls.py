@@ -7,6 +7,7 @@ from common.api.errors import no_such_route
 
 api = [
     path("", include("patterns.api.urls")),
+    path("", include("patterns.collections.api")),
     path("", include("patterns.searches.api")),
     path("", include("lifeserver.accounts.api")),
     path("", include("rooms.api.urls")),

@@ -11,13 +11,13 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
-from patterns.models import Report, SavedPattern, Visibility
+from patterns.models import Report, SavedPattern, Shareable, Visibility
 
 if TYPE_CHECKING:
-    PatternAdminBase = admin.ModelAdmin[SavedPattern]
+    ShareableAdminBase = admin.ModelAdmin[Any]
     ReportAdminBase = admin.ModelAdmin[Report]
 else:
-    PatternAdminBase = ReportAdminBase = admin.ModelAdmin
+    ShareableAdminBase = ReportAdminBase = admin.ModelAdmin
 
 
 def picture(pattern: SavedPattern) -> str:
@@ -47,23 +47,45 @@ class DatedActionForm(ActionForm):
     shown = forms.DateTimeField(label="", widget=forms.HiddenInput, initial=timezone.now, required=False)
 
 
-@admin.register(SavedPattern)
-class PatternAdmin(PatternAdminBase):
-    list_display = ("name", "preview", "said", "owner", "visibility", "kind", "like_count", "created", "listed")
-    list_filter = (ApprovalFilter, "hidden", "visibility", "is_preset", "kind")
+class ShareableAdmin(ShareableAdminBase):
+    """Staff approve and hide what others can see, and never read what is private."""
+
     list_select_related = ("owner",)
     list_per_page = 30
     search_fields = ("=slug", "name", "owner__username")
-    readonly_fields = ("preview", "slug", "owner", "visibility", "tags", "rule", "kind", "population", "created")
-    fields = ("name", "description", "discoverer", "hidden", *readonly_fields)
-    actions = ("approve_patterns", "hide_patterns", "show_patterns")
     action_form = DatedActionForm
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[SavedPattern]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).exclude(visibility=Visibility.PRIVATE)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+    def listed(self, row: Shareable) -> str:
+        if row.hidden:
+            return "Hidden"
+        return "Awaits approval" if row.awaits_approval else "Yes" if row.is_listed else "No"
+
+    @admin.action(description="Approve for the gallery", permissions=["change"])
+    def approve_patterns(self, request: HttpRequest, rows: QuerySet[Any]) -> None:
+        shown = forms.DateTimeField(required=False).clean(request.POST.get("shown")) or timezone.now()
+        self.message_user(request, f"Approved: {rows.filter(submitted__lte=shown).update(submitted=None)}.")
+        if newer := rows.filter(submitted__gt=shown).count():
+            detail = f"Not approved, since they were saved or changed after the list was shown: {newer}. Look again."
+            self.message_user(request, detail, messages.WARNING)
+
+    @admin.action(description="Show again", permissions=["change"])
+    def show_patterns(self, request: HttpRequest, rows: QuerySet[Any]) -> None:
+        self.message_user(request, f"Shown again: {rows.update(hidden=False)}.")
+
+
+@admin.register(SavedPattern)
+class PatternAdmin(ShareableAdmin):
+    list_display = ("name", "preview", "said", "owner", "visibility", "kind", "like_count", "created", "listed")
+    list_filter = (ApprovalFilter, "hidden", "visibility", "is_preset", "kind")
+    readonly_fields = ("preview", "slug", "owner", "visibility", "tags", "rule", "kind", "population", "created")
+    fields = ("name", "description", "discoverer", "hidden", *readonly_fields)
+    actions = ("approve_patterns", "hide_patterns", "show_patterns")
 
     def preview(self, pattern: SavedPattern) -> str:
         return picture(pattern)
@@ -74,26 +96,9 @@ class PatternAdmin(PatternAdminBase):
         parts = (pattern.description, pattern.discoverer, ", ".join(pattern.tags))
         return " · ".join(filter(None, parts))
 
-    def listed(self, pattern: SavedPattern) -> str:
-        if pattern.hidden:
-            return "Hidden"
-        return "Awaits approval" if pattern.awaits_approval else "Yes" if pattern.is_listed else "No"
-
-    @admin.action(description="Approve for the gallery", permissions=["change"])
-    def approve_patterns(self, request: HttpRequest, patterns: QuerySet[SavedPattern]) -> None:
-        shown = forms.DateTimeField(required=False).clean(request.POST.get("shown")) or timezone.now()
-        self.message_user(request, f"Approved: {patterns.filter(submitted__lte=shown).update(submitted=None)}.")
-        if newer := patterns.filter(submitted__gt=shown).count():
-            detail = f"Not approved, since they were saved or changed after the list was shown: {newer}. Look again."
-            self.message_user(request, detail, messages.WARNING)
-
     @admin.action(description="Hide from everyone but the owner", permissions=["change"])
     def hide_patterns(self, request: HttpRequest, patterns: QuerySet[SavedPattern]) -> None:
         self.message_user(request, f"Hidden: {hide(SavedPattern.objects.filter(pk__in=[p.pk for p in patterns]))}.")
-
-    @admin.action(description="Show again", permissions=["change"])
-    def show_patterns(self, request: HttpRequest, patterns: QuerySet[SavedPattern]) -> None:
-        self.message_user(request, f"Shown again: {patterns.update(hidden=False)}.")
 
 
 @admin.register(Report)

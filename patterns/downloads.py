@@ -14,7 +14,7 @@ from jobs import queue
 from jobs.limits import BLOCKING_JOBS_PER_ASKER
 from jobs.work import unwatched
 from patterns.computing import work
-from patterns.models import PatternFile, SavedPattern
+from patterns.models import PatternFile, SavedPattern, Shareable
 from patterns.processing import KEPT_FILES, file_arguments
 
 PICTURES = {"png": "Picture", "svg": "Vector picture", "gif": "Animation"}
@@ -22,9 +22,9 @@ LABELS = {**{extension: format.label for extension, format in FORMATS.items()}, 
 CONTENT_TYPES = {name: MEDIA_TYPES.get(name, "text/plain; charset=utf-8") for name in LABELS}
 
 
-def file_stem(pattern: SavedPattern) -> str:
+def file_stem(shared: Shareable) -> str:
     """Letters, digits and hyphens, which mean nothing special in a header or on any disk."""
-    return "-".join(re.findall(r"[^\W_]+", pattern.name.replace("'", "")))[:60].strip("-") or pattern.slug
+    return "-".join(re.findall(r"[^\W_]+", shared.name.replace("'", "")))[:60].strip("-") or shared.slug
 
 
 def header_fields(pattern: SavedPattern) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
 from django.conf import settings
 from django.db import models, transaction
@@ -77,7 +77,40 @@ def owned_by(user: Viewer) -> Q:
     return Q(owner=user.pk) if user.pk else Q(pk__in=[])
 
 
-class PatternQuerySet(models.QuerySet["SavedPattern"]):
+class Shareable(models.Model):
+    """What patterns and collections have in common: a link, an owner, and who may open or find them."""
+
+    owner_id: int | None
+
+    slug = models.SlugField(unique=True, default=new_slug, editable=False)
+    name = models.CharField(max_length=limits.MAX_NAME)
+    visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.UNLISTED)
+    hidden = models.BooleanField(default=False, help_text="Only its owner and staff can open what is hidden.")
+    submitted = models.DateTimeField(null=True, blank=True)  # for approval; it is not listed until this is cleared
+
+    class Meta:
+        abstract = True
+
+    @property
+    def awaits_approval(self) -> bool:
+        return self.submitted is not None
+
+    @property
+    def is_listed(self) -> bool:
+        """What LISTED asks, of one row."""
+        return self.visibility == Visibility.PUBLIC and not self.hidden and not self.awaits_approval
+
+    def is_owned_by(self, user: Viewer) -> bool:
+        return self.owner_id is not None and self.owner_id == user.pk
+
+    def is_closed_to(self, user: Viewer) -> bool:
+        return (self.hidden or self.visibility == Visibility.PRIVATE) and not self.is_owned_by(user)
+
+
+S = TypeVar("S", bound=Shareable)
+
+
+class ShareableQuerySet(models.QuerySet[S]):
     def listed(self) -> Self:
         """The public gallery."""
         return self.filter(LISTED)
@@ -91,6 +124,8 @@ class PatternQuerySet(models.QuerySet["SavedPattern"]):
         shared = ~Q(visibility=Visibility.PRIVATE)
         return self.filter(owned_by(user) | (shared if getattr(user, "is_staff", False) else shared & Q(hidden=False)))
 
+
+class PatternQuerySet(ShareableQuerySet["SavedPattern"]):
     def same_object(self, *, shape: str, fingerprint: str, phases: Iterable[str]) -> Self:
         """Those that differ from an object only in position, orientation or phase. Each key includes the rule."""
         keys = {shape, fingerprint or shape, *phases}
@@ -98,16 +133,11 @@ class PatternQuerySet(models.QuerySet["SavedPattern"]):
         return self.filter(Q(shape__in=keys) | Q(fingerprint__in=keys) | Q(pk__in=in_step))
 
 
-class SavedPattern(models.Model):
-    slug = models.SlugField(unique=True, default=new_slug, editable=False)
-    name = models.CharField(max_length=limits.MAX_NAME)
+class SavedPattern(Shareable):
     discoverer = models.CharField(max_length=limits.MAX_NAME, blank=True)
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="patterns"
     )  # presets and imports have none
-    visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.UNLISTED)
-    hidden = models.BooleanField(default=False, help_text="Only its owner and staff can open a hidden pattern.")
-    submitted = models.DateTimeField(null=True, blank=True)  # for approval; it is not listed until this is cleared
     parent = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="forks")
     is_preset = models.BooleanField(default=False)
     category = models.CharField(max_length=16, choices=Category, blank=True)
@@ -175,15 +205,6 @@ class SavedPattern(models.Model):
         return f"/p/{self.slug}.gif"
 
     @property
-    def awaits_approval(self) -> bool:
-        return self.submitted is not None
-
-    @property
-    def is_listed(self) -> bool:
-        """What LISTED asks, of one pattern."""
-        return self.visibility == Visibility.PUBLIC and not self.hidden and not self.awaits_approval
-
-    @property
     def behaviour(self) -> dict[str, Any]:
         """What it is seen to do when it is played: on its own grid, if it has one."""
         return dict(self.identity_on_grid or self.identity)
@@ -237,14 +258,9 @@ class SavedPattern(models.Model):
             return work.load(cells)
         return None if source.startswith(b"[M2]") else read_if_light(source)  # as release 0.1.0 answered for its own
 
-    def is_owned_by(self, user: Viewer) -> bool:
-        return self.owner_id is not None and self.owner_id == user.pk
-
     def credited_parent(self, user: Viewer) -> "SavedPattern | None":
-        """The pattern that this was forked from, unless it is closed to this person."""
-        parent = self.parent
-        is_closed = parent and (parent.hidden or parent.visibility == Visibility.PRIVATE)
-        return None if parent and is_closed and not parent.is_owned_by(user) else parent
+        """The pattern that this was forked or changed from, unless it is closed to this person."""
+        return None if self.parent and self.parent.is_closed_to(user) else self.parent
 
     def linked_parent(self, user: Viewer) -> "SavedPattern | None":
         """The credited parent, if its address may be shown: a public fork does not publish an unlisted link."""

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
+from patterns.models import SavedPattern, Viewer
 from rooms import limits
 
 
@@ -50,6 +51,9 @@ class Room(models.Model):
     name = models.CharField(max_length=limits.MAX_NAME_LENGTH)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="rooms")
     created = models.DateTimeField(auto_now_add=True)
+    origin = models.ForeignKey(
+        SavedPattern, models.SET_NULL, null=True, blank=True, related_name="+"
+    )  # the pattern that it was opened from
 
     visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.UNLISTED)
     default_role = models.CharField(max_length=6, choices=GRANTABLE_ROLES, default=Role.EDITOR)
@@ -86,6 +90,13 @@ class Room(models.Model):
     def admits(self, member: "Member | None") -> bool:
         """Whether its visibility lets them in. A lock or a removal may still keep them out."""
         return self.visibility != Visibility.PRIVATE or bool(member and (member.assigned or member.invited))
+
+    def origin_for(self, user: Viewer) -> SavedPattern | None:
+        """Its visitors were given the room's link, and not that of an unlisted pattern."""
+        origin = self.origin
+        if not origin or origin.is_closed_to(user):
+            return None
+        return origin if origin.is_listed or origin.is_owned_by(user) or self.owner_id == user.pk else None
 
     @property
     def play(self) -> str:

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 
+import patterns.collections.services
 import patterns.searches.services
 import patterns.services
 import play.challenges.attempts
@@ -44,6 +45,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
                 play.matches.services.transfer(guest, user)
                 rooms.services.transfer(guest, user)
                 patterns.services.transfer(guest, user)
+                patterns.collections.services.transfer(guest, user)
                 patterns.searches.services.transfer(guest, user)
                 play.challenges.attempts.transfer(guest, user)
                 guest.delete()

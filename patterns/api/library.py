@@ -1,7 +1,6 @@
 """patterns/: save, find, change, fork, like and report."""
 
 import json
-from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
 
@@ -28,7 +27,7 @@ from engine.analysis.copies import FORM
 from engine.population import csv_lines
 from jobs import queue
 from jobs.work import name_of
-from patterns import downloads, services
+from patterns import downloads, services, versions
 from patterns.api import examples
 from patterns.api import serializers as forms
 from patterns.api.computing import CSV, JobSerializer
@@ -36,7 +35,7 @@ from patterns.api.population import SERIES_ANSWERS, SavedSeriesQuerySerializer, 
 from patterns.api.uses import UsesPagination
 from patterns.computing import work
 from patterns.filters import PatternFilter
-from patterns.models import Like, SavedPattern
+from patterns.models import SavedPattern
 
 ANALYSIS_SECONDS = 1  # that an upload waits for a running analysis, which finds duplicates in other phases
 QUEUE_SECONDS = 3
@@ -79,21 +78,14 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
             raise PermissionDenied("Only its owner can change a pattern. Fork it to have one of your own.")
         return pattern
 
-    def context_for(self, patterns: Sequence[SavedPattern]) -> dict[str, Any]:
-        person = self.request.user.pk
-        likes = (
-            Like.objects.filter(person=person, pattern__in=patterns).values_list("pattern", flat=True) if person else ()
-        )
-        return {"viewer": self.request.user, "origin": self.request.build_absolute_uri("/")[:-1], "liked": set(likes)}
-
     def page(self, patterns: QuerySet[SavedPattern]) -> Response:
         rows = self.paginate_queryset(patterns.select_related("owner")) or []
         return self.get_paginated_response(
-            forms.PatternSerializer(rows, many=True, context=self.context_for(rows)).data
+            forms.PatternSerializer(rows, many=True, context=forms.context_for(self.request, rows)).data
         )
 
     def details(self, pattern: SavedPattern) -> dict[str, Any]:
-        context = {**self.context_for([pattern]), "asker": asker_of(self.request)}
+        context = {**forms.context_for(self.request, [pattern]), "asker": asker_of(self.request)}
         return forms.PatternDetailSerializer(pattern, context=context).data
 
     def created(self, details: dict[str, Any]) -> Response:
@@ -114,6 +106,8 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
         source = files.source_of(request)
         fields = files.fields_of(request, forms.UploadFieldsSerializer)
         all_states = fields.pop("all_states")
+        if parent := fields.pop("parent", None):
+            fields["parent"] = versions.named_parent(parent, request.user)
         if light := work.load_if_light(source, all_states):
             facts = work.describe(light)
         else:
@@ -125,7 +119,7 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
             queue.wait(job, seconds=QUEUE_SECONDS, running_seconds=ANALYSIS_SECONDS)
         pattern.refresh_from_db()
         same = list(services.duplicates_of(pattern, request.user).select_related("owner")[:MOST_DUPLICATES])
-        duplicates = forms.PatternSerializer(same, many=True, context=self.context_for(same)).data
+        duplicates = forms.PatternSerializer(same, many=True, context=forms.context_for(self.request, same)).data
         notices = [*facts["notices"], *([] if pattern.population else ["This pattern has no live cells."])]
         return self.created({**self.details(pattern), "duplicates": duplicates, "notices": notices})
 
@@ -190,6 +184,14 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
         """The same object in any position, orientation or phase, oldest first."""
         return self.page(services.duplicates_of(self.get_object(), request.user))
 
+    @extend_schema(responses=forms.VersionsSerializer)
+    @action(["GET"], detail=True)
+    def versions(self, request: Request, slug: str) -> Response:
+        """Its earlier and later versions, as far as you may see them."""
+        found = versions.versions_of(self.get_object(), request.user)
+        context = forms.context_for(request, [*found.earlier, *found.later])
+        return Response(forms.VersionsSerializer(found, context=context).data)
+
     @extend_schema(
         request=files.file_request(),
         parameters=[forms.SearchQuerySerializer],
@@ -215,7 +217,7 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
         paging = UsesPagination(np.frombuffer(sought, FORM))
         findable = SavedPattern.objects.findable_by(self.request.user).select_related("owner")
         rows = paging.paginate_queryset(findable, self.request)
-        listed = forms.PatternSerializer(context=self.context_for(rows))
+        listed = forms.PatternSerializer(context=forms.context_for(self.request, rows))
         return paging.get_paginated_response([listed.to_representation(row) | paging.places_in(row) for row in rows])
 
     @extend_schema(parameters=[SavedSeriesQuerySerializer], responses={**SERIES_ANSWERS, 202: JobSerializer})

@@ -1,27 +1,32 @@
 """Saved patterns, in and out."""
 
+from collections.abc import Sequence
 from typing import Any, get_args
 
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
+from rest_framework.request import Request
 
 from common import text
 from common.api.files import StatesSerializer, TextFileSerializer, UploadedFileSerializer
 from engine.analysis.trends import Growth, Variety
 from patterns import downloads, limits
 from patterns.api import examples
-from patterns.models import Category, Kind, SavedPattern, Viewer, Visibility
+from patterns.models import Category, Kind, Like, SavedPattern, Viewer, Visibility
 
 
 class TextField(serializers.CharField):
     """Takes any text, and keeps what can be shown: a line break or a NUL in a name becomes a space."""
 
     def __init__(self, max_length: int, *, multiline: bool = False, **options: Any) -> None:
-        super().__init__(max_length=max_length, required=False, allow_blank=True, **options)
+        super().__init__(max_length=max_length, **{"required": False, "allow_blank": True, **options})
         self.tidy = text.paragraphs if multiline else text.one_line
 
     def to_internal_value(self, data: Any) -> str:
-        return self.tidy(super().to_internal_value(data))
+        tidied = self.tidy(super().to_internal_value(data))
+        if not tidied and not self.allow_blank:
+            self.fail("blank")
+        return tidied
 
 
 class TagsField(serializers.ListField):
@@ -46,15 +51,21 @@ class PatternFieldsSerializer(serializers.Serializer[Any]):
     )
 
 
-class UploadFieldsSerializer(StatesSerializer, PatternFieldsSerializer):
+class NewFieldsSerializer(PatternFieldsSerializer):
+    parent = serializers.SlugField(  # type: ignore[assignment]
+        required=False, allow_blank=True, allow_null=True, help_text="The pattern that this is a later version of."
+    )
+
+
+class UploadFieldsSerializer(StatesSerializer, NewFieldsSerializer):
     pass
 
 
-class NewPatternSerializer(TextFileSerializer, PatternFieldsSerializer):
+class NewPatternSerializer(TextFileSerializer, NewFieldsSerializer):
     pass
 
 
-class PatternUploadSerializer(UploadedFileSerializer, PatternFieldsSerializer):
+class PatternUploadSerializer(UploadedFileSerializer, NewFieldsSerializer):
     pass
 
 
@@ -152,8 +163,8 @@ class ParentSerializer(serializers.Serializer[Any]):
     owner = PatternOwnerSerializer(allow_null=True)
 
 
-def owner_of(pattern: SavedPattern) -> dict[str, Any] | None:
-    owner = pattern.owner
+def owner_of(owned: Any) -> dict[str, Any] | None:
+    owner = owned.owner
     return {"name": str(owner), "username": None if owner.is_guest else owner.username} if owner else None
 
 
@@ -162,6 +173,13 @@ def credit_of(pattern: SavedPattern, viewer: Viewer) -> dict[str, Any] | None:
         return None
     slug = parent.slug if pattern.linked_parent(viewer) else None
     return {"slug": slug, "name": parent.name, "owner": owner_of(parent)}
+
+
+def context_for(request: Request, patterns: Sequence[SavedPattern]) -> dict[str, Any]:
+    """What PatternSerializer needs, to show these."""
+    person = request.user.pk
+    likes = Like.objects.filter(person=person, pattern__in=patterns).values_list("pattern", flat=True) if person else ()
+    return {"viewer": request.user, "origin": request.build_absolute_uri("/")[:-1], "liked": set(likes)}
 
 
 AS_STORED = (
@@ -222,7 +240,7 @@ class PatternSerializer(serializers.Serializer[Any]):
 
 @extend_schema_serializer(examples=[examples.DETAILS])
 class PatternDetailSerializer(PatternSerializer):
-    parent = ParentSerializer(allow_null=True, help_text="What it was forked from.")
+    parent = ParentSerializer(allow_null=True, help_text="What it was forked or changed from.")
     grid = GridSerializer(allow_null=True, help_text="The finite grid that its file names.")
     identity = IdentitySerializer(allow_null=True, help_text="The whole analysis, once there is one.")
     rle = serializers.CharField(allow_null=True, help_text="Null for a large pattern: download /p/{slug}.rle.")
@@ -238,6 +256,11 @@ class PatternDetailSerializer(PatternSerializer):
             "identity": IdentitySerializer(pattern.identity).data if pattern.identity else None,
             **downloads.playable(pattern, self.context["asker"]),
         }
+
+
+class VersionsSerializer(serializers.Serializer[Any]):
+    earlier = PatternSerializer(many=True, help_text="Its parent, that one's parent and so on, oldest first.")
+    later = PatternSerializer(many=True, help_text="What was made from it, and from those, oldest first.")
 
 
 class SearchQuerySerializer(StatesSerializer):

@@ -14,4 +14,9 @@ class Migration(migrations.Migration):
             name="submitted",
             field=models.DateTimeField(blank=True, null=True),
         ),
+        migrations.AlterField(
+            model_name="savedpattern",
+            name="hidden",
+            field=models.BooleanField(default=False, help_text="Only its owner and staff can open what is hidden."),
+        ),
     ]

@@ -73,6 +73,7 @@ GET    /api/v1/patterns/$public/                  200   200   200   200   200
 GET    /api/v1/patterns/$private/                 404   404   404   404   200
 GET    /api/v1/patterns/$public/duplicates/       200   200   200   200   200
 GET    /api/v1/patterns/$private/duplicates/      404   404   404   404   200
+GET    /api/v1/patterns/$private/versions/        404   404   404   404   200
 GET    /api/v1/patterns/$private/population/      404   404   404   404   200
 GET    /api/v1/patterns/$private/source/          404   404   404   404   200
 POST   /api/v1/patterns/$public/fork/             401   201   201   201   201   {}
@@ -87,6 +88,21 @@ PATCH  /api/v1/patterns/$public/                  401   403   403   403   200   
 PATCH  /api/v1/patterns/$private/                 401   404   404   404   200   {"description": "Mine"}
 POST   /api/v1/rooms/                             401   404   404   404   201   {"pattern": "$private"}
 POST   /api/v1/rooms/$room/commands/              401   404   403   404   200   {"type":"stamp","pattern":"$private"}
+POST   /api/v1/patterns/?parent=$private          401   400   400   400   201   {"source": "2o$2o!"}
+
+GET    /api/v1/collections/                       200   200   200   200   200
+POST   /api/v1/collections/                       401   201   201   201   201   {"name": "A"}
+GET    /api/v1/collections/$open/                 200   200   200   200   200
+GET    /api/v1/collections/$closed/               404   404   404   404   200
+GET    /api/v1/collections/$open/zip/             200   200   200   200   200
+GET    /api/v1/collections/$closed/zip/           404   404   404   404   200
+PATCH  /api/v1/collections/$open/                 401   403   403   403   200   {"name": "Ours"}
+PATCH  /api/v1/collections/$closed/               401   404   404   404   200   {}
+PUT    /api/v1/collections/$open/patterns/glider/ 401   403   403   403   200   {}
+DELETE /api/v1/collections/$open/patterns/glider/ 401   403   403   403   200
+DELETE /api/v1/collections/$open/                 401   403   403   403   204
+DELETE /api/v1/collections/$closed/               401   404   404   404   204
+
 DELETE /api/v1/patterns/$public/                  401   403   403   403   204
 DELETE /api/v1/patterns/$private/                 401   404   404   404   204
 
@@ -205,7 +221,7 @@ CARRIED_OUT = {"ack", "nothing_to_undo", "nothing_to_redo", "generations_ran"}  
 FOR_A_MATCH = ("turn", "resign")  # whose referee decides who may
 MADE_UP = dict.fromkeys(("room", "public", "private", "token", "snapshot", "viewer", "editor"), "1")
 MADE_UP |= {"match": "1", "challenge": "1", "attempt": "1", "goal": '{"type": "dies", "within": 1}'}
-MADE_UP |= {"search": "1", "secret": "1"}
+MADE_UP |= {"search": "1", "secret": "1", "open": "1", "closed": "1"}
 MADE_UP["job"] = "00000000-0000-0000-0000-000000000000"
 
 
@@ -274,6 +290,9 @@ def furnish_all(people):
     for name, visibility in {"search": "public", "secret": "private"}.items():
         names[name] = owner.make("searches/", soups=1, seed=f"{visibility}-ship", visibility=visibility)["id"]
         owner.ask("DELETE", f"/api/v1/searches/{names[name]}/")  # so that the owner may start another
+    for name, visibility in {"open": "public", "closed": "private"}.items():
+        fields = {"name": f"{visibility}-ships", "visibility": visibility, "patterns": [{"slug": names["private"]}]}
+        names[name] = owner.make("collections/", **fields)["slug"]
     names["job"] = owner.make("render/", source=GLIDER, width=64, wait=False)["id"]
     eventually(lambda: owner.get(f"/api/v1/jobs/{names['job']}/").json()["state"] == "done", 120)
     names["match"] = owner.make("matches/", clock=600)["slug"]

@@ -1,0 +1,1 @@
+"""Named, ordered lists of anybody's patterns, each behind one link."""
