@@ -136,7 +136,7 @@ class AsyncClient:
         return msgspec.convert(found, GridIdentity if "on_grid" in found else Identity)
 
     async def render(
-        self, pattern: Source, kind: Literal["png", "gif", "svg"] = "png", width: int | None = None, **options: Any
+        self, /, pattern: Source, kind: Literal["png", "gif", "svg"] = "png", width: int | None = None, **options: Any
     ) -> bytes:
         """With any of `theme`, `frame`, `grid_lines`, `cell`, `margin`, `generation`, `until`, `step` and `columns`."""
         return bytes(await self._compute("render/", pattern, kind=kind, width=width, **options))

@@ -18,3 +18,7 @@ def test_the_manuals_example_runs():
 
 def test_the_example_of_a_soup_search_runs():
     assert run_example("soups.md")["census"]["soups"] == 1000
+
+
+def test_the_example_of_a_worksheet_runs():
+    assert run_example("figures.md")["worksheet"].count(b"<text") == 6
