@@ -22,6 +22,7 @@ urlpatterns = [
     path("", include(play.urls.pages)),
     path("open", TemplateView.as_view(template_name="open.html")),
     path("", include("patterns.pages.urls")),
+    path("", include("patterns.collections.pages")),
     path("", include("patterns.searches.pages")),
     path("", include("lifeserver.accounts.urls")),
     path("", include("lifeserver.pages")),

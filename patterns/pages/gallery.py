@@ -32,15 +32,15 @@ KINDS = {
 }
 
 
-def page_of(request: HttpRequest, patterns: QuerySet[SavedPattern]) -> dict[str, Any]:
-    """The context for gallery/cards.html."""
+def page_of(request: HttpRequest, shown: QuerySet[Any], name: str = "patterns") -> dict[str, Any]:
+    """The context for a list of cards, such as gallery/cards.html."""
     paging = KeysetPagination()
     paging.page_size = CARDS_A_PAGE
     try:
-        rows = paging.paginate_queryset(patterns.select_related("owner"), Request(request))
+        rows = paging.paginate_queryset(shown.select_related("owner"), Request(request))
     except Refusal:
         raise Http404 from None
-    return {"patterns": rows, "previous": paging.get_previous_link(), "next": paging.get_next_link()}
+    return {name: rows, "previous": paging.get_previous_link(), "next": paging.get_next_link()}
 
 
 class Choice(NamedTuple):

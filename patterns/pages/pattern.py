@@ -1,6 +1,7 @@
-"""One pattern's page, and the bare player that other sites may frame."""
+"""One pattern's page, the page that uploads one, and the bare player that other sites may frame."""
 
 from django.contrib.auth.models import AnonymousUser
+from django.core.validators import slug_re
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
@@ -13,8 +14,7 @@ from engine.analysis.names import counted
 from engine.formats import FORMATS
 from patterns import downloads, limits, parts
 from patterns.models import Kind, SavedPattern
-
-FORKS_SHOWN = 4
+from patterns.versions import versions_of
 
 
 def on_plane(pattern: SavedPattern) -> str:
@@ -48,7 +48,7 @@ def pattern(request: HttpRequest, slug: str) -> HttpResponse:
         "is_liked": person.is_authenticated and shown.likes.filter(person=person).exists(),
         "parent": shown.credited_parent(person),
         "linked_parent": shown.linked_parent(person),
-        "forks": SavedPattern.objects.listed().filter(parent=shown).select_related("owner")[:FORKS_SHOWN],
+        "versions": versions_of(shown, person),
         "address": public_address(request, shown.get_absolute_url()),
         "picture": public_address(request, shown.thumbnail_url),
         "snippet": embed_snippet(request, shown.get_absolute_url(), shown.name),
@@ -57,6 +57,14 @@ def pattern(request: HttpRequest, slug: str) -> HttpResponse:
         "limits": limits,
     }
     return render(request, "gallery/pattern.html", context)
+
+
+@require_safe
+def upload(request: HttpRequest) -> HttpResponse:
+    slug = request.GET.get("parent", "")
+    visible = SavedPattern.objects.visible_to(request.user)
+    parent = visible.filter(slug=slug).first() if slug_re.fullmatch(slug) else None
+    return render(request, "gallery/upload.html", {"limits": limits, "parent": parent})
 
 
 @require_safe

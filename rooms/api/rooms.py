@@ -50,7 +50,7 @@ class RoomListView(RoomsView):
         """List the public rooms that someone is watching, or your own."""
         own = Member.objects.filter(user=request.user.pk)
         rooms = self.mine(own) if validated_query(ListQuerySerializer, request)["mine"] else self.live(own)
-        rooms = rooms.select_related("owner").prefetch_related(Prefetch("members", own, "own_memberships"))
+        rooms = rooms.select_related("owner", "origin").prefetch_related(Prefetch("members", own, "own_memberships"))
         return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rooms), many=True).data)
 
     def mine(self, own: QuerySet[Member]) -> QuerySet[Room]:
@@ -81,7 +81,7 @@ class RoomListView(RoomsView):
         board = boards.new_board(saved.source if saved else None, all_states, asker=asker_of(request), **shape)
         fields["referee"] = Budget(**budget) if (budget := fields.pop("budget", None)) else None
         name = fields.pop("name", "") or (saved.name if saved else "")
-        return created(request, boards.create_room(request.user, board, name=name, **fields))
+        return created(request, boards.create_room(request.user, board, name=name, origin=saved, **fields))
 
 
 class RoomView(OneRoomView):
@@ -116,7 +116,8 @@ class ForkView(OneRoomView):
     def post(self, request: Request, slug: str) -> Response:
         """Make a room of your own from this board as it is now."""
         name = validated(ForkSerializer, request.data).get("name") or f"Copy of {self.room.name}"
-        return created(request, boards.create_room(request.user, boards.copy_board(self.room), name=name))
+        board, origin = boards.copy_board(self.room), self.room.origin_for(request.user)
+        return created(request, boards.create_room(request.user, board, name=name, origin=origin))
 
 
 class JoinView(RoomsView):

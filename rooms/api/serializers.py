@@ -32,6 +32,11 @@ class PersonSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(source="*")
 
 
+class OriginSerializer(serializers.Serializer[Any]):
+    slug = serializers.CharField()
+    name = serializers.CharField()
+
+
 class RoomSerializer(serializers.ModelSerializer[Room]):
     """Needs the asker's `access` in its context, or else their `own_memberships` on each room."""
 
@@ -58,6 +63,7 @@ class RoomSerializer(serializers.ModelSerializer[Room]):
     running = serializers.BooleanField(source="summary.running", read_only=True)
     viewers = serializers.IntegerField(read_only=True)
     thumbnail = serializers.SerializerMethodField()
+    origin = serializers.SerializerMethodField(help_text="The pattern that it was opened from, if you may know it.")
     active = serializers.DateTimeField(source="leased_until", read_only=True, help_text="When it was last awake.")
 
     class Meta:
@@ -65,7 +71,7 @@ class RoomSerializer(serializers.ModelSerializer[Room]):
         fields = (
             *("slug", "url", "name", "owner", "visibility", "default_role", "reserved", "locked", "role"),
             *("rule", "topology", "width", "height", "generation", "population", "running", "viewers"),
-            *("thumbnail", "created", "active", "drawing", "stay", "colours"),
+            *("thumbnail", "created", "active", "drawing", "stay", "colours", "origin"),
         )
         read_only_fields = ("slug",)
 
@@ -74,6 +80,11 @@ class RoomSerializer(serializers.ModelSerializer[Room]):
 
     def get_thumbnail(self, room: Room) -> str:
         return f"{self.get_url(room)}.png"
+
+    @extend_schema_field(OriginSerializer(allow_null=True))
+    def get_origin(self, room: Room) -> dict[str, str] | None:
+        origin = room.origin_for(self.context["request"].user)
+        return OriginSerializer(origin).data if origin else None
 
     @extend_schema_field(serializers.ChoiceField(Role.choices))
     def get_role(self, room: Room) -> str:

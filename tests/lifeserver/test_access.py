@@ -90,6 +90,11 @@ POST   /api/v1/rooms/                             401   404   404   404   201   
 POST   /api/v1/rooms/$room/commands/              401   404   403   404   200   {"type":"stamp","pattern":"$private"}
 POST   /api/v1/patterns/?parent=$private          401   400   400   400   201   {"source": "2o$2o!"}
 
+GET    /collections                               200   200   200   200   200
+GET    /collections/mine                          200   200   200   200   200
+GET    /collections/$open                         200   200   200   200   200
+GET    /collections/$closed                       404   404   404   404   200
+GET    /gallery/upload?parent=$private            200   200   200   200   200
 GET    /api/v1/collections/                       200   200   200   200   200
 POST   /api/v1/collections/                       401   201   201   201   201   {"name": "A"}
 GET    /api/v1/collections/$open/                 200   200   200   200   200

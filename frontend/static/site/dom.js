@@ -1,5 +1,6 @@
 /** The small things that the server-rendered pages have in common. */
 
+import { request } from "../shared/api.js";
 import { copyText } from "../shared/clipboard.js";
 import { attempt } from "../shared/toasts.js";
 
@@ -14,6 +15,13 @@ export function find(selector, type, root = document) {
   const element = root.querySelector(selector);
   if (!(element instanceof type)) throw new TypeError(`No ${type.name} matches ${selector}`);
   return element;
+}
+
+/** Replace parts of the page by what the server makes of them now. @param {string[]} selectors */
+export async function refresh(...selectors) {
+  const text = await (await request("GET", location.href)).text();
+  const page = new DOMParser().parseFromString(text, "text/html");
+  for (const selector of selectors) find(selector, HTMLElement).replaceWith(find(selector, HTMLElement, page));
 }
 
 /** @param {unknown} error */

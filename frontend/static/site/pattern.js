@@ -6,7 +6,7 @@ import { plotPopulation } from "../shared/graph.js";
 import { SeriesForm } from "../shared/series.js";
 import { toast } from "../shared/toasts.js";
 import { html } from "../shared/ui.js";
-import { copy, find, onPress, onSubmit, reasonOf } from "./dom.js";
+import { copy, find, onPress, onSubmit, reasonOf, refresh } from "./dom.js";
 import { Duplicates } from "./duplicates.js";
 import { aboutOf } from "./fields.js";
 import { fetchRle, mountPlayer, slug } from "./pattern-player.js";
@@ -54,9 +54,7 @@ onSubmit(document.querySelector("#report-form"), async (fields) => {
 async function awaitAnalysis() {
   for (let pause = 300; document.querySelector("#facts[data-pending]"); pause = Math.min(pause * 1.5, 15_000)) {
     await new Promise((resolve) => setTimeout(resolve, pause));
-    if (!(await api("GET", path)).kind) continue;
-    const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
-    find("#facts", HTMLElement).replaceWith(find("#facts", HTMLElement, page));
+    if ((await api("GET", path)).kind) await refresh("#facts");
   }
 }
 

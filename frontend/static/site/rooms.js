@@ -20,10 +20,10 @@ import { html, Icon } from "../shared/ui.js";
 const REFRESH_MILLISECONDS = 15_000;
 const FIRST_ROOMS = 4;
 
-/** @param {object} settings as `POST rooms/` takes them */
-export async function openNewRoom(settings) {
+/** @param {object} settings as `POST rooms/` takes them @param {string} query for the room's page */
+export async function openNewRoom(settings, query = "") {
   await ensurePerson();
-  location.assign(`/r/${(await api("POST", "rooms/", { body: settings })).slug}`);
+  location.assign(`/r/${(await api("POST", "rooms/", { body: settings })).slug}${query}`);
 }
 
 /** @param {{room: ListedRoom}} props */

@@ -140,7 +140,7 @@ onSubmit(form, async (fields) => {
   const body = new FormData();
   body.set("file", source instanceof File ? source : new Blob([source]));
   // What is left empty is taken from the file's own comments.
-  for (const [name, value] of Object.entries(aboutOf(fields))) {
+  for (const [name, value] of Object.entries({ ...aboutOf(fields), parent: String(fields.get("parent") ?? "") })) {
     for (const item of [value].flat().filter(Boolean)) body.append(name, item);
   }
   if (!isRead) await read(source);

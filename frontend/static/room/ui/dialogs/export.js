@@ -4,10 +4,10 @@
 /** @import { Draw } from "../../../shared/picture-maker.js" */
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { ApiError, api } from "../../../shared/api.js";
+import { ApiError } from "../../../shared/api.js";
 import { copyText } from "../../../shared/clipboard.js";
 import { fileFrom } from "../../../shared/files.js";
-import { submitting, useLoaded, useWork, WorkError } from "../../../shared/forms.js";
+import { useLoaded, useWork, WorkError } from "../../../shared/forms.js";
 import { PictureMaker } from "../../../shared/picture-maker.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { selection } from "../../editing/state.js";
@@ -16,6 +16,7 @@ import { linkCarrying } from "../../exchange/fragment.js";
 import { colouredRule, rule } from "../../replica/client.js";
 import { address, edges } from "../../session/state.js";
 import { CopyField } from "../controls.js";
+import { SaveForm } from "./save.js";
 
 const LONGEST_SHOWN = 20_000;
 const LONGEST_TO_CARRY = 400_000;
@@ -81,7 +82,7 @@ function Exports({ format, text, link, box }) {
         ? html`<${CopyField} label="Self-contained link" value=${link} hint="The pattern travels in the address, and nothing is saved." />`
         : html`<p class="hint">This is too large to travel in an address. Save it to get a short link.</p>`
     }
-    <${SaveForm} text=${text} />`;
+    <${SaveForm} text=${text} isWholeBoard=${!box} />`;
 }
 
 /** @param {{format: string, text: string, box: Box | null}} props */
@@ -93,33 +94,4 @@ function Pictures({ format, text, box }) {
   const draw = async (kind, query, signal) =>
     fileFrom("POST", "render/", { body: await file, query: { kind, ...query, wait: !signal }, signal });
   return html`<${PictureMaker} draw=${draw} save=${download} hasBoard=${!box && Boolean(edges.value)} isFolded />`;
-}
-
-/** @param {{text: string, name?: string}} props */
-export function SaveForm({ text, name = "" }) {
-  const work = useWork();
-  const slug = useSignal("");
-  /** @param {Record<string, string>} fields */
-  const save = (fields) =>
-    work.run(async () => {
-      if (/^x = 0, y = 0\b/m.test(text)) throw new Error("There are no live cells to save.");
-      const query = { name: fields.name.trim() || null, visibility: fields.visibility };
-      slug.value = (await api("POST", "patterns/", { body: text, query })).slug;
-    });
-  if (slug.value) {
-    const hint = html`Saved to the library. <a href="/p/${slug.value}" target="_blank">Open its page</a>`;
-    return html`<${CopyField} label="Short link" value=${new URL(`/p/${slug.value}`, address).href} hint=${hint} />`;
-  }
-  return html`
-    <form class="field" onSubmit=${submitting(save)}>
-      <label for="save-name">Save to the library, for a short link</label>
-      <div class="joined">
-        <input id="save-name" name="name" maxlength="120" placeholder="Name" defaultValue=${name} />
-        <select name="visibility" aria-label="Who can see it">
-          <option value="unlisted">Unlisted</option><option value="public">Public</option><option value="private">Private</option>
-        </select>
-        <button class="button primary" disabled=${work.busy}>Save</button>
-      </div>
-      <${WorkError} work=${work} />
-    </form>`;
 }

@@ -6,7 +6,8 @@ import { html, Icon } from "../../../shared/ui.js";
 import { selection } from "../../editing/state.js";
 import { showUses } from "../../finding/uses.js";
 import { grouped } from "../controls.js";
-import { capture, SaveForm } from "./export.js";
+import { capture } from "./export.js";
+import { SaveForm } from "./save.js";
 
 /** @typedef {{name: string | null, apgcode: string, count: number}} Tally */
 
