@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar
 
 from django.db import connection
 
@@ -34,6 +34,12 @@ def large_write(size: int) -> Iterator[None]:
         started = time.monotonic()
         yield
         time.sleep(min(time.monotonic() - started, SQLITE_LOOKS_EVERY))
+
+
+def unpooled_connection() -> Any:
+    """To PostgreSQL, for an advisory lock, which closing it frees. Unlike the pool, it says why it cannot be made."""
+    with connection.wrap_database_errors:
+        return connection.Database.connect(**connection.get_connection_params(), autocommit=True)  # type: ignore[attr-defined]
 
 
 class DatabaseThreads:

@@ -115,15 +115,15 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS: dict[str, Any] = {
-    # The other Redis layer times out when idle, drops messages silently and closes every socket when Redis restarts.
-    "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+    # Built on pub/sub: the other Redis layer times out when idle, and closes every socket when Redis restarts.
+    "default": {"BACKEND": "common.channel_layer.PipelinedLayer", "CONFIG": {"url": REDIS_URL}}
     if REDIS_URL
     else {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000, "group_expiry": 2**30}}
 }
 
 # Seconds that a room stays in a worker's memory after its last viewer or request, and how many one worker hosts.
 ROOM_IDLE_SECONDS = env.float("LIFESERVER_ROOM_IDLE_SECONDS", 60)
-ROOMS_PER_WORKER = env.int("LIFESERVER_ROOMS_PER_WORKER", 500)
+ROOMS_PER_WORKER = env.int("LIFESERVER_ROOMS_PER_WORKER", 1200)
 PLANE_BYTES_PER_WORKER = env.int("LIFESERVER_PLANE_MIB_PER_WORKER", 4096) * 2**20
 
 # People

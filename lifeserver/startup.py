@@ -17,6 +17,7 @@ from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 from numba.core import event
 
+from common.database import unpooled_connection
 from engine.warm import warm_up
 from patterns.presets import load_presets
 from play.challenges.making import load_course
@@ -76,10 +77,7 @@ def prepare_database() -> None:
 @contextmanager
 def _turn_at_database() -> Iterator[None]:
     if connection.vendor == "postgresql":
-        # A connection from outside the pool: closing it frees the lock, and it says why if it cannot be made.
-        with connection.wrap_database_errors:
-            holder = connection.Database.connect(**connection.get_connection_params(), autocommit=True)  # type: ignore[attr-defined]
-        with holder:
+        with unpooled_connection() as holder:
             holder.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
             yield
     else:

@@ -22,6 +22,7 @@ from rooms.hosting.worker import worker
 logger = logging.getLogger(__name__)
 
 RESUME_SECONDS = 600
+MOST_TASKS = 1000
 
 
 @contextmanager
@@ -68,9 +69,8 @@ def beside_web() -> AbstractAsyncContextManager[None]:
 
 async def take_tasks(until: asyncio.Event) -> None:
     """Run what Redis queues. Tasks still running at the end are not waited for: `working` stops them."""
-    # Twice the rooms, so that a full worker still takes requests, and drops them for another to get the next.
+    # A full worker still takes requests for rooms, and drops them for another to get the next.
     receivers = (
-        Receiver(RedisBroker(queue), max_async_tasks=2 * settings.ROOMS_PER_WORKER, wait_tasks_timeout=0)
-        for queue in ("rooms", "jobs")
+        Receiver(RedisBroker(queue), max_async_tasks=MOST_TASKS, wait_tasks_timeout=0) for queue in ("rooms", "jobs")
     )
     await asyncio.gather(*(receiver.listen(until) for receiver in receivers))

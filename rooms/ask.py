@@ -15,7 +15,7 @@ from taskiq.exceptions import SendTaskError
 from common.errors import Refusal
 from rooms import bus
 from rooms.messages import Question, Replies, Reply, Request, ToAsker, Working
-from rooms.tasks import host_room
+from rooms.tasks import host_rooms
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +27,7 @@ FIRST_RESEND_SECONDS, RESEND_SECONDS = 0.03, 0.5
 RESEND_BYTES_PER_SECOND = 16 * 2**20
 WAKE_SECONDS = 0.4
 AWAKE_SECONDS = 5.0
+WOKEN_TOGETHER = 25  # rooms in one task: enough to share its cost, and few enough to spread over the workers
 
 
 class Unreachable(Exception):
@@ -41,6 +42,7 @@ class RoomClient:
         self.waiting: dict[str, asyncio.Queue[Reply | Working]] = {}
         self.answered_lately: set[int] = set()
         self.woken_lately: set[int] = set()
+        self.to_wake: list[int] = []
         self.subscription = bus.Subscription[ToAsker](self.group, ToAsker, self._receive)
 
     def _receive(self, message: ToAsker) -> None:
@@ -86,8 +88,20 @@ class RoomClient:
 
     def wake(self, room_id: int) -> None:
         """Queue a host for the room. The lease makes a needless one harmless."""
-        if _note(self.woken_lately, room_id, WAKE_SECONDS):
-            bus.spawn(_queue_host(room_id))
+        if _note(self.woken_lately, room_id, WAKE_SECONDS) and room_id not in self.to_wake:
+            self.to_wake.append(room_id)
+            if len(self.to_wake) == 1:
+                bus.spawn(self._queue_hosts())
+
+    async def _queue_hosts(self) -> None:
+        """Rooms that are wanted while a task is being sent share the next one."""
+        while room_ids := self.to_wake[:WOKEN_TOGETHER]:
+            try:
+                await host_rooms.kiq(room_ids, time.time())
+            except SendTaskError as error:
+                logger.debug("Could not queue hosts for rooms %s: %s", room_ids, error.__cause__)
+            finally:
+                del self.to_wake[: len(room_ids)]
 
 
 def _note(recent: set[int], room_id: int, seconds: float) -> bool:
@@ -97,13 +111,6 @@ def _note(recent: set[int], room_id: int, seconds: float) -> bool:
     recent.add(room_id)
     asyncio.get_running_loop().call_later(seconds, recent.discard, room_id)
     return True
-
-
-async def _queue_host(room_id: int) -> None:
-    try:
-        await host_room.kiq(room_id, time.time())
-    except SendTaskError as error:
-        logger.debug("Could not queue a host for room %s: %s", room_id, error.__cause__)
 
 
 @cache

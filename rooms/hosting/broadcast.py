@@ -63,10 +63,10 @@ class Broadcast:
         self.framed_at = self.sent_at = now
         await bus.publish(self.group, StepFrame(position, board.generation, text, activity))
 
-    async def pulse(self) -> None:
+    def pulse(self) -> None:
         """Show that the host lives, and which frame was the last, in case that was lost."""
         now = time.monotonic()
         self.hubs = {hub: seen for hub, seen in self.hubs.items() if now - seen[1] < WATCH_SECONDS}
         if self.viewers and now - self.sent_at >= PULSE_SECONDS:
             self.sent_at = now
-            await bus.publish(self.group, Pulse(self.position))
+            bus.spawn(bus.publish(self.group, Pulse(self.position)))

@@ -120,7 +120,7 @@ class Host:
             del self.askers[reply.id]
 
     async def _take_over(self) -> None:
-        history, receipts = await self.resources.database.run(journal.load, self.room_id)
+        history, receipts = await self.resources.chores.run(journal.load, self.room_id)
         self.room = room = await self.resources.compute(RoomMachine, history, receipts, np.random.default_rng())
         self.crash_watch = CrashWatch(self.lease.attempts, receipts, follows_crash=self.lease.follows_crash)
         if compiling := self.resources.rules.pending(room.board.rule, room.board.space):
@@ -227,4 +227,4 @@ class Host:
         if version != self.room.version and time.monotonic() - drawn_at >= at_most_every:
             self.pictured = (time.monotonic(), self.room.version)
             png = await self.resources.compute(reports.thumbnail, self.room.board)
-            await self.resources.database.run(journal.save_thumbnail, self.room_id, self.lease.epoch, png)
+            await self.resources.chores.run(journal.save_thumbnail, self.room_id, self.lease.epoch, png)

@@ -16,6 +16,7 @@ T = TypeVar("T")
 class Resources:
     def __init__(self) -> None:
         self.database = DatabaseThreads("journal", 3)
+        self.chores = DatabaseThreads("chores", 2)  # so that no commit waits while a thousand rooms load
         self.rules = RuleLoader()
         self.running: set[int] = set()
         self.saturated: set[int] = set()  # rooms that could use more time than they get

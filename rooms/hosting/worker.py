@@ -9,17 +9,20 @@ from contextlib import asynccontextmanager, suppress
 
 from django.conf import settings
 from django.db import Error as DatabaseError
+from django.db import connection
 
 from common.database import DatabaseThreads
 from rooms import bus, metrics
 from rooms.hosting import leases
 from rooms.hosting.host import Host
+from rooms.hosting.peers import Peers
 from rooms.hosting.resources import Resources
 from rooms.messages import HostLeft, Summary
 
 logger = logging.getLogger(__name__)
 
 RENEW_SECONDS = 0.75
+PEERS_SECONDS = 0.2
 SHUTDOWN_SECONDS = 6.0
 
 
@@ -32,17 +35,28 @@ class Worker:
         self.resources = Resources()
         self._lease_thread = DatabaseThreads("leases", 1)  # of its own, so that no big board delays a renewal
 
-    async def host(self, room_id: int) -> None:
-        if not self.is_open or room_id in self.claimed or len(self.claimed) >= settings.ROOMS_PER_WORKER:
+    async def host(self, room_ids: list[int]) -> None:
+        """Begin to host those of the rooms that nobody does, as far as there is space for them."""
+        space = max(0, settings.ROOMS_PER_WORKER - len(self.claimed)) if self.is_open else 0
+        if not (wanted := set([room_id for room_id in room_ids if room_id not in self.claimed][:space])):
             return
-        self.claimed.add(room_id)
+        self.claimed |= wanted
         try:
-            if lease := await self.resources.database.run(leases.acquire, room_id, self.name):
-                await self._run(Host(lease, self.resources))
+            for lease in await self._lease_thread.run(leases.acquire, wanted, self.name):
+                wanted.remove(lease.room_id)
+                bus.spawn(self._hold(lease))
         except DatabaseError as error:
-            logger.warning("Room %s cannot reach the database: %s", room_id, error)
+            logger.warning("Could not take rooms: %s", error)
         finally:
-            self.claimed.discard(room_id)
+            self.claimed -= wanted
+
+    async def _hold(self, lease: leases.Lease) -> None:
+        try:
+            await self._run(Host(lease, self.resources))
+        except DatabaseError as error:
+            logger.warning("Room %s cannot reach the database: %s", lease.room_id, error)
+        finally:
+            self.claimed.discard(lease.room_id)
 
     async def _run(self, host: Host) -> None:
         room_id = host.room_id
@@ -59,14 +73,16 @@ class Worker:
             return
         finally:
             del self.hosts[room_id]
-        await self.resources.database.run(leases.release, host.lease)
+        await self.resources.chores.run(leases.release, host.lease)
         await bus.publish(bus.hubs_group(room_id), HostLeft())
         logger.info("Released room %s", room_id)
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[None]:
         """Keep leases while inside; on leaving, have every room checkpoint and let go."""
-        keeper = bus.spawn(self._keep_leases())
+        duties = [bus.spawn(self._keep_leases())]
+        if connection.vendor == "postgresql":
+            duties.append(bus.spawn(self._watch_peers()))
         try:
             yield
         finally:
@@ -77,7 +93,34 @@ class Worker:
                         for host in self.hosts.values():
                             host.stop()
                         await asyncio.sleep(0.02)
-            keeper.cancel()
+            for duty in duties:
+                duty.cancel()
+
+    async def _watch_peers(self) -> None:
+        peers, thread = Peers(self.name), DatabaseThreads("peers", 1)
+        try:
+            while True:
+                had_lock = bool(peers.connection)
+                try:
+                    for name in await thread.run(peers.newly_dead):
+                        bus.spawn(self._free_rooms_of(name))
+                except DatabaseError as error:
+                    logger.warning("Could not look for other workers: %s", error)
+                    if had_lock:
+                        # The others may take this one for dead, so its hosts keep still until the next renewal.
+                        for host in self.hosts.values():
+                            host.lease.until = 0
+                        continue
+                await asyncio.sleep(PEERS_SECONDS)
+        finally:
+            thread.executor.submit(peers.close)
+
+    async def _free_rooms_of(self, name: str) -> None:
+        """Those who watch them then wake them, as after any handover."""
+        with suppress(DatabaseError):  # the leases run out by themselves
+            if room_ids := await self._lease_thread.run(leases.revoke, name):
+                logger.warning("A worker has died, leaving %s rooms", len(room_ids))
+                await asyncio.gather(*(bus.publish(bus.hubs_group(room_id), HostLeft()) for room_id in room_ids))
 
     async def _keep_leases(self) -> None:
         saved: dict[Host, Summary] = {}
@@ -99,7 +142,7 @@ class Worker:
                     if not host.lease.is_held:
                         host.woken.set()
                     host.lease.until = asked_at + leases.LEASE_SECONDS
-                    bus.spawn(host.broadcast.pulse())
+                    host.broadcast.pulse()
                 else:
                     host.lease.until = 0
                     host.stop()

@@ -25,12 +25,12 @@ def row(seq, action, **fields):
 
 def take_over(room, holder):
     Room.objects.update(leased_until=timezone.now().replace(year=2000))
-    return leases.acquire(room.pk, holder)
+    return leases.acquire([room.pk], holder)[0]
 
 
 def test_a_lease_is_taken_only_once_it_has_run_out(room):
-    old = leases.acquire(room.pk, "old")
-    assert leases.acquire(room.pk, "new") is None
+    [old] = leases.acquire([room.pk], "old")
+    assert leases.acquire([room.pk], "new") == []
     new = take_over(room, "new")
     assert (new.epoch, old.follows_crash, new.follows_crash) == (old.epoch + 1, False, True)
     assert leases.renew("old", {room.pk}, {room.pk: old.summary}) == set()
