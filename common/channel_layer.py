@@ -1,68 +1,81 @@
 """Channels' Redis layer, with the messages that are sent together written together.
 
-The stock layer waits for Redis after each message, which costs several times what a small room's whole frame does.
+The stock layer waits for Redis after each message, which costs about as much as a small room's whole frame.
 """
 
 import asyncio
 import contextvars
 import logging
-from dataclasses import dataclass, field
+import math
 from typing import Any
 
+import msgspec
 from channels_redis.pubsub import RedisPubSubChannelLayer
 from redis import RedisError
-from redis.asyncio import Redis
+from redis.asyncio import ConnectionPool
 
 logger = logging.getLogger(__name__)
 
+PATIENCE_SECONDS = 10
 
-@dataclass
-class Batch:
-    messages: list[tuple[str, bytes]] = field(default_factory=list)
-    is_over: asyncio.Event = field(default_factory=asyncio.Event)
+Publish = tuple[bytes, str, bytes]
 
 
 class Publisher:
-    """One batch is on its way while the next one fills, so nothing waits for company, and the order is kept."""
+    """One batch is on its way while the next one fills, so no message waits for company, and their order is kept."""
 
     def __init__(self, url: str) -> None:
-        self.batch, self.has_messages = Batch(), asyncio.Event()
-        self.task = asyncio.create_task(self._run(url), context=contextvars.Context())
+        self.pool = ConnectionPool.from_url(url)
+        self.batch: list[Publish] = []
+        self.has_opened, self.has_gone = asyncio.Event(), asyncio.Event()
+        self.task = asyncio.create_task(self._run(), context=contextvars.Context())
 
     async def publish(self, channel: str, data: bytes) -> None:
-        self.batch.messages.append((channel, data))
-        self.has_messages.set()
-        await self.batch.is_over.wait()
+        """Whoever opens a batch waits until it has gone, so that no loop ends with messages unsent."""
+        self.batch.append((b"PUBLISH", channel, data))
+        if len(self.batch) == 1:
+            self.has_opened.set()
+            await self.has_gone.wait()
 
-    async def _run(self, url: str) -> None:
-        async with Redis.from_url(url) as redis:
-            while await self.has_messages.wait():
-                self.has_messages.clear()
-                batch, self.batch = self.batch, Batch()
-                await self._send(redis, batch)
-                del batch  # it may hold a large board
-
-    @staticmethod
-    async def _send(redis: Redis, batch: Batch) -> None:
-        pipeline = redis.pipeline(transaction=False)
-        for channel, data in batch.messages:
-            pipeline.publish(channel, data)
+    async def _run(self) -> None:
         try:
-            await pipeline.execute()
-        except (RedisError, OSError) as error:
-            logger.debug("Lost %s messages: %s", len(batch.messages), error)
+            while await self.has_opened.wait():
+                self.has_opened.clear()
+                has_gone, self.has_gone = self.has_gone, asyncio.Event()
+                try:
+                    await self._send()
+                except (RedisError, OSError) as error:
+                    logger.debug("Lost messages: %r", error)
+                finally:
+                    has_gone.set()
         finally:
-            batch.is_over.set()
+            await self.pool.aclose()
+
+    async def _send(self) -> None:
+        """On a bare connection, since a `Pipeline` costs three times as much for each command."""
+        batch, self.batch = self.batch, []
+        connection = await self.pool.get_connection()
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await connection.send_packed_command(connection.pack_commands(batch))
+                for _ in batch:
+                    await connection.read_response(timeout=math.inf)
+        except RedisError:
+            await connection.disconnect(nowait=True)  # it may have answers left to read
+            raise
+        finally:
+            await self.pool.release(connection)
 
 
 class PipelinedLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
+    serialize, deserialize = staticmethod(msgspec.msgpack.encode), staticmethod(msgspec.msgpack.decode)
+
     def __init__(self, url: str) -> None:
         super().__init__(hosts=[url])
         self.url = url
         self.publishers: dict[asyncio.AbstractEventLoop, Publisher] = {}
 
     async def group_send(self, group: str, message: dict[str, Any]) -> None:
-        """Returns once the message is sent or lost."""
         loop = asyncio.get_running_loop()
         if loop not in self.publishers:  # `async_to_sync` may make a loop for one call, and ends its tasks afterwards
             self.publishers[loop] = Publisher(self.url)

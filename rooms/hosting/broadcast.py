@@ -22,13 +22,10 @@ class Broadcast:
         self.group = bus.hubs_group(room_id)
         self.position = Position(epoch, 0)
         self.hubs: dict[str, tuple[int, float]] = {}
+        self.viewers = 0
         self.framed_at = self.summed_at = self.sent_at = self.commanded_at = 0.0
         self.generation = 0
         self.state: dict[str, object] = {}
-
-    @property
-    def viewers(self) -> int:
-        return sum(viewers for viewers, _ in self.hubs.values())
 
     @property
     def is_idle_crowd(self) -> bool:
@@ -41,6 +38,12 @@ class Broadcast:
 
     def count(self, watching: Watching) -> None:
         self.hubs[watching.hub] = (watching.viewers, time.monotonic())
+        self._recount()
+
+    def _recount(self) -> None:
+        now = time.monotonic()
+        self.hubs = {hub: seen for hub, seen in self.hubs.items() if now - seen[1] < WATCH_SECONDS}
+        self.viewers = sum(viewers for viewers, _ in self.hubs.values())
 
     def begin(self, room: RoomMachine) -> None:
         self.generation, self.state = room.board.generation, frames.state_of(room)
@@ -51,7 +54,6 @@ class Broadcast:
         has_commands = any(entry.author is not None and entry.action != "refusal" for entry in entries)
         if not has_commands and (board.generation, state) == (self.generation, self.state):
             return
-        self.commanded_at = now if has_commands else self.commanded_at
         cells = (board.space.extent or TYPICAL_WINDOW).area * frames.replay_weight(board)
         position, text = self.next_position, None
         if can_replay(board.generation - self.generation, cells, now - self.framed_at):
@@ -61,12 +63,12 @@ class Broadcast:
         activity = frames.text({"type": "activity", "events": events}) if events else None
         self.position, self.generation, self.state = position, board.generation, state
         self.framed_at = self.sent_at = now
+        self.commanded_at = now if has_commands else self.commanded_at
         await bus.publish(self.group, StepFrame(position, board.generation, text, activity))
 
     def pulse(self) -> None:
         """Show that the host lives, and which frame was the last, in case that was lost."""
-        now = time.monotonic()
-        self.hubs = {hub: seen for hub, seen in self.hubs.items() if now - seen[1] < WATCH_SECONDS}
-        if self.viewers and now - self.sent_at >= PULSE_SECONDS:
+        self._recount()
+        if self.viewers and (now := time.monotonic()) - self.sent_at >= PULSE_SECONDS:
             self.sent_at = now
             bus.spawn(bus.publish(self.group, Pulse(self.position)))

@@ -5,6 +5,7 @@ Between turns nothing is uncommitted or unannounced, so whatever is read then ma
 
 import asyncio
 import math
+import random
 import time
 from contextlib import suppress
 
@@ -21,16 +22,23 @@ from rooms.hosting.command_queue import CommandQueue
 from rooms.hosting.crashes import CrashWatch
 from rooms.hosting.journal import Row
 from rooms.hosting.leases import Lease
-from rooms.hosting.pacing import EDIT_INTERVAL, Ticker, tick_interval
+from rooms.hosting.pacing import BUSY_ROOMS, EDIT_INTERVAL, Ticker, tick_interval
 from rooms.hosting.reads import Reads
 from rooms.hosting.referee_task import RefereeTask
 from rooms.hosting.resources import Resources
+from rooms.hosting.thumbnails import Thumbnailer
 from rooms.machine.room import RoomMachine
 from rooms.messages import ApplyCommands, Replies, Reply, ToHost, Watching, Working
 
 CHECKPOINT_SECONDS = 2.0  # of computing, so that no replay takes much longer
+SHARED_CHECKPOINT_SECONDS = 300  # by the clock, after which the worker's running rooms share that allowance
 CATCH_UP_SECONDS = 1.0
-THUMBNAIL_SECONDS = 10
+SUMMARY_SECONDS = 0.25  # for which a running room's summary is good enough
+
+
+def _sharing_time() -> float:
+    """Scattered, so that rooms which woke together do not all checkpoint together."""
+    return time.monotonic() + SHARED_CHECKPOINT_SECONDS * random.uniform(0.5, 1.5)
 
 
 class Host:
@@ -45,13 +53,15 @@ class Host:
         self.reads = Reads(resources, self._reply, self.woken.set)
         self.ticker = Ticker(lease.room_id, resources)
         self.referee_task = RefereeTask(lease.room_id, self._queue_own)
+        self.thumbnailer = Thumbnailer(lease, resources)
         self.askers: dict[str, str] = {}  # where each open request's reply goes
         self.wanted_at = time.monotonic()
         self.is_stopping = False
         self.compiling: asyncio.Future[None] | None = None  # the kernels of the room's rule, if they are not ready
         self.computed = 0.0  # seconds, since the last stored board
         self.least_cache_bytes = 0  # what was left when the cache was last dropped
-        self.pictured = (0.0, "")  # when the thumbnail was drawn, and of which version
+        self.summarised_at = 0.0
+        self.shares_at = _sharing_time()
 
     def stop(self) -> None:
         self.is_stopping = True
@@ -135,38 +145,42 @@ class Host:
     async def _wind_down(self) -> None:
         if self.room.board.generation != self.room.history.last.generation:
             await self._commit([await self._checkpoint()])
-        self.broadcast.hubs.clear()
-        self._follow_room()
-        await self._draw_thumbnail(at_most_every=0)
+        self.broadcast.viewers = 0
+        self._summarise()
+        if not self.is_stopping or self.thumbnailer.is_queue_short:  # a busy worker's handover cannot wait for them
+            await self.thumbnailer.draw(self.room)
 
     def _next_change(self) -> float:
         """When commands or generations are next due."""
         if self.compiling and not self.compiling.done():
             return math.inf
-        framed_at = self.broadcast.framed_at
-        times = [math.inf]
-        if self.commands.batches:
-            times.append(max(self.commands.rests_until, framed_at + EDIT_INTERVAL))
-        if not self.commands.is_mid_batch:
-            interval = tick_interval(len(self.resources.running), is_idle_crowd=self.broadcast.is_idle_crowd)
-            times.append(max(self.ticker.next_due, framed_at + interval))
-        return min(times)
+        framed_at, running = self.broadcast.framed_at, len(self.resources.running)
+        edit_at = max(self.commands.rests_until, framed_at + EDIT_INTERVAL) if self.commands.batches else math.inf
+        if self.commands.is_mid_batch:
+            return edit_at
+        interval = tick_interval(running, is_idle_crowd=self.broadcast.is_idle_crowd)
+        return min(edit_at, max(self.ticker.next_due, framed_at + interval))
 
     async def _wait(self) -> None:
         now = time.monotonic()
         wake_at = min(self._next_change() if self.lease.is_held else math.inf, now + 1)
-        alarm = asyncio.get_running_loop().call_later(wake_at - now, self.woken.set)
-        await self.woken.wait()
-        alarm.cancel()
+        if len(self.resources.running) > BUSY_ROOMS and not self.commands.batches:
+            await self.resources.alarms.wait(self.woken, wake_at)
+        else:
+            alarm = asyncio.get_running_loop().call_later(wake_at - now, self.woken.set)
+            await self.woken.wait()
+            alarm.cancel()
 
     async def _turn(self) -> None:
         if time.monotonic() >= (due_at := self._next_change()):
             await self._change(due_at)
-        await self.reads.start(self.room, self.broadcast.position)
+        if self.reads.waiting:
+            await self.reads.start(self.room, self.broadcast.position)
         self._follow_room()
         self.referee_task.follow(self.room)
         await self._keep_to_share()
-        await self._draw_thumbnail(at_most_every=THUMBNAIL_SECONDS)
+        if self.thumbnailer.is_due(self.room):
+            await self.thumbnailer.draw(self.room)
 
     async def _change(self, due_at: float) -> None:
         room, started, rows = self.room, time.monotonic(), []
@@ -177,10 +191,16 @@ class Host:
         work = await self.commands.carry_out(room, self.crash_watch, self.broadcast.next_position)
         rows += work.rows
         self.computed += time.monotonic() - started
-        if self.computed >= CHECKPOINT_SECONDS or (rows and room.history.needs_checkpoint):
+        if self._is_replay_long() or (rows and room.history.needs_checkpoint):
             rows.append(await self._checkpoint())
         await self._announce(rows, work.events)
-        await self._reply([Reply(request_id, answers) for request_id, answers in work.answers.items()])
+        if work.answers:
+            await self._reply([Reply(request_id, answers) for request_id, answers in work.answers.items()])
+
+    def _is_replay_long(self) -> bool:
+        """A worker that takes over from this one has all its rooms to replay."""
+        sharers = len(self.resources.running) if self.room.running and time.monotonic() > self.shares_at else 1
+        return self.computed * max(1, sharers) >= CHECKPOINT_SECONDS
 
     async def _keep_to_share(self) -> None:
         """Drop what the board has remembered, if the worker is short of memory. A running room would only refill it."""
@@ -206,25 +226,25 @@ class Host:
         await database.run(journal.append, self.room_id, self.lease.epoch, rows)
         if any(row.entry.board for row in rows):
             self.computed, self.least_cache_bytes, first = 0, 0, history.first
+            self.shares_at = _sharing_time()
             history.forget_oldest()
             if history.first is not first:
                 await database.run(journal.forget, self.room_id, history.first.seq, history.last.seq)
 
     def _follow_room(self) -> None:
         """Bring the pace, the worker's accounts and the summary into line with the room."""
-        room, viewers = self.room, self.broadcast.viewers
+        room = self.room
         self.ticker.follow(room)
         self.compiling = self.resources.rules.pending(room.board.rule, room.board.space)
         if self.compiling:
             self.compiling.add_done_callback(lambda _: self.woken.set())
         self.resources.note(self.room_id, running=room.running, cache_bytes=room.board.cache_bytes)
+        is_recent = room.running and time.monotonic() < self.summarised_at + SUMMARY_SECONDS
+        if not is_recent or self.lease.summary.seq != room.history.last.seq:
+            self._summarise()
+
+    def _summarise(self) -> None:
+        room, viewers, self.summarised_at = self.room, self.broadcast.viewers, time.monotonic()
         self.lease.summary = reports.summary(
             room.board, seq=room.now.seq, running=room.running, viewers=viewers, play=room.referee.kind
         )
-
-    async def _draw_thumbnail(self, at_most_every: float) -> None:
-        drawn_at, version = self.pictured
-        if version != self.room.version and time.monotonic() - drawn_at >= at_most_every:
-            self.pictured = (time.monotonic(), self.room.version)
-            png = await self.resources.compute(reports.thumbnail, self.room.board)
-            await self.resources.chores.run(journal.save_thumbnail, self.room_id, self.lease.epoch, png)

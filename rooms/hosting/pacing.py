@@ -12,8 +12,11 @@ from rooms.machine.room import RoomMachine
 BACKLOG_SECONDS = 2.0  # a hiccup shorter than this is made up for
 INLINE_CELLS, INLINE_SECONDS = 1024 * 1024, 0.001  # less than a hop to a thread costs under load
 SLICE_SECONDS = 0.04
-EDIT_INTERVAL = 0.025  # the least time between frames
 TOO_HEAVY = "This pattern is too heavy for that speed, so the room runs as fast as it can."
+
+EDIT_INTERVAL = 0.025  # the least time between frames
+TICK_INTERVAL, BUSY_TICK_INTERVAL, CROWD_TICK_INTERVAL = 0.05, 0.17, 0.25
+BUSY_ROOMS = 70  # running in one worker, past which their frames grow rarer
 
 # What a browser can be asked to replay. A phone that cannot asks for key frames instead.
 REPLAY_CELLS_PER_SECOND = 1.2e9
@@ -84,5 +87,7 @@ def can_replay(generations: int, cells: int, seconds: float) -> bool:
 
 
 def tick_interval(running_rooms: int, *, is_idle_crowd: bool) -> float:
-    """The time between frames that only time has caused. Each costs the worker a publish, and viewers bytes."""
-    return max(0.25 if is_idle_crowd else 0.05, min(running_rooms / 1400, 0.15))
+    """The time between frames that only time has caused. Each costs the worker a turn, and every viewer a send."""
+    if is_idle_crowd:
+        return CROWD_TICK_INTERVAL
+    return min(TICK_INTERVAL * max(1, running_rooms / BUSY_ROOMS), BUSY_TICK_INTERVAL)

@@ -18,6 +18,8 @@ from rooms.messages import BoardCopy, GetPattern, PatternCopy, Summary
 
 THUMBNAIL_SIDE = 256
 BACKGROUND, FOREGROUND = "#0b0f14", "#5ff0b0"
+_BRIGHTNESS = [density and min(255, 120 + 2 * density) for density in range(256)]
+_PALETTE = ImageOps.colorize(Image.linear_gradient("L").resize((1, 256)), BACKGROUND, FOREGROUND).tobytes()
 
 
 def summary(board: Universe, *, seq: int = 1, running: bool = False, viewers: int = 0, play: str = "") -> Summary:
@@ -70,8 +72,8 @@ def thumbnail(board: Universe) -> bytes:
 
 
 def _by_density(board: Universe, square: Box, shift: int) -> Image.Image:
-    picture = Image.fromarray(board.picture(square, shift)).point(lambda value: value and min(255, 120 + 2 * value))
-    picture.putpalette(ImageOps.colorize(Image.linear_gradient("L").resize((1, 256)), BACKGROUND, FOREGROUND).tobytes())
+    picture = Image.fromarray(board.picture(square, shift)).point(_BRIGHTNESS)
+    picture.putpalette(_PALETTE)
     return picture
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from django.conf import settings
 
 from common.database import DatabaseThreads
+from rooms.hosting.alarms import Alarms
 from rooms.hosting.rule_loader import RuleLoader
 
 T = TypeVar("T")
@@ -17,10 +18,12 @@ class Resources:
     def __init__(self) -> None:
         self.database = DatabaseThreads("journal", 3)
         self.chores = DatabaseThreads("chores", 2)  # so that no commit waits while a thousand rooms load
+        self.alarms = Alarms()
         self.rules = RuleLoader()
         self.running: set[int] = set()
         self.saturated: set[int] = set()  # rooms that could use more time than they get
         self.cache_bytes: dict[int, int] = {}  # of the rooms whose memory grows as they run
+        self.thumbnails_until = 0.0  # the end of the queue for drawing them
         self._threads = ThreadPoolExecutor(32, thread_name_prefix="rooms")
 
     async def compute(self, function: Callable[..., T], *arguments: Any) -> T:
