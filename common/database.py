@@ -72,7 +72,8 @@ class Batches(Generic[Q, T]):
         self.task: asyncio.Task[None] | None = None
 
     def ask(self, question: Q) -> asyncio.Future[T]:
-        self.waiting.append((question, answer := asyncio.Future()))
+        answer = asyncio.Future[T]()
+        self.waiting.append((question, answer))
         if not self.task or self.task.done():
             # It must not inherit a request's context, and with it that request's database connection.
             self.task = asyncio.create_task(self._answer_all(), context=contextvars.Context())

@@ -20,8 +20,9 @@ from common.errors import Refusal
 from lifeserver import expiry, startup
 from lifeserver.accounts.sockets import anonymous, authenticated
 from lifeserver.metrics import serve_metrics
-from lifeserver.serving import Receive, Scope, Send
+from lifeserver.serving import Receive, Scope, Send, capacity
 from lifeserver.serving.bodies import with_body_limit
+from lifeserver.serving.full import pages_within_capacity, sockets_within_capacity
 from lifeserver.serving.proxies import behind_proxies
 from lifeserver.serving.static import with_static_files
 from lifeserver.serving.traffic import recorded
@@ -37,7 +38,8 @@ async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
     """What `serve` does around Daphne, for another server."""
     await receive()
     try:
-        startup.raise_open_file_limit()
+        capacity.raise_open_file_limit()
+        capacity.report_shortfall()
         serve_metrics(settings.METRICS_ADDRESS)
         await asyncio.to_thread(startup.prepare_database)
         await asyncio.to_thread(startup.load_engine)
@@ -62,7 +64,8 @@ async def nowhere(scope: Scope, receive: Receive, send: Send) -> None:
     )
 
 
-http = behind_proxies(recorded(with_static_files(with_body_limit(pages_and_api))), settings.TRUSTED_PROXIES)
+site = with_static_files(pages_within_capacity(with_body_limit(pages_and_api)))
+http = behind_proxies(recorded(site), settings.TRUSTED_PROXIES)
 sockets = URLRouter(
     [
         path("ws/rooms/<slug:slug>/", authenticated(room)),  # type: ignore[arg-type]
@@ -71,4 +74,4 @@ sockets = URLRouter(
         re_path("", nowhere),  # type: ignore[arg-type]
     ]
 )
-application = ProtocolTypeRouter({"http": http, "websocket": sockets, "lifespan": lifespan})
+application = ProtocolTypeRouter({"http": http, "websocket": sockets_within_capacity(sockets), "lifespan": lifespan})

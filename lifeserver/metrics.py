@@ -10,7 +10,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.models import Count, Min
 from django.utils import timezone
-from prometheus_client import REGISTRY, disable_created_metrics, start_http_server
+from prometheus_client import REGISTRY, CollectorRegistry, disable_created_metrics, start_http_server
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
@@ -21,9 +21,6 @@ logger = logging.getLogger(__name__)
 
 class JobQueue(Collector):
     """Read from the database at each scrape, so every process reports the whole deployment's."""
-
-    def describe(self) -> list[Metric]:
-        return []  # or registering would run the query
 
     def collect(self) -> Iterator[Metric]:
         unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
@@ -52,15 +49,17 @@ def add_metrics_option(parser: ArgumentParser) -> None:
     )
 
 
-def serve_metrics(address: str) -> None:
+def serve_metrics(address: str, source: Collector = REGISTRY) -> None:
     """From a thread, for the rest of the process's life. An empty address means not at all."""
     if not address:
         return
     host, _, port = address.rpartition(":")
     disable_created_metrics()  # type: ignore[no-untyped-call]
-    REGISTRY.register(JobQueue())
+    registry = CollectorRegistry()
+    registry.register(source)
+    registry.register(JobQueue())
     try:
-        server, _ = start_http_server(int(port), host.strip("[]") or "127.0.0.1")
+        server, _ = start_http_server(int(port), host.strip("[]") or "127.0.0.1", registry)
     except (OSError, OverflowError, ValueError) as error:
         raise CommandError(f"Cannot serve metrics on {address}: {error}") from None
     logger.info("Metrics are at http://%s:%d/metrics", host or "127.0.0.1", server.server_port)

@@ -21,6 +21,7 @@ SECRET_KEY = env.str("LIFESERVER_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
 DEBUG = False
 REDIS_URL = env.str("REDIS_URL", "")
 RATE_LIMITS = env.bool("LIFESERVER_RATE_LIMITS", True)
+MAX_SOCKETS = env.int("LIFESERVER_MAX_SOCKETS", 0)  # 0 leaves it to lifeserver.serving.capacity
 METRICS_ADDRESS = env.str("LIFESERVER_METRICS", "")
 
 # The public address. It goes into invitations, and if it is https, a proxy in front is taken to end TLS.
@@ -174,7 +175,7 @@ REST_FRAMEWORK: dict[str, Any] = {
     "UNICODE_JSON": False,  # an error may quote half of a surrogate pair, which UTF-8 cannot hold
 }
 
-# Requests a minute in each web process, (per person, per address). A view's `throttle_scope` counts its writes.
+# Requests a minute, (per person, per address). A view's `throttle_scope` counts its writes.
 RATES = {
     "requests": (1200, 12_000),
     "guests": (1000, 1000),
@@ -184,7 +185,16 @@ RATES = {
     "searches": (30, 600),
     "computing": (240, 2400),
 }
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}}
+CACHES = {  # where every rate is counted
+    "default": {
+        "BACKEND": "lifeserver.shared_cache.SharedCache"
+        if REDIS_URL
+        else "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": REDIS_URL,
+        "KEY_PREFIX": "lifeserver",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 
 JOB_PROCESSES = env.int("LIFESERVER_JOB_PROCESSES", 4)  # jobs that one worker runs at a time
 

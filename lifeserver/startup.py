@@ -5,7 +5,6 @@ import gc
 import logging
 import os
 import signal
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,13 +18,13 @@ from numba.core import event
 
 from common.database import unpooled_connection
 from engine.warm import warm_up
+from lifeserver.serving.capacity import raise_open_file_limit
 from patterns.presets import load_presets
 from play.challenges.making import load_course
 
 logger = logging.getLogger(__name__)
 
 MIGRATION_LOCK = 0x4C494645  # any number, so long as all processes use the same
-OPEN_FILES = 65_536 if sys.platform == "linux" else 10_240
 EXIT_SECONDS = 2
 
 
@@ -50,17 +49,6 @@ def stop_signal() -> asyncio.Event:
     return stopping
 
 
-def raise_open_file_limit() -> None:
-    """Every viewer is an open file, and the usual limit is 1,024."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
-        if soft != resource.RLIM_INFINITY and soft < wanted:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-
-
 def prepare_database() -> None:
     """Migrate and load the presets and the course. Processes that start together take turns."""
     try:
@@ -81,9 +69,15 @@ def _turn_at_database() -> Iterator[None]:
             holder.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
             yield
     else:
-        with (settings.DATA_DIR / "migration.lock").open("a") as file:
-            locks.lock(file, locks.LOCK_EX)
+        with _turn_at("migration"):
             yield
+
+
+@contextmanager
+def _turn_at(name: str) -> Iterator[None]:
+    with (settings.DATA_DIR / f"{name}.lock").open("a") as file:
+        locks.lock(file, locks.LOCK_EX)
+        yield
 
 
 class CompilerNotice(event.Listener):
@@ -107,3 +101,16 @@ def load_engine() -> None:
     gc.freeze()
     # A frame for a crowd makes thousands of objects that are soon gone. By default they would set off a collection.
     gc.set_threshold(10_000, 4, 4)
+
+
+def load_engine_for_web() -> None:
+    """With Redis the workers do nearly all the computing, so a web process serves meanwhile."""
+
+    def load_in_turn() -> None:
+        with _turn_at("engine"):  # the first compiles it, and the others find it compiled
+            load_engine()
+
+    if settings.REDIS_URL:
+        threading.Thread(target=load_in_turn, daemon=True).start()
+    else:
+        load_engine()

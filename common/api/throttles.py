@@ -1,6 +1,7 @@
 """Rate limits. They attach to the person; those on an address leave room for a school behind it."""
 
 import time
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -27,8 +28,11 @@ def asker_of(request: Request) -> str:
 def count(key: str) -> int:
     """Count one more in this window."""
     key = f"rate:{key}:{time.time() // WINDOW_SECONDS}"
-    cache.add(key, 0, 2 * WINDOW_SECONDS)
-    return cache.incr(key)
+    while True:
+        with suppress(ValueError):  # there is no count yet
+            return cache.incr(key)
+        if cache.add(key, 1, 2 * WINDOW_SECONDS):
+            return 1
 
 
 class Throttle(BaseThrottle):

@@ -28,30 +28,29 @@ IDLE_SECONDS = 0.5  # after which a connection between requests may be closed to
 
 
 class Server(Daphne):  # type: ignore[misc]
-    def __init__(self, sock: socket.socket, on_listening: Callable[[], None]) -> None:
-        super().__init__(application, [sock], request_buffer_size=2**18)
-        self.on_listening = on_listening
+    def __init__(self) -> None:
+        super().__init__(application, endpoints=["given to run"], request_buffer_size=2**18)
         self.connections: dict[Any, dict[str, Any]] = {}  # Daphne's name for requests
         self.channels: set[Channel] = set()
         self.sockets: set[Socket] = set()
         self.most_connections = capacity.most_connections()
 
-    def run(self) -> None:
+    def run(self, sock: socket.socket, on_listening: Callable[[], None]) -> None:
         """Serve until SIGINT or SIGTERM."""
         # Twisted's own log is mostly of clients that went away.
         globalLogBeginner.beginLoggingTo([], redirectStandardIO=False, discardBuffer=True)
         asyncio.set_event_loop(twisted_loop)
         reactor.startRunning(installSignalHandlers=False)
-        twisted_loop.run_until_complete(self.serve())
+        twisted_loop.run_until_complete(self.serve(sock, on_listening))
 
-    async def serve(self) -> None:
-        [sock], factory, stopping = self.endpoints, ChannelFactory(self), stop_signal()
+    async def serve(self, sock: socket.socket, on_listening: Callable[[], None]) -> None:
+        factory, stopping = ChannelFactory(self), stop_signal()
         async with beside_web():
             listener = Listener(
                 sock, lambda new: reactor.adoptStreamConnection(new.fileno(), new.family, factory), self.make_room
             )
             self.application_checker()
-            self.on_listening()
+            on_listening()
             await stopping.wait()
             logger.info("Stopping")
             listener.close()

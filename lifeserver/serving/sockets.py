@@ -14,6 +14,7 @@ from websockets import CloseCode, Frame, Headers, Opcode, Protocol, Request, Res
 from lifeserver.serving import Application, Message, Scope
 from lifeserver.serving.wire import Wire
 from rooms.limits import MAX_MESSAGE_BYTES
+from rooms.sockets.wire import EXTENSION
 
 logger = logging.getLogger(__name__)
 
@@ -91,7 +92,7 @@ class Socket:
         if self.response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
             self._refuse(self.response)
             return
-        scope["extensions"] = {"lifeserver.wire": self.wire}  # for frames that are made once and sent to many
+        scope["extensions"] = {EXTENSION: self.wire}  # for frames that are made once and sent to many
         self.inbox.put({"type": "websocket.connect"})
         self.task = asyncio.ensure_future(application(scope, self.inbox.get, self.send))
         self.task.add_done_callback(self._application_ended)

@@ -1,16 +1,17 @@
 """The bounds on a socket, with the real server around an application that does as each test needs."""
 
+import http.client
 import json
 import socket
 import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 
 import psutil
 import pytest
-from websockets import ConnectionClosed
+from websockets import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from lifeserver.serving.wire import MAX_UNSENT_BYTES
@@ -20,14 +21,30 @@ from tests.support.services import accepts_connections, eventually, free_port
 MB = 2**20
 SERVER = """
 import asyncio, json, sys
-from lifeserver.serving.network import listen
 from lifeserver.serving.server import Server
+from lifeserver.serving import network, sockets
 
 released = asyncio.Event()
 
 async def application(scope, receive, send):
     await receive()
+    if scope["type"] == "http":
+        counts = b"%4d %4d" % (len(server.channels), len(server.sockets))
+        await send({"type": "http.response.start", "status": 200, "headers": [(b"content-length", b"9")]})
+        return await send({"type": "http.response.body", "body": counts})
+    if scope["path"] == "/unwanted":
+        return await send({"type": "websocket.close"})
+    sockets.PING_SECONDS = 0.05 if scope["path"] == "/pinged" else 600
     await send({"type": "websocket.accept"})
+    if scope["path"] == "/broken":
+        raise RuntimeError("as the test asked")
+    if scope["path"] == "/framed":
+        wire = scope["extensions"]["lifeserver.wire"]
+        for _ in range(15):
+            wire.write(b"\\x82\\x7f" + (2**20 - 7).to_bytes(8) + bytes(2**20 - 7))
+        await send({"type": "websocket.send", "text": str(wire.unsent)})
+        await receive()
+        await send({"type": "websocket.send", "text": str(wire.unsent)})
     if scope["path"] == "/release":
         released.set()
     if scope["path"] == "/deaf":
@@ -43,9 +60,10 @@ async def application(scope, receive, send):
             if scope["path"] == "/once":
                 await send({"type": "websocket.close"})
 
-server = Server(listen("127.0.0.1", int(sys.argv[1])), print)
+server = Server()
 server.application = application
-server.run()
+server.most_connections, sockets.PONG_SECONDS = 10, 0.1
+server.run(network.listen("127.0.0.1", int(sys.argv[1])), print)
 """
 
 
@@ -56,7 +74,7 @@ def edge(tmp_path_factory):
     environment = Deployment(tmp_path_factory.mktemp("edge"), REDIS_URL="unix:///nonexistent").environment
     process = psutil.Popen([sys.executable, "-c", SERVER, str(port)], env=environment, stdout=subprocess.DEVNULL)
     eventually(lambda: accepts_connections(port), STARTUP_SECONDS)
-    process.url = f"ws://127.0.0.1:{port}"
+    process.url, process.address = f"ws://127.0.0.1:{port}", ("127.0.0.1", port)
     yield process
     process.kill()
     process.wait()
@@ -125,3 +143,61 @@ def test_a_message_past_the_limit_closes_the_socket(edge):
     with connect(edge.url) as client, pytest.raises(ConnectionClosed):  # noqa: PT012
         client.send(bytes(MB + 1))
         client.recv(10)
+
+
+def test_ready_made_frames_keep_their_order_and_what_waits_is_counted(edge):
+    with connect(f"{edge.url}/framed", max_queue=1) as client, connect(edge.url):  # by when all has been written
+        assert [len(client.recv(10)) for _ in range(15)] == [MB - 7] * 15
+        assert 0 < int(client.recv(10)) < 15 * MB
+        client.send("")
+        assert client.recv(10) == "0"
+
+
+@pytest.mark.parametrize(("path", "text", "code"), [("/", b"\xff", 1007), ("/broken", b"[]", 1011)])
+def test_a_socket_that_fails_is_told_why(edge, path, text, code):
+    with connect(edge.url + path) as client, pytest.raises(ConnectionClosed, match=str(code)):  # noqa: PT012
+        client.send(text, text=True)
+        client.recv(10)
+
+
+def test_a_socket_that_is_not_accepted_gets_403(edge):
+    with pytest.raises(InvalidStatus, match="403"), connect(f"{edge.url}/unwanted"):
+        pass
+
+
+def ask_by_hand(edge, path, version=13):
+    client = socket.create_connection(edge.address, 10)
+    client.sendall(
+        f"GET {path} HTTP/1.1\r\nHost: localhost\r\nConnection: keep-alive, Upgrade\r\nUpgrade: WebSocket\r\n"
+        f"Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\nSec-WebSocket-Version: {version}\r\n\r\n".encode()
+    )
+    with client, client.makefile("rb") as answer:
+        return answer.read()
+
+
+def test_a_faulty_handshake_is_told_what_is_wrong(edge):
+    answer = ask_by_hand(edge, "/", version=8)
+    assert answer.startswith(b"HTTP/1.1 400")
+    assert b"Sec-WebSocket-Version" in answer
+
+
+def test_a_silent_socket_is_pinged_and_then_dropped(edge):
+    head, _, frames = ask_by_hand(edge, "/pinged").partition(b"\r\n\r\n")
+    assert b"s3pPLMBiTxaQ9kYGzzhZRbK+xOo=" in head  # the example of RFC 6455
+    assert frames == b"\x89\0"
+
+
+def test_at_the_limit_of_connections_idle_ones_make_room_and_sockets_stay(edge):
+    def counts(connection):
+        connection.request("GET", "/")
+        return [int(count) for count in connection.getresponse().read().split()]
+
+    with ExitStack() as stack:
+        clients = [stack.enter_context(connect(edge.url)) for _ in range(6)]
+        browsers = [stack.enter_context(closing(http.client.HTTPConnection(*edge.address))) for _ in range(8)]
+        assert max(sum(counts(browser)) for browser in browsers) <= 10
+        for client in clients:
+            client.send("count")
+            assert client.recv(10) == "1"
+    with closing(http.client.HTTPConnection(*edge.address)) as browser:
+        eventually(lambda: counts(browser) == [1, 0])  # nothing is kept of those that have gone

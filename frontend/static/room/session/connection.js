@@ -130,7 +130,7 @@ on("refused", (refusal) => (refusal.id === null ? toastError(refusal.detail) : o
 
 on("error", (error) => {
   lastError = error;
-  if (error.code === "full") secondsWhileFull = (error.retry_after ?? 15) * (1 + Math.random());
+  if (error.code === "full") secondsWhileFull = error.retry_after * (1 + Math.random());
 });
 
 on("welcome", (welcome) => {
