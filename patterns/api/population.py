@@ -8,11 +8,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from common.api import files
+from jobs.work import Work
 from patterns import limits
 from patterns.api.computing import CSV, ComputingView, WaitSerializer, compute, computing_schema
 from patterns.computing import work
 
-WORKS = {"json": work.series, "csv": work.series_csv}
+WORKS: dict[str, Work] = {"json": work.series, "csv": work.series_csv}
 
 
 class SeriesQuerySerializer(WaitSerializer):
