@@ -258,16 +258,24 @@ class SavedPattern(Shareable):
             return work.load(cells)
         return None if source.startswith(b"[M2]") else read_if_light(source)  # as release 0.1.0 answered for its own
 
-    def credited_parent(self, user: Viewer) -> "SavedPattern | None":
-        """The pattern that this was forked or changed from, unless it is closed to this person."""
-        return None if self.parent and self.parent.is_closed_to(user) else self.parent
+    @property
+    def is_fork(self) -> bool:
+        """Whether it is a copy of its parent, rather than a changed version."""
+        return self.parent is not None and self.parent.digest == self.digest
 
     def linked_parent(self, user: Viewer) -> "SavedPattern | None":
-        """The credited parent, if its address may be shown: a public fork does not publish an unlisted link."""
-        parent = self.credited_parent(user)
-        if parent and self.visibility == Visibility.PUBLIC and not parent.is_listed:
-            return parent if self.is_owned_by(user) or parent.is_owned_by(user) else None
-        return parent
+        """Its parent, if this person may have the address: a public pattern does not publish an unlisted link."""
+        parent = self.parent
+        if not parent or parent.is_closed_to(user):
+            return None
+        would_publish = self.visibility == Visibility.PUBLIC and not parent.is_listed
+        return None if would_publish and not (self.is_owned_by(user) or parent.is_owned_by(user)) else parent
+
+    def credited_parent(self, user: Viewer) -> "SavedPattern | None":
+        """Its parent, if that may be named. A fork names an unlisted one even where it may not link to it."""
+        if self.parent and self.is_fork and not self.parent.is_closed_to(user):
+            return self.parent
+        return self.linked_parent(user)
 
     def term_texts(self) -> list[str]:
         found = (self.identity.get(field) or "" for field in ("name", "variety"))

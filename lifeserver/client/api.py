@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
@@ -16,12 +16,24 @@ from engine.geometry import as_cells
 from lifeserver.client import files
 from lifeserver.client.errors import ApiError
 from lifeserver.client.files import Source
-from lifeserver.client.records import Attempt, Challenge, Me, SavedPattern, Search, Verdict
+from lifeserver.client.records import (
+    Attempt,
+    Challenge,
+    Collection,
+    ListedCollection,
+    Me,
+    SavedPattern,
+    Search,
+    Verdict,
+    Versions,
+)
 from lifeserver.client.room import Area, AsyncRoom, box_fields, room_from
 from lifeserver.client.session import POLL_SECONDS, UNFINISHED, Session, given
 
 PATIENCE_SECONDS = 120
 UNNAMED = "Untitled pattern.rle"  # the server calls a pattern with no name after its file
+
+Items = Mapping[str, str] | Iterable[str | Mapping[str, str]]  # notes by slug; or slugs, or the API's {slug, note}
 
 
 class AsyncClient:
@@ -84,8 +96,10 @@ class AsyncClient:
     # The library. A pattern is named by its slug or its address.
 
     async def save(self, /, pattern: Source, **fields: Any) -> SavedPattern:
-        """With any of `name`, `description`, `discoverer`, `tags` and `visibility`."""
+        """With any of `name`, `description`, `discoverer`, `tags`, `visibility` and `parent`."""
         await self._session.sign_in()
+        if parent := fields.get("parent"):
+            fields["parent"] = _slug(parent)
         upload = {
             "files": {"file": (pattern.name if isinstance(pattern, Path) else UNNAMED, files.as_file(pattern))},
             "data": fields,
@@ -119,6 +133,44 @@ class AsyncClient:
 
     async def delete_pattern(self, slug: str) -> None:
         await self._session.write(type(None), "DELETE", f"patterns/{_slug(slug)}/")
+
+    async def versions(self, slug: str) -> Versions:
+        return await self._session.read(Versions, f"patterns/{_slug(slug)}/versions/")
+
+    # Collections
+
+    async def create_collection(self, /, name: str, patterns: Items = (), **fields: Any) -> Collection:
+        """With a `description` and a `visibility`, if wanted. `patterns` may be a dict that gives each a note."""
+        return await self._session.write(
+            Collection, "POST", "collections/", name=name, patterns=_items(patterns), **fields
+        )
+
+    async def collection(self, slug: str) -> Collection:
+        return await self._session.read(Collection, f"collections/{_slug(slug)}/")
+
+    def collections(self, *, mine: bool = False) -> AsyncIterator[ListedCollection]:
+        """The public ones and this person's own, or only the latter."""
+        return self._session.pages(ListedCollection, "collections/", {"mine": mine})
+
+    async def update_collection(self, /, slug: str, patterns: Items | None = None, **fields: Any) -> Collection:
+        """`patterns` replaces the list. Those that are given no note keep theirs."""
+        fields |= {} if patterns is None else {"patterns": _items(patterns)}
+        return await self._session.write(Collection, "PATCH", f"collections/{_slug(slug)}/", **fields)
+
+    async def add_to_collection(self, /, slug: str, pattern: str, **fields: Any) -> Collection:
+        """With a `note` and a `position`, if wanted. A pattern that is there already takes those."""
+        path = f"collections/{_slug(slug)}/patterns/{_slug(pattern)}/"
+        return await self._session.write(Collection, "PUT", path, **fields)
+
+    async def remove_from_collection(self, slug: str, pattern: str) -> Collection:
+        return await self._session.write(Collection, "DELETE", f"collections/{_slug(slug)}/patterns/{_slug(pattern)}/")
+
+    async def download_collection(self, slug: str) -> bytes:
+        """A zip."""
+        return (await self._session.request("GET", f"collections/{_slug(slug)}/zip/")).content
+
+    async def delete_collection(self, slug: str) -> None:
+        await self._session.write(type(None), "DELETE", f"collections/{_slug(slug)}/")
 
     # Computing on the server
 
@@ -198,6 +250,12 @@ class AsyncClient:
 
     async def soup(self, id: str, number: int) -> Pattern:
         return read_pattern((await self._session.read(dict, f"searches/{_slug(id)}/soups/{number:d}/"))["rle"])
+
+
+def _items(patterns: Items) -> list[dict[str, str]]:
+    if isinstance(patterns, Mapping):
+        return [{"slug": _slug(slug), "note": note} for slug, note in patterns.items()]
+    return [{"slug": _slug(each)} if isinstance(each, str) else {**each} for each in patterns]
 
 
 def _slug(slug_or_link: str) -> str:

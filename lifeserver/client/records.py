@@ -40,6 +40,30 @@ class SavedPattern(Record, frozen=True):
     apgcode: str | None
 
 
+class Versions(Record, frozen=True):
+    """Both are oldest first."""
+
+    earlier: list[SavedPattern]
+    later: list[SavedPattern]
+
+
+class CollectionEntry(SavedPattern, frozen=True):
+    note: str
+
+
+class ListedCollection(Record, frozen=True):
+    slug: str
+    url: str
+    name: str
+    description: str
+    visibility: str
+    count: int
+
+
+class Collection(ListedCollection, frozen=True):
+    patterns: list[CollectionEntry]
+
+
 class Ack(Record, frozen=True):
     """A command has been carried out and stored."""
 

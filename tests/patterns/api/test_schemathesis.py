@@ -21,6 +21,11 @@ EXAMPLES = 8  # for each operation, valid and not
 
 def real_keys(api, path):
     """Things that exist, since generated slugs would get no further than 404."""
+    if "/collections/{" in path:
+        collection = {
+            "slug": api.post("collections/", json={"name": "A", "patterns": [{"slug": "toad"}]}).json()["slug"]
+        }
+        return {**collection, "pattern": "glider"} if "{pattern}" in path else collection
     if "/patterns/{" in path:
         return {"slug": api.post("patterns/glider/fork/").json()["slug"]}
     if "/challenges/{" in path:

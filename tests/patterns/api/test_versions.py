@@ -26,12 +26,14 @@ def seen(client, pattern):
     return tuple(map("".join, found))
 
 
-def test_changed_cells_name_their_parent_if_it_is_open_to_them(ada, bob, monkeypatch):
+def test_changed_cells_name_their_parent_if_it_is_open_to_them(ada, bob, visitor, monkeypatch):
     monkeypatch.setattr("patterns.api.library.QUEUE_SECONDS", 0)
     unlisted, private = line(ada, "unlisted", "private")
     child = bob.post("patterns/", {"source": BLINKER, "parent": unlisted.slug}, format="json").json()
     assert (child["parent"]["slug"], child["population"]) == (unlisted.slug, 3)
     assert f'changed from <a href="/p/{unlisted.slug}">' in ada.get(child["url"]).text
+    bob.patch(f"patterns/{child['slug']}/", {"visibility": "public"}, format="json")
+    assert visitor.get(f"patterns/{child['slug']}/").json()["parent"] is None
     assert bob.post("patterns/", {"source": BLINKER, "parent": None}, format="json").json()["parent"] is None
     for slug in (private.slug, "nothing"):
         refusal = bob.send(f"patterns/?parent={slug}", BLINKER)
