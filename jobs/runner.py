@@ -37,6 +37,7 @@ MOST_CANDIDATES = 300
 STORING_THREADS = 3
 GIVING_WAY: dict[int, GivingWay] = {
     Job.Priority.BLOCKING: GivingWay(seconds=4),  # later, so that a request does not share equally with endless jobs
+    Job.Priority.BULK: GivingWay(seconds=0),  # there may be one on every core, for hours
     Job.Priority.IDLE: GivingWay(seconds=0, niceness=13),  # half a long job's share; any less would starve it
 }
 

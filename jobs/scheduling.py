@@ -32,9 +32,11 @@ def long_lane_takes(slots: Sequence[Slot], size: int) -> tuple[Job.Priority | No
     unawaited = [job.priority for job in jobs if job.priority > Job.Priority.AWAITED]
     if len(jobs) >= size:
         return None, sated
-    if len(unawaited) >= max(1, size // 2):
-        return Job.Priority.AWAITED, sated
-    return Job.Priority.BACKGROUND if Job.Priority.BULK in unawaited else Job.Priority.BULK, sated
+    if len(unawaited) < max(1, size // 2):
+        return Job.Priority.BULK, sated
+    # Bulk work may fill that half, so one background job may go beyond it, if a process is left for awaited ones.
+    may_pass = Job.Priority.BACKGROUND not in unawaited and len(unawaited) + 1 < size
+    return Job.Priority.BACKGROUND if may_pass else Job.Priority.AWAITED, sated
 
 
 def has_room_for_idle(slots: Sequence[Slot], size: int, cores: int) -> bool:

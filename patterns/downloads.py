@@ -3,9 +3,7 @@
 import hashlib
 import json
 import re
-import tempfile
-import zipfile
-from typing import IO, Any, cast
+from typing import Any, cast
 
 from engine import Rule
 from engine.formats import FORMATS, LIGHT_CELLS
@@ -85,17 +83,3 @@ def converted(pattern: SavedPattern, format: str, asker: str) -> bytes:
 
 def source_name(pattern: SavedPattern) -> str:
     return f"{file_stem(pattern)}.life"  # every Life program tells the format by the content
-
-
-def export_zip(owner: Any) -> IO[bytes]:
-    """Everything that a person has saved: each file as it was uploaded, and patterns.json with what was said of it."""
-    file, index = tempfile.TemporaryFile(), []  # noqa: SIM115 (the response closes it)
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for pattern in SavedPattern.objects.filter(owner=owner).order_by("id"):
-            path = f"patterns/{pattern.slug}-{source_name(pattern)}"
-            archive.writestr(path, pattern.source)
-            facts = {name: getattr(pattern, name) for name in ("slug", "tags", "visibility", "rule", "kind", "apgcode")}
-            index.append({"file": path, **header_fields(pattern), **facts, "created": pattern.created.isoformat()})
-        archive.writestr("patterns.json", json.dumps({"version": 1, "patterns": index}, indent=2, ensure_ascii=False))
-    file.seek(0)
-    return file

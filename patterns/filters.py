@@ -6,6 +6,7 @@ from typing import Any
 import django_filters as filters
 from django import forms
 from django.contrib.auth import get_user_model
+from django.core.validators import EMPTY_VALUES
 from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.expressions import Combinable
@@ -29,6 +30,7 @@ UNKNOWN_TABLE = (
 COMMON = 6000  # patterns with a term
 SORTED = 1000  # patterns with a period
 PERIOD_TESTS = {"period": Exact, "min_period": GreaterThanOrEqual, "max_period": LessThanOrEqual}
+ANALYSED = ("kind", *PERIOD_TESTS, "speed", "apgcode")  # the filters by what analysis finds
 SIZES = {"tiny": (0, 16), "small": (17, 64), "medium": (65, 512), "large": (513, MAX_FIGURE)}  # by the longer side
 SIZE_CHOICES = [
     ("tiny", "Up to 16 cells across"),
@@ -182,6 +184,20 @@ class PatternFilter(filters.FilterSet):  # type: ignore[misc]
     class Meta:
         model = SavedPattern
         fields = ()
+
+    def awaiting_analysis(self) -> int | None:
+        """How many patterns meet all else that is asked, but may be missing until analysed. None if that cannot be."""
+        asked = self.form.cleaned_data if self.is_valid() else {}
+        words, figures = read_query(asked.get("q") or "")
+        if not figures and all(asked.get(name) in EMPTY_VALUES for name in ANALYSED):
+            return None
+        if not (waiting := self.queryset.filter(kind="")).exists():
+            return 0
+        rest = self.data.copy()
+        for name in ANALYSED:
+            rest.pop(name, None)
+        rest["q"] = " ".join(words)
+        return int(type(self)(rest, queryset=waiting, request=self.request).qs.count())
 
     def search(self, patterns: Patterns, _: str, query: str) -> Patterns:
         words, figures = read_query(query)

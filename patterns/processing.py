@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any
 
+from django.db.models import QuerySet
+
 from common.errors import body_of
 from engine import LifeError
 from engine.pictures.animation import Behaviour
@@ -15,6 +17,7 @@ from patterns.parts import keep_parts
 
 KEPT_FILES: dict[str, Work] = {"png": work.png, "gif": work.gif, "population": work.population, "setup": work.setup}
 VERDICTS = ("identity", "identity_on_grid")
+FIRST_LOOK = {"seconds": 1}  # at each pattern of an import, so that a few hard ones do not hold up all the others
 
 
 def register_work() -> None:
@@ -40,15 +43,23 @@ def queue_analysis(pattern: SavedPattern, *, in_bulk: bool = False) -> Job:
     asker, priority = (
         ("import", Job.Priority.BULK) if in_bulk else (f"uploads:{pattern.owner_id}", Job.Priority.BACKGROUND)
     )
-    return queue.enqueue(work.study, subject=pattern.subject, asker=asker, priority=priority)
+    # On a grid a hurried verdict could be another kind, and not just undetermined.
+    arguments = FIRST_LOOK if in_bulk and not pattern.kind and not pattern.grid else {}
+    return queue.enqueue(work.study, arguments=arguments, subject=pattern.subject, asker=asker, priority=priority)
+
+
+def unfinished_analyses() -> QuerySet[Job]:
+    return Job.objects.filter(work=name_of(work.study), state__in=Job.UNFINISHED)
 
 
 def resume_analyses() -> None:
-    """Queue again those that the server has failed to do, and those that an upgrade has outdated."""
-    queued = Job.objects.filter(work=name_of(work.study), state__in=Job.UNFINISHED)
-    subjects = set(queued.values_list("subject", flat=True))
-    patterns = SavedPattern.objects.only("owner", "is_outdated")
-    for pattern in {*patterns.filter(kind=""), *patterns.filter(is_outdated=True)}:
+    """Queue again those that the server has failed to do and, once all have a kind, those that are outdated."""
+    subjects = set(unfinished_analyses().values_list("subject", flat=True))
+    patterns = SavedPattern.objects.only("owner", "kind", "grid", "is_outdated").order_by("id")
+    due = list(patterns.filter(kind=""))
+    if not any(pattern.subject in subjects for pattern in due):
+        due += patterns.filter(is_outdated=True).exclude(kind="")
+    for pattern in due:
         if pattern.subject not in subjects:
             queue_analysis(pattern, in_bulk=pattern.owner_id is None or pattern.is_outdated)
 
@@ -60,8 +71,10 @@ def finish_analysis(job: Job, outcome: Outcome | LifeError) -> None:
         return
     if not pattern.kind:
         refusal = {"identity": {"kind": Kind.UNDETERMINED, "summary": str(outcome)}, "phases": []}
-        keep_study(pattern, outcome if isinstance(outcome, dict) else refusal)
+        keep_study(pattern, outcome if isinstance(outcome, dict) else refusal, is_hurried=job.arguments == FIRST_LOOK)
         queue_pictures(pattern, in_bulk=job.priority == Job.Priority.BULK)
+        if job.priority == Job.Priority.BULK and not unfinished_analyses().filter(priority=job.priority).exists():
+            resume_analyses()
     elif pattern.is_outdated:
         update_study(pattern, outcome if isinstance(outcome, dict) else {"phases": []})
 
@@ -82,8 +95,9 @@ def other_period(behaviour: dict[str, Any]) -> int | None:
     return final if final > 2 else None if stream == behaviour.get("period") else stream
 
 
-def keep_study(pattern: SavedPattern, study: dict[str, Any]) -> None:
+def keep_study(pattern: SavedPattern, study: dict[str, Any], *, is_hurried: bool = False) -> None:
     classify(pattern, study)
+    pattern.is_outdated = is_hurried and pattern.kind == Kind.UNDETERMINED
     keep_keys(pattern, study)
 
 
@@ -91,7 +105,8 @@ def update_study(pattern: SavedPattern, study: dict[str, Any]) -> None:
     arguments = file_arguments(pattern)
     classify(pattern, {name: better(getattr(pattern, name), study.get(name)) for name in VERDICTS})
     if file_arguments(pattern) != arguments:
-        pattern.files.filter(role="population").delete()  # its span was chosen for the earlier verdict
+        pattern.files.filter(role__in=KEPT_FILES.keys() - {PatternFile.SETUP}).delete()  # made for the earlier verdict
+    pattern.is_outdated = False
     keep_keys(pattern, study)
 
 
@@ -100,13 +115,12 @@ def better(old: dict[str, Any], new: dict[str, Any] | None) -> dict[str, Any]:
     if not (old and new):
         return old or new or {}
     if old["kind"] == Kind.UNDETERMINED:
-        return new if new.get("growth") or new["kind"] != Kind.UNDETERMINED else old
+        return old if old.get("growth") and not new.get("growth") and new["kind"] == Kind.UNDETERMINED else new
     return new if new["kind"] == old["kind"] else old
 
 
 def keep_keys(pattern: SavedPattern, study: dict[str, Any]) -> None:
     """Save the pattern, and what searches find it by."""
-    pattern.is_outdated = False
     pattern.save()
     known = set(pattern.phases.values_list("shape", flat=True))
     Phase.objects.bulk_create(Phase(pattern=pattern, shape=shape) for shape in study["phases"] if shape not in known)

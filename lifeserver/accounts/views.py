@@ -13,7 +13,7 @@ from knox.models import AuthToken
 
 from lifeserver.accounts.forms import NameForm, PasswordCheckForm, TokenForm
 from lifeserver.accounts.models import TokenLabel, User
-from patterns.downloads import export_zip
+from patterns.exporting import export_zip
 from patterns.models import SavedPattern
 from patterns.pages.gallery import page_of
 

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 from django_filters.rest_framework import DjangoFilterBackend
+from django_filters.utils import translate_validation
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import status, viewsets
@@ -20,7 +21,7 @@ from rest_framework.response import Response
 
 from common.api import files
 from common.api.fields import differs, validated, validated_query
-from common.api.paging import with_first
+from common.api.paging import KeysetPagination, with_first
 from common.api.throttles import asker_of
 from common.errors import Refusal
 from engine.analysis.copies import FORM
@@ -41,6 +42,7 @@ ANALYSIS_SECONDS = 1  # that an upload waits for a running analysis, which finds
 QUEUE_SECONDS = 3
 SEARCH_SECONDS = (1, 8)  # a dirty puffer takes long to show its mechanism, and most searches need not wait for that
 MOST_DUPLICATES = 5
+WAITING = "awaiting_analysis"
 SCOPES = {"create": "saves", "fork": "saves", "report": "reports", "search": "computing"}
 
 
@@ -52,6 +54,14 @@ class UsedFilters(PatternFilter):
         super().__init__(data, **options)
 
 
+class PatternPagination(KeysetPagination):
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        page = super().get_paginated_response_schema(schema)
+        about = "With a filter by what analysis finds: how many patterns meet the other filters, and still wait for it."
+        page["properties"][WAITING] = {"type": "integer", "description": about, "example": 0}
+        return page
+
+
 class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
     queryset = SavedPattern.objects.none()
     serializer_class = forms.PatternSerializer
@@ -60,6 +70,7 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
     permission_classes = (IsAuthenticatedOrReadOnly,)
     filter_backends = (DjangoFilterBackend,)
     filterset_class = UsedFilters
+    pagination_class = PatternPagination
 
     @property
     def throttle_scope(self) -> str | None:
@@ -93,7 +104,15 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
 
     def list(self, request: Request) -> Response:
         """Search the public gallery and your own patterns."""
-        return self.page(self.filter_queryset(SavedPattern.objects.findable_by(request.user)))
+        filters = UsedFilters(
+            request.query_params, queryset=SavedPattern.objects.findable_by(request.user), request=request
+        )
+        if not filters.is_valid():
+            raise translate_validation(filters.errors)
+        response = self.page(filters.qs)
+        if (waiting := filters.awaiting_analysis()) is not None:
+            response.data[WAITING] = waiting
+        return response
 
     @extend_schema(
         request=files.file_request(forms.NewPatternSerializer, forms.PatternUploadSerializer),

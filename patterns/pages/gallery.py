@@ -77,6 +77,7 @@ def shelf(request: HttpRequest, name: str, patterns: QuerySet[SavedPattern]) -> 
         "kinds": KINDS,
         "finer_filters": [form[field] for field in FINER_FILTERS],
         "choices": choices,
+        "awaiting_analysis": filters.awaiting_analysis(),
         "unseen_choices": [choice for choice in choices if choice.name not in FINER_FILTERS],
         "is_filtered": choices or request.GET.get("q") or request.GET.get("kind"),
         **page_of(request, filters.qs if filters.is_valid() else patterns.none()),

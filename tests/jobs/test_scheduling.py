@@ -80,3 +80,10 @@ def test_idle_jobs_leave_cores_to_rooms_and_other_jobs_but_one_always_runs():
 
     assert [most_idle(0, 4, cores) for cores in (1, 2, 3, 64)] == [1, 1, 2, 2]
     assert [most_idle(others, 16, 8) for others in (0, 2, 16)] == [7, 5, 1]
+
+
+def test_bulk_jobs_take_half_of_the_long_lane_and_hold_up_neither_an_upload_nor_what_is_awaited():
+    bulk, background, awaited = Job.Priority.BULK, Job.Priority.BACKGROUND, Job.Priority.AWAITED
+    lanes = [[bulk], [bulk, bulk], [bulk, bulk, background], [bulk, background], [background, background]]
+    assert [long_lane_takes(running(*each), 4)[0] for each in lanes] == [bulk, background, awaited, awaited, awaited]
+    assert long_lane_takes(running(bulk), 2)[0] == awaited
