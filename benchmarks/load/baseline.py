@@ -10,7 +10,7 @@ from websockets.asyncio.server import ServerConnection, broadcast, serve
 from websockets.http11 import Request, Response
 
 KEY = json.dumps({"type": "key", "epoch": 1, "frame": 0, "part": 0, "parts": 1})
-PACE = json.dumps({"type": "pace", "confirm": 10**6})  # so that it has nothing to read
+PACE = json.dumps({"type": "pace", "seconds": 0.5, "confirm": 10**6})  # so that it has nothing to read
 STEP = '{"type":"step","epoch":1,"frame":%d,"generation":10000,"population":5000}'
 
 

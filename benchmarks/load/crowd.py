@@ -18,6 +18,7 @@ VIEWERS = int(os.environ.get("VIEWERS", 10_000))
 SECONDS = float(os.environ.get("SECONDS_EACH", 25))  # longer than the time between the server's reviews of access
 EDITORS, EDITS_PER_SECOND = 5, 5
 SETTLING_SECONDS = 3
+IDLE_SECONDS = 10  # for which a room keeps the editors' pace after the last edit
 BASELINE = ("benchmarks.load.baseline",)
 UVICORN = ("uvicorn", "lifeserver.asgi:application", "--log-level=warning")
 
@@ -79,7 +80,7 @@ def show(figures: Figures, size: int, *, answer: float | None = None, delay: flo
 
 def watch_quietly(web: Any, crowd: Remote) -> tuple[float, float]:
     """With no edits: kB/s to a spectator, and the web process's CPU for each frame in microseconds."""
-    time.sleep(SECONDS / 2)  # a room goes on at the editors' pace for a while
+    time.sleep(IDLE_SECONDS)
     crowd.take_tally()
     meter = Meter(web)
     time.sleep(SECONDS)
@@ -94,7 +95,7 @@ def time_to_enforce(owner: Person, room: str, change: dict[str, Any], shows: Cal
     for _ in range(5):
         person = Person(owner.url)
         path = f"rooms/{room}/members/{person.id}/"
-        with person.connect(room, replays=False) as socket:
+        with person.connect(room, replays=False, confirms=False) as socket:
             socket.until("key")
             started = time.monotonic()
             owner.http.patch(path, json=change).raise_for_status()

@@ -28,10 +28,11 @@ import msgspec
 from benchmarks.load.clients import header_of
 
 TEXT, BINARY, CLOSE, PING, PONG = 1, 2, 8, 9, 10
-CONFIRM_SHARE = 0.7  # these are the page's, in room/replica/confirmations.js and room/session/connection.js
+# These are the page's, in room/replica/confirmations.js and room/session/connection.js.
+CONFIRM_SECONDS, CONFIRM_SHARES = 0.7, (0.35, 0.7)
 HANDSHAKE_SECONDS = 10
 FIRST_PAUSE, PAUSE_GROWTH, LONGEST_PAUSE = 0.3, 1.6, 5.0
-JITTER_SECONDS, JITTER_SECONDS_PER_PERSON = 0.5, 0.0005
+JITTER_SECONDS, JITTER_BATCHES = 0.5, 10
 REQUEST = (
     "GET /ws/rooms/{room}/?replays=table,generations,alternating,tree,colours,sums,seams,strips HTTP/1.1\r\n"
     "Host: {host}\r\nOrigin: http://{host}\r\nCookie: {cookie}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -99,7 +100,8 @@ class Spectator:
 
     def __init__(self, swarm: "Swarm", request: bytes) -> None:
         self.swarm, self.request = swarm, request
-        self.attempts = self.failures = self.headcount = 0
+        self.attempts = self.failures = 0
+        self.batch_seconds = 0.0
         self.state = "away"
 
     def connect(self) -> None:
@@ -125,7 +127,7 @@ class Spectator:
         self.swarm.tally.drops += self.state == "open"
         self.swarm.watching.discard(self)
         pause = min(FIRST_PAUSE * PAUSE_GROWTH**self.failures, LONGEST_PAUSE)
-        jitter = max(JITTER_SECONDS, JITTER_SECONDS_PER_PERSON * self.headcount)
+        jitter = JITTER_SECONDS + JITTER_BATCHES * self.batch_seconds
         self.state, self.failures = "away", self.failures + 1
         self.swarm.later(pause + random.uniform(0, jitter), self.connect)
 
@@ -178,9 +180,7 @@ class Spectator:
             self.swarm.watching.add(self)
             self.confirm(time.monotonic())
         elif kind == "pace":
-            self.confirm_seconds = message["confirm"]
-        elif kind == "people":
-            self.headcount = message["count"]
+            self.confirm_seconds, self.batch_seconds = message["confirm"], message["seconds"]
         elif kind == "chat":
             tally.chat += len(message["messages"])
         elif kind == PING:
@@ -190,7 +190,7 @@ class Spectator:
             raise ConnectionResetError
 
     def confirm(self, now: float) -> None:
-        self.confirm_at = now + self.confirm_seconds * CONFIRM_SHARE
+        self.confirm_at = now + max(CONFIRM_SECONDS, self.confirm_seconds * random.uniform(*CONFIRM_SHARES))
         self.send(TEXT, b'{"type":"seen","frame":%d}' % (self.frame or 0))
 
     def send(self, kind: int, payload: bytes) -> None:

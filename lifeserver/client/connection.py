@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import random
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -84,7 +85,7 @@ class Connection(ABC):
 
     async def _read(self, socket: ClientConnection) -> None:
         parts: list[bytes] = []
-        unconfirmed, confirmed_at = None, time.monotonic()
+        unconfirmed, confirmed_at, patience = None, time.monotonic(), CONFIRM_SECONDS
         while True:
             if isinstance(data := await socket.recv(), str):
                 message = json.loads(data)
@@ -97,11 +98,13 @@ class Connection(ABC):
                 message["payload"], parts = b"".join(parts), []
             if message["type"] == "error":
                 self.reason = ApiError.from_answer(message)
+            if message["type"] == "pace":
+                patience = message["confirm"] * random.uniform(0.5, 1)  # so that a crowd does not answer as one
             await self.receive(message)
             self.news.set()
             if message["type"] in ("key", "step", "board"):
                 unconfirmed = message["frame"]
-            is_due = message["type"] in self.confirmed_at_once or time.monotonic() > confirmed_at + CONFIRM_SECONDS
+            is_due = message["type"] in self.confirmed_at_once or time.monotonic() > confirmed_at + patience
             if unconfirmed is not None and is_due:
                 await self.send("seen", frame=unconfirmed)
                 unconfirmed, confirmed_at = None, time.monotonic()

@@ -3,7 +3,7 @@
 import json
 import socket
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import psutil
 import pytest
@@ -12,6 +12,8 @@ from websockets import ConnectionClosed
 from tests.support.clients import Person
 from tests.support.deployment import Deployment
 from tests.support.samples import GLIDER
+from tests.support.services import eventually
+from tests.support.viewers import crowd_in
 
 MB = 2**20
 
@@ -79,6 +81,27 @@ def test_too_many_messages_close_the_socket_and_too_many_commands_are_throttled(
             for _ in range(5000):
                 script.send("seen", frame=0)
         assert script.until("error")["code"] == "too_fast"
+
+
+def test_a_crowd_shares_one_allowance_of_chat_from_which_the_owner_is_free(guarded):
+    owner = Person(guarded.url)
+    room = owner.new_room()
+    with crowd_in(guarded.url, room), ExitStack() as stack:
+        talkers = [Person(guarded.url) for _ in range(2)]
+        sockets = [stack.enter_context(talker.connect(room)) for talker in talkers for _ in range(15)]
+        for each in sockets:
+            each.until("pace")
+        for number, each in enumerate(sockets * 2):
+            each.send("chat", text=f"Hello {number}")
+        eventually(
+            lambda: any("many people" in told.get("detail", "") for each in sockets for told in each.during(0.01))
+        )
+        host = stack.enter_context(owner.connect(room))
+        for _ in range(4):
+            host.send("chat", text="Quiet, please")
+        host.send("chat", text="Thank you")
+        host.until("chat", where=lambda chat: chat["messages"][-1]["text"] == "Thank you")
+        assert not any(message["type"] == "refused" for message in host.received)
 
 
 def test_a_room_whose_journal_is_unreadable_harms_no_other(guarded, editing):

@@ -84,3 +84,33 @@ test("a wrong checksum asks once for a key frame, which is confirmed as soon as 
   confirmations.replayed(12, false);
   assert.equal(sent.at(-1), 12);
 });
+
+test("a spectator's batches are shown at one generation a frame", () => {
+  const pacer = new Pacer();
+  const shown = [];
+  for (let frame = 1, backlog = 0, known = 0, batch = 0; frame < 600; frame++) {
+    if (frame - known >= [30, 33, 27, 30][batch % 4]) {
+      pacer.noteBurst(3);
+      [backlog, known, batch] = [backlog + frame - known, frame, batch + 1];
+    }
+    shown.push(backlog && pacer.allow(1 / 60, backlog, 60, 0.5));
+    backlog -= shown.at(-1);
+  }
+  assert.deepEqual(new Set(shown.slice(150)), new Set([1]));
+});
+
+test("a spectator confirms steps rarely, and at once when it is no longer one", (context) => {
+  context.mock.timers.enable({ apis: ["setTimeout", "Date"] });
+  const sent = [];
+  const confirmations = new Confirmations(({ frame }) => sent.push(frame));
+  const replay = (frame) => [confirmations.received({ type: "step", frame }), confirmations.replayed(frame, false)];
+  confirmations.allow(15);
+  replay(1);
+  context.mock.timers.tick(5000);
+  assert.deepEqual(sent, []);
+  context.mock.timers.tick(6000);
+  replay(2);
+  assert.deepEqual(sent, [1]);
+  confirmations.allow(1);
+  assert.deepEqual(sent, [1, 2]);
+});

@@ -6,7 +6,7 @@ import { effect, signal } from "@preact/signals";
 import { toast } from "../../shared/toasts.js";
 import { on, send } from "../session/connection.js";
 import { can } from "../session/state.js";
-import { isMe } from "./people.js";
+import { headcount, isMe, people } from "./people.js";
 
 export const LONGEST_MESSAGE = 500;
 const MOST_MESSAGES = 300;
@@ -62,7 +62,11 @@ on("chat", (/** @type {{messages: ChatMessage[]}} */ { messages: heard }) => {
   isReconnecting = false;
   if (hasHistory && !isReading.value && fromOthers.length) {
     unread.value += fromOthers.length;
-    preview(fromOthers[fromOthers.length - 1]);
+    // A crowd's chatter would cover the board for good.
+    const isWorthIt = (/** @type {ChatMessage} */ { by }) =>
+      headcount.value === people.value.size || people.value.has(by);
+    const last = fromOthers.findLast(isWorthIt);
+    if (last) preview(last);
   }
   hasHistory = true;
 });

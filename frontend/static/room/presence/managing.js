@@ -4,7 +4,7 @@
 /** @import { Person } from "./types.js" */
 import { signal } from "@preact/signals";
 import { api } from "../../shared/api.js";
-import { toast } from "../../shared/toasts.js";
+import { attempt, toast } from "../../shared/toasts.js";
 import { revert } from "../editing/history.js";
 import { command, on } from "../session/connection.js";
 import { room, slug } from "../session/state.js";
@@ -32,13 +32,13 @@ export async function loadMembers(pages, signal) {
   return { members, hasMore: query !== null };
 }
 
-/** @param {Person} person @param {Partial<Person>} changes */
+/** @param {{id: number}} person @param {Partial<Person>} changes */
 export async function changeMember({ id }, changes) {
   await api("PATCH", `${ROOM}members/${id}/`, { body: changes });
   memberChanges.value++;
 }
 
-/** @param {Person} person */
+/** @param {{id: number, name: string}} person */
 export async function remove(person) {
   const mayReturn = room.value?.locked
     ? ""
@@ -47,6 +47,16 @@ export async function remove(person) {
   const choice = await ask("Remove from the room?", text, ["Remove", ...(mayReturn ? [REMOVE_AND_LOCK] : [])]);
   if (choice === REMOVE_AND_LOCK) await changeRoom({ locked: true });
   if (choice) await changeMember(person, { removed: true });
+}
+
+/** For the author of a message, whom a crowd's list leaves out. @param {{id: number, name: string}} person @param {string} said */
+export async function muteOrRemove(person, said) {
+  const choice = await ask(`Mute or remove ${person.name}?`, `They said: “${said}”`, ["Mute", "Remove"]);
+  if (choice === "Remove") await remove(person);
+  if (choice !== "Mute") return;
+  await changeMember(person, { muted: true });
+  const run = () => attempt(() => changeMember(person, { muted: false }));
+  toast(`Muted ${person.name}.`, { action: { label: "Undo", run } });
 }
 
 /** A role given by name is what lets someone without an invitation into a private room. @param {Person} person */

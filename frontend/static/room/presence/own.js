@@ -5,9 +5,9 @@ import { computed, effect } from "@preact/signals";
 import { camera } from "../board/view.js";
 import { cursor, draft, preview, selection, stamp } from "../editing/state.js";
 import { on, send } from "../session/connection.js";
-import { can, status } from "../session/state.js";
+import { can, pace, status } from "../session/state.js";
 import { isLeading, leader } from "./follow.js";
-import { headcount } from "./people.js";
+import { people } from "./people.js";
 
 const MOST_CELLS = 2000; // that the server passes on
 const SHORTEST_PAUSE_MILLISECONDS = 50;
@@ -44,12 +44,13 @@ const mine = {
   }),
 };
 
+const isShown = computed(() => status.value === "live" && can("chat") && !pace.value.spectator);
 /** Each field as it was last sent, in JSON. @type {Map<string, string>} */
 const told = new Map();
 let timer = 0;
 
 function tell() {
-  if (timer || document.hidden || status.value !== "live" || !can("chat")) return;
+  if (timer || document.hidden || !isShown.value) return;
   const changes = Object.entries(mine)
     .map(([name, { value }]) => ({ name, value, json: JSON.stringify(value) }))
     .filter(({ name, json }) => json !== told.get(name));
@@ -57,7 +58,7 @@ function tell() {
   if (!changes.length || !send({ type: "presence", ...fields })) return;
   for (const { name, json } of changes) told.set(name, json);
   const bytes = changes.reduce((sum, { json }) => sum + json.length, 0);
-  const crowding = isLeading.value ? 0 : 2 * headcount.value;
+  const crowding = isLeading.value ? 0 : 2 * people.value.size;
   timer = setTimeout(
     () => {
       timer = 0;
@@ -73,7 +74,7 @@ function tellAll() {
 }
 
 effect(() => {
-  if (status.value !== "live" || !can("chat")) return told.clear();
+  if (!isShown.value) return told.clear();
   for (const field of Object.values(mine)) field.value;
   queueMicrotask(tell);
 });

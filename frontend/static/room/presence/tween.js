@@ -1,6 +1,7 @@
 import { reducedMotion } from "../../shared/theme.js";
+import { pace } from "../session/state.js";
 
-/** Fills in the frames between places that are heard of a few times a second. */
+/** Fills in the frames between places that are heard of a few times a second, or by a spectator less often. */
 export class Tween {
   #request = 0;
 
@@ -12,9 +13,9 @@ export class Tween {
   /** @param {number[]} from @param {number[]} to @param {(place: number[]) => void} show */
   start(from, to, show) {
     this.stop();
-    const began = performance.now();
+    const [began, length] = [performance.now(), this.milliseconds + 1000 * pace.peek().seconds];
     const advance = () => {
-      const part = reducedMotion.matches ? 1 : (performance.now() - began) / this.milliseconds;
+      const part = reducedMotion.matches ? 1 : (performance.now() - began) / length;
       this.#request = part < 1 ? requestAnimationFrame(advance) : 0;
       show(part < 1 ? from.map((number, index) => number + (to[index] - number) * part) : to);
     };

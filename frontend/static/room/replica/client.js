@@ -17,7 +17,7 @@ import { reducedMotion } from "../../shared/theme.js";
 import { preferences } from "../preferences.js";
 import { on, send } from "../session/connection.js";
 import { Emitter } from "../session/emitter.js";
-import { board, closeReason, edges, isRunning, partsOnBoard, space, status } from "../session/state.js";
+import { board, closeReason, edges, isRunning, pace, partsOnBoard, space, status } from "../session/state.js";
 import { Confirmations } from "./confirmations.js";
 import { KeyFrameReader } from "./key-frames.js";
 
@@ -92,6 +92,7 @@ export function patternBounds() {
 }
 
 on("open", () => confirmations.reset());
+pace.subscribe(({ confirm }) => confirmations.allow(confirm));
 
 on("binary", (message) => {
   const { key, parts } = reader.read(message) ?? {};
@@ -133,7 +134,14 @@ function schedule() {
   requestAnimationFrame((now) => {
     const seconds = Math.min((now - tickedAt) / 1000, 0.1);
     [tickedAt, hasWork, isTickCurrent] = [now, false, true];
-    const tick = { type: "tick", seconds, running: isRunning.value, ages: wantsAges.value, spare };
+    const tick = {
+      type: "tick",
+      seconds,
+      gap: pace.value.seconds,
+      running: isRunning.value,
+      ages: wantsAges.value,
+      spare,
+    };
     worker.postMessage(tick, spare ? [spare] : []);
     spare = null;
   });

@@ -1,4 +1,4 @@
-const CONFIRM_MILLISECONDS = 700;
+const SOONEST_MILLISECONDS = 700;
 
 /** Tells the server how far we have got, which is what sets the pace of its frames. */
 export class Confirmations {
@@ -9,6 +9,9 @@ export class Confirmations {
   #replayed = 0;
   #isResyncing = false;
   #timer = 0;
+  #seconds = 1;
+  /** When the frames that are still unconfirmed began to come. @type {number | null} */
+  #since = null;
 
   /** @param {(message: object) => unknown} send */
   constructor(send) {
@@ -20,6 +23,12 @@ export class Confirmations {
     this.#newest = this.#key = null;
   }
 
+  /** @param {number} seconds Within which the server wants to hear of a step frame */
+  allow(seconds) {
+    if (seconds < this.#seconds && this.#timer) this.#confirmReplayed();
+    this.#seconds = seconds;
+  }
+
   /** @param {{type: "key" | "step", frame: number}} frame */
   received({ type, frame }) {
     if (type === "key") {
@@ -29,6 +38,7 @@ export class Confirmations {
       this.#isResyncing = false;
     }
     this.#newest = frame;
+    this.#since ??= Date.now();
   }
 
   /** @param {number} frame @param {boolean} needsKey */
@@ -39,13 +49,24 @@ export class Confirmations {
     if (needsKey && !this.#isResyncing) this.send({ type: "resync" });
     this.#isResyncing ||= needsKey;
     this.#replayed = this.#isResyncing ? this.#newest : frame;
-    this.#timer ||= setTimeout(() => this.#confirm(this.#newest && this.#replayed), CONFIRM_MILLISECONDS);
+    this.#timer ||= setTimeout(() => this.#confirmReplayed(), this.#wait());
+  }
+
+  /** Well within the time allowed, and not at the same moment as the rest of a crowd. */
+  #wait() {
+    const waited = Date.now() - (this.#since ?? Date.now());
+    return Math.max(SOONEST_MILLISECONDS, this.#seconds * 350 * (1 + Math.random()) - waited);
+  }
+
+  #confirmReplayed() {
+    this.#confirm(this.#newest && this.#replayed);
   }
 
   /** @param {number | null} frame */
   #confirm(frame) {
     clearTimeout(this.#timer);
     this.#timer = 0;
+    this.#since = null;
     if (frame !== null) this.send({ type: "seen", frame });
   }
 }

@@ -15,10 +15,11 @@ export class Pacer {
     this.#burst = Math.max(generations, this.#burst * 0.9);
   }
 
-  /** How many generations to show now. @param {number} seconds Since the last call @param {number} backlog @param {Speed} speed */
-  allow(seconds, backlog, speed) {
+  /** How many generations to show now. @param {number} seconds Since the last call @param {number} backlog @param {Speed} speed
+   * @param {number} gap The seconds between a spectator's batches of frames */
+  allow(seconds, backlog, speed, gap = 0) {
     const rate = speed === "max" ? 0 : speed;
-    const cushion = rate && 1.5 * this.#burst + rate * JITTER_SECONDS;
+    const cushion = rate && 1.5 * this.#burst + rate * (JITTER_SECONDS + 1.2 * gap);
     // A wait for the server is not made up for. It becomes the delay that spares us the next one.
     const elapsed = this.#ranDry ? Math.min(seconds, FRAME_SECONDS) : seconds;
     const credit = this.#credit + elapsed * (rate + Math.max(backlog - cushion, 0) * CATCH_UP_PER_SECOND);

@@ -9,7 +9,7 @@ import { Census } from "./census.js";
 import { Pacer } from "./pacer.js";
 import { Replica } from "./replica.js";
 
-/** @typedef {{type: "tick", seconds: number, running: boolean, ages: boolean, spare: ArrayBuffer | null}} Tick */
+/** @typedef {{type: "tick", seconds: number, gap: number, running: boolean, ages: boolean, spare: ArrayBuffer | null}} Tick */
 /** @typedef {Tick | StepFrame | (KeyFrame & {parts: Uint8Array<ArrayBuffer>[]})} Request */
 /**
  * @typedef {object} Report
@@ -57,12 +57,12 @@ async function handle(request) {
 }
 
 /** @param {Replica} replica @param {Tick} tick @returns {Report} */
-function tick(replica, { seconds, running, ages, spare }) {
+function tick(replica, { seconds, gap, running, ages, spare }) {
   replica.keepAges(ages);
   const deadline = performance.now() + TICK_MILLISECONDS;
-  const isFarBehind = replica.queue.length > FAR_BEHIND_FRAMES;
+  const isFarBehind = replica.queue.length > FAR_BEHIND_FRAMES * (1 + 4 * gap);
   secondsFarBehind = isFarBehind ? secondsFarBehind + seconds : 0;
-  let allowed = running && !isFarBehind ? pacer.allow(seconds, replica.backlog, replica.speed) : replica.backlog;
+  let allowed = running && !isFarBehind ? pacer.allow(seconds, replica.backlog, replica.speed, gap) : replica.backlog;
   allowed = Math.max(allowed, replica.owedUntil - replica.generation);
   while (replica.replay(allowed > 0 && performance.now() < deadline)) allowed--;
   return {

@@ -7,7 +7,7 @@ import { api, ensurePerson } from "../../shared/api.js";
 import { toast, toastError } from "../../shared/toasts.js";
 import { Emitter } from "./emitter.js";
 import { BATCH_CHARACTERS, Outbox } from "./outbox.js";
-import { closeReason, isEmbed, room, slug, status, you } from "./state.js";
+import { closeReason, isEmbed, PROMPT, pace, room, slug, status, you } from "./state.js";
 
 const FOR_GOOD = [4401, 4403, 4404];
 const TOO_FAST = 4429;
@@ -85,8 +85,9 @@ export function connect() {
 }
 
 async function address() {
-  // The jitter keeps a whole class from coming back in the same instant.
-  const pause = (lastCloseCode === TOO_FAST ? 5000 : 0) + (lastCloseCode ? Math.random() * 500 : 0);
+  // The jitter keeps a whole class from coming back in the same instant, and lets those who draw in before a crowd.
+  const jitter = 500 + 10_000 * pace.value.seconds;
+  const pause = (lastCloseCode === TOO_FAST ? 5000 : 0) + (lastCloseCode ? Math.random() * jitter : 0);
   await new Promise((resolve) => setTimeout(resolve, pause + 1000 * secondsWhileFull));
   secondsWhileFull = 0;
   if (!you.value && !isEmbed) await ensurePerson();
@@ -103,6 +104,7 @@ function reconnectIfSilent(milliseconds) {
 
 socket.addEventListener("open", () => {
   heardAt = Date.now();
+  pace.value = PROMPT;
   outbox.resend();
   events.emit("open");
 });
@@ -136,6 +138,10 @@ on("error", (error) => {
 on("welcome", (welcome) => {
   you.value = welcome.you;
   room.value = welcome.room;
+});
+
+on("pace", (told) => {
+  pace.value = told;
 });
 
 on("status", ({ live }) => {

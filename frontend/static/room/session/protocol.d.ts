@@ -107,6 +107,14 @@ export type Command = { gesture?: string; careful?: boolean } & (
   | { type: "resign" }
 );
 
+export interface Pace {
+  spectator: boolean;
+  /** Between batches of frames. */
+  seconds: number;
+  /** The seconds within which to confirm a step frame. */
+  confirm: number;
+}
+
 export interface Ack extends FrameName {
   type: "ack";
   id: string;

@@ -2,7 +2,7 @@
 
 /** @import { Signal } from "@preact/signals" */
 /** @import { Box } from "../../life/geometry.js" */
-/** @import { BoardState, Power, Room, You } from "./protocol.js" */
+/** @import { BoardState, Pace, Power, Room, You } from "./protocol.js" */
 import { computed, signal } from "@preact/signals";
 import { isPlainTorus, PLANE } from "../../life/engine/space.js";
 import { encloses, partsOf } from "../../life/geometry.js";
@@ -25,6 +25,11 @@ export const board = signal(null);
 export const status = signal("connecting");
 /** Why we were turned away for good. @type {Signal<{code: string, detail: string} | null>} */
 export const closeReason = signal(null);
+
+/** @type {Pace} */
+export const PROMPT = { spectator: false, seconds: 0, confirm: 1 };
+/** In a crowd, whoever is not drawing is a spectator, and gets frames in batches. */
+export const pace = signal(PROMPT);
 
 export const play = computed(() => board.value?.play ?? null);
 export const isRunning = computed(() => board.value?.running ?? false);

@@ -4,12 +4,15 @@
 /** @import { Entry } from "../activity.js" */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { submitting } from "../../../shared/forms.js";
+import { attempt } from "../../../shared/toasts.js";
 import { html, Icon } from "../../../shared/ui.js";
 import { carefully, HARMLESS, SWEEPING } from "../../editing/history.js";
 import { can } from "../../session/state.js";
 import { Tabs } from "../../ui/controls.js";
 import { activity } from "../activity.js";
 import { failed, isReading, LONGEST_MESSAGE, messages, outgoing, sendMessage, unsent } from "../chat.js";
+import { muteOrRemove } from "../managing.js";
+import { isAway, people } from "../people.js";
 import { lookAt } from "../pings.js";
 import { Name } from "./parts.js";
 
@@ -58,7 +61,9 @@ function Log({ label, toEnd, children }) {
     isAtEnd.current = true;
   }, [toEnd]);
   useLayoutEffect(() => {
-    if (isAtEnd.current) element.current?.scrollTo(0, element.current.scrollHeight);
+    // A crowd's chat would carry a button away from under the pointer.
+    if (isAtEnd.current && !element.current?.querySelector("button:hover"))
+      element.current?.scrollTo(0, element.current.scrollHeight);
   });
   /** @param {{currentTarget: HTMLElement}} event */
   function onScroll({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) {
@@ -72,6 +77,14 @@ function Unsent({ text, state }) {
   return html`<p class="unsent"><bdi>${text}</bdi> <span>${state}</span></p>`;
 }
 
+/** For the owner, where People has no row for the author. @param {{id: number, name: string, text: string}} props */
+function Moderate({ id, name, text }) {
+  if (!can("manage") || people.value.has(id) || isAway(id)) return null;
+  return html`
+    <button type="button" class="button quiet square" aria-label="Mute or remove ${name}"
+      onClick=${() => attempt(() => muteOrRemove({ id, name }, text))}><${Icon} name="ellipsis" /></button>`;
+}
+
 function Messages() {
   const list = messages.value;
   return html`
@@ -82,7 +95,7 @@ function Messages() {
         const goesOn = last?.by === by && Date.parse(at) - Date.parse(last.at) < SAME_GROUP_MILLISECONDS;
         return html`
           <div key=${id} class="message">
-            ${!goesOn && html`<p class="byline"><${Name} id=${by} lastKnown=${name} /><${When} at=${at} /></p>`}
+            ${!goesOn && html`<p class="byline"><${Name} id=${by} lastKnown=${name} /><${When} at=${at} /><${Moderate} id=${by} name=${name} text=${text} /></p>`}
             <p class="message-text" dir="auto">${text}</p>
           </div>`;
       })}

@@ -5,7 +5,7 @@ import { useSignal } from "@preact/signals";
 import { WorkError } from "../../../shared/forms.js";
 import { attempt, toast } from "../../../shared/toasts.js";
 import { html, Icon } from "../../../shared/ui.js";
-import { can } from "../../session/state.js";
+import { can, pace, you } from "../../session/state.js";
 import { ActionButton, grouped, Tabs } from "../../ui/controls.js";
 import { TakeCopy } from "../../ui/take-copy.js";
 import { setDrawing } from "../managing.js";
@@ -25,12 +25,15 @@ function PersonList({ persons }) {
 }
 
 function Present() {
-  const unlisted = headcount.value - people.value.size;
+  const persons = [...people.value.values()];
+  if (you.value && !people.value.has(you.value.id)) persons.push({ ...you.value, bot: false });
+  const unlisted = headcount.value - persons.length;
   return html`
     <section class="stack">
       <h3>Here now: ${grouped(headcount.value)}</h3>
-      <${PersonList} persons=${[...people.value.values()]} />
+      <${PersonList} persons=${persons} />
       ${unlisted > 0 && html`<p class="hint">And ${grouped(unlisted)} more.</p>`}
+      ${pace.value.spectator && html`<p class="hint">In a crowd, only the owner and those who are drawing are listed and show their cursors.</p>`}
     </section>`;
 }
 
