@@ -17,7 +17,7 @@ from rooms.commands import Power, id_of
 from rooms.hosting.frames import text
 from rooms.messages import Relay, Summons
 from rooms.models import Role
-from rooms.sockets import admission, inbound, queries
+from rooms.sockets import inbound, queries
 from rooms.sockets.buckets import TokenBucket
 from rooms.sockets.hub import Hub, hubs
 from rooms.sockets.relay import CommandRelay
@@ -60,7 +60,7 @@ async def room_socket(scope: dict[str, Any], receive: Receive, send: Send) -> No
         send = wire.send
     try:
         wishes = wishes_of(scope["query_string"])
-        access, chat = await admission.enter(scope["url_route"]["kwargs"]["slug"], scope["user"])
+        access, chat = await queries.admissions.ask((scope["url_route"]["kwargs"]["slug"], scope["user"]))
     except (Refusal, DatabaseError) as error:
         await turn_away(error if isinstance(error, Refusal) else UNAVAILABLE, receive, send)
         return

@@ -6,23 +6,35 @@ from typing import Any
 from django.contrib.auth import get_user_model
 from django.contrib.auth.models import AnonymousUser
 
-from common.database import DatabaseThreads
+from common.database import Batches, DatabaseThreads
 from common.errors import Refusal
 from rooms import limits
 from rooms.access import Access, Person, access_of, no_such_room
 from rooms.models import ChatMessage, Member, Room
 from rooms.sockets.viewer import NOBODY, Credential, Viewer
+from rooms.sockets.wire import frame
 
 database = DatabaseThreads("sockets", 3)
 
+Admission = tuple[Access, bytes]  # what they may do, and the recent chat
 Members = dict[tuple[int, int], Member]  # by room and person
 
 
-def admit(slug: str, people: list[Person]) -> tuple[list[Access | Refusal], list[dict[str, Any]]]:
-    """What each may do, and the recent chat. Those who are let in become members."""
-    room = Room.objects.filter(slug=slug).first()
-    if room is None:
-        raise no_such_room()
+def _admit_all(arrivals: list[tuple[str, Person]]) -> list[Admission | Refusal]:
+    by_room: dict[str, list[Person]] = defaultdict(list)
+    for slug, person in arrivals:
+        by_room[slug].append(person)
+    rooms = Room.objects.in_bulk(by_room, field_name="slug")
+    verdicts = {slug: iter(_admit(room, by_room[slug])) for slug, room in rooms.items()}
+    return [next(verdicts[slug]) if slug in rooms else no_such_room() for slug, _ in arrivals]
+
+
+admissions = Batches(database, _admit_all)
+"""Ask with a room's slug and a person. Those who arrive together share their queries, and one copy of the chat."""
+
+
+def _admit(room: Room, people: list[Person]) -> list[Admission | Refusal]:
+    """Those who are let in become members."""
     members = _members({room.pk}, {person.pk for person in people})
     verdicts = [_verdict(room, person, members) for person in people]
     admitted = {verdict.person.pk for verdict in verdicts if isinstance(verdict, Access)} - {None}
@@ -30,7 +42,8 @@ def admit(slug: str, people: list[Person]) -> tuple[list[Access | Refusal], list
     newcomers = sorted(admitted - {pk for _, pk in members} - {room.owner_id})
     Member.objects.bulk_create([Member(room=room, user_id=pk) for pk in newcomers], ignore_conflicts=True)
     recent = room.chat.select_related("author").order_by("-pk")[: limits.CHAT_HISTORY]
-    return verdicts, [_as_json(message, str(message.author)) for message in recent][::-1]
+    chat = frame({"type": "chat", "messages": [_as_json(message, str(message.author)) for message in recent][::-1]})
+    return [(verdict, chat) if isinstance(verdict, Access) else verdict for verdict in verdicts]
 
 
 def _members(rooms: set[int], people: set[int]) -> Members:

@@ -83,25 +83,21 @@ def test_too_many_messages_close_the_socket_and_too_many_commands_are_throttled(
         assert script.until("error")["code"] == "too_fast"
 
 
-def test_a_crowd_shares_one_allowance_of_chat_from_which_the_owner_is_free(guarded):
-    owner = Person(guarded.url)
+def test_a_crowd_shares_one_allowance_of_remarks_from_which_the_owner_is_free(guarded):
+    owner, pointer = Person(guarded.url), Person(guarded.url)
     room = owner.new_room()
     with crowd_in(guarded.url, room), ExitStack() as stack:
-        talkers = [Person(guarded.url) for _ in range(2)]
-        sockets = [stack.enter_context(talker.connect(room)) for talker in talkers for _ in range(15)]
+        sockets = [stack.enter_context(pointer.connect(room)) for _ in range(15)]
         for each in sockets:
             each.until("pace")
-        for number, each in enumerate(sockets * 2):
-            each.send("chat", text=f"Hello {number}")
-        eventually(
-            lambda: any("many people" in told.get("detail", "") for each in sockets for told in each.during(0.01))
-        )
+            stack.callback(each.websocket.socket.shutdown, socket.SHUT_RDWR)  # closing waits on what is unread
+        for each in sockets * 2:
+            each.send("ping", x=0, y=0)
+        eventually(lambda: "So many people" in str([each.during(0.01) for each in sockets]))
         host = stack.enter_context(owner.connect(room))
-        for _ in range(4):
-            host.send("chat", text="Quiet, please")
-        host.send("chat", text="Thank you")
-        host.until("chat", where=lambda chat: chat["messages"][-1]["text"] == "Thank you")
-        assert not any(message["type"] == "refused" for message in host.received)
+        for x in range(1, 6):
+            host.send("ping", x=x, y=0)
+        assert host.until("ping", "refused", where=lambda told: told.get("x", 5) == 5)["type"] == "ping"
 
 
 def test_a_room_whose_journal_is_unreadable_harms_no_other(guarded, editing):
