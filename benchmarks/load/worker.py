@@ -88,18 +88,13 @@ def speed(viewer: Viewer, since: float) -> float:
 
 async def measure(deployment: Any, viewers: list[Viewer]) -> Phase:
     worker, web, drawers = Meter(deployment.workers[0]), Meter(deployment.webs[0]), viewers[:DRAWERS]
+    for drawer in drawers:
+        drawer.waits.clear()
     await asyncio.gather(*(drawer.draw(SECONDS, per_second=5) for drawer in drawers))
     cpu, loads, since, until = worker.cpu, (worker.load, web.load), worker.started, time.monotonic()
-    await asyncio.sleep(1)  # for the last edits' frames
-    frames = np.array([sum(since <= at <= until for at in viewer.arrivals.values()) for viewer in viewers])
+    frames = np.array([len(viewer.frames_since(since)) for viewer in viewers])
     error = max(abs(speed(viewer, since) / SPEED - 1) for viewer in viewers) * 100
-    delays = [
-        min(at for later, at in drawer.arrivals.items() if later >= frame) - sent
-        for drawer in drawers
-        for sent, frame in drawer.edits
-        if sent >= since
-    ]
-    answer_ms = float(np.percentile(delays, 95)) * 1000
+    answer_ms = float(np.percentile([wait for drawer in drawers for wait in drawer.waits], 95)) * 1000
     return Phase(error, frames.min() / (until - since), answer_ms, *loads, cpu / frames.sum() * 1e6)
 
 
@@ -152,7 +147,7 @@ def report_phase(title: str, phase: Phase) -> None:
     print(f" {title}")
     report("worst error in pace, at the viewers", phase.pace_error, "%", most=2)
     report("fewest frames a second", phase.frame_rate, least=5)
-    report("from an edit to its frame, p95", phase.answer_ms, "ms")
+    report("an edit's answer, p95", phase.answer_ms, "ms")
     report("worker CPU per frame", phase.cpu_per_frame, "us")
     report("worker CPU", phase.worker_load, "%")
     report("web CPU", phase.web_load, "%")

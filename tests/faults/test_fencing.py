@@ -1,5 +1,6 @@
 """What stops a host that has lost its lease, even if it is frozen in the middle of a turn."""
 
+import msgspec
 import pytest
 from django.utils import timezone
 
@@ -8,6 +9,7 @@ from lifeserver.accounts.guests import create_guest
 from rooms import boards
 from rooms.hosting import journal, leases
 from rooms.machine.entries import Entry
+from rooms.messages import Summary
 from rooms.models import JournalEntry, Room
 
 pytestmark = pytest.mark.django_db
@@ -36,6 +38,30 @@ def test_a_lease_is_taken_only_once_it_has_run_out(room):
     assert leases.renew("old", {room.pk}, {room.pk: old.summary}) == set()
     leases.release(old)
     assert leases.renew("new", {room.pk}, {}) == {room.pk}
+
+
+def test_a_dead_workers_leases_end_and_nobody_elses_do(room):
+    others = [boards.create_room(room.owner, boards.new_board(None, asker="")).pk for _ in range(2)]
+    leases.acquire([room.pk], "dead")
+    leases.acquire(others[:1], "alive")
+    assert leases.revoke("dead") == [room.pk]
+    taken = leases.acquire([room.pk, *others, 10**6], "new")
+    assert {lease.room_id: (lease.epoch, lease.follows_crash) for lease in taken} == {
+        room.pk: (2, True),
+        others[1]: (1, False),
+    }
+
+
+def test_a_renewal_saves_each_rooms_own_summary(room):
+    rooms = [room, *(boards.create_room(room.owner, boards.new_board(None, asker="")) for _ in range(2))]
+    first, second, unchanged = held = leases.acquire([room.pk for room in rooms], "worker")
+    news = {
+        first.room_id: msgspec.structs.replace(first.summary, generation=2**53 - 1, rule='It\'s "100%" é'),
+        second.room_id: msgspec.structs.replace(second.summary, running=True, width=None),
+    }
+    leases.renew("worker", {lease.room_id for lease in held}, news)
+    saved = dict(Room.objects.values_list("pk", "summary"))
+    assert msgspec.convert(saved, dict[int, Summary]) == {**news, unchanged.room_id: unchanged.summary}
 
 
 @pytest.mark.parametrize("last", [2, 20], ids=["at once", "after history was trimmed"])

@@ -2,6 +2,7 @@
 
 import re
 import signal
+from contextlib import contextmanager
 
 import psycopg
 
@@ -10,12 +11,41 @@ from tests.support.deployment import Deployment
 from tests.support.services import eventually
 
 
+def query(fleet, sql, *values):
+    with psycopg.connect(fleet.environment["DATABASE_URL"]) as connection:
+        return connection.execute(sql, values).fetchall()
+
+
 def host_of(fleet, room):
     """The worker that took the room over last."""
-    with psycopg.connect(fleet.environment["DATABASE_URL"]) as connection:
-        row = connection.execute("SELECT id, epoch FROM rooms_room WHERE slug = %s", [room]).fetchone()
+    [row] = query(fleet, "SELECT id, epoch FROM rooms_room WHERE slug = %s", room)
     [worker] = [w for w in fleet.workers if "Hosting room {} in epoch {}\n".format(*row) in w.log.read_text()]
     return worker
+
+
+@contextmanager
+def frozen(worker):
+    worker.popen.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        worker.popen.send_signal(signal.SIGCONT)
+
+
+def prolong_lease(fleet, room):
+    """So that nothing but its holder's lock can free the room. Return the holder."""
+    sql = "UPDATE rooms_room SET leased_until = now() + interval '1 hour' WHERE slug = %s RETURNING holder"
+    return query(fleet, sql, room)[0][0]
+
+
+def locks(fleet):
+    """The process in PostgreSQL that holds each worker's lock."""
+    rows = query(fleet, "SELECT classid, objid, pid FROM pg_locks WHERE locktype = 'advisory'")
+    return {f"{high:08x}{low:08x}": pid for high, low, pid in rows}
+
+
+def deaths(fleet):
+    return fleet.logs().count("A worker has died")
 
 
 def test_rooms_spread_over_the_workers(fleet):
@@ -26,10 +56,12 @@ def test_rooms_spread_over_the_workers(fleet):
     assert {host_of(fleet, room) for room in rooms} == set(fleet.workers)
 
 
-def test_a_killed_workers_rooms_run_again(fleet, editing):
+def test_a_killed_workers_rooms_run_again_before_their_leases_end(fleet, editing):
     with editing(fleet) as crowd:
         worker = host_of(fleet, crowd.room)
-        worker.kill()
+        with frozen(worker):
+            prolong_lease(fleet, crowd.room)
+            worker.kill()
     worker.start()
 
 
@@ -45,15 +77,24 @@ def test_a_terminated_worker_hands_its_rooms_over(fleet, editing):
 
 def test_a_worker_that_wakes_after_its_lease_changes_nothing(fleet, editing):
     with editing(fleet) as crowd:
-        frozen = host_of(fleet, crowd.room)
-        frozen.popen.send_signal(signal.SIGSTOP)
-        try:
+        worker, deaths_before = host_of(fleet, crowd.room), deaths(fleet)
+        with frozen(worker):
             crowd.wait_for_progress()
-        finally:
-            frozen.popen.send_signal(signal.SIGCONT)
         for _ in range(5):
             crowd.wait_for_progress()
-    assert host_of(fleet, crowd.room) is not frozen
+    assert host_of(fleet, crowd.room) is not worker
+    assert deaths(fleet) == deaths_before
+
+
+def test_a_worker_that_is_wrongly_taken_for_dead_changes_nothing_and_locks_again(fleet, editing):
+    with editing(fleet) as crowd:
+        worker = host_of(fleet, crowd.room)
+        with frozen(worker):
+            name = prolong_lease(fleet, crowd.room)
+            query(fleet, "SELECT pg_terminate_backend(%s)", locks(fleet)[name])
+            crowd.wait_for_progress()
+        eventually(lambda: name in locks(fleet))
+    assert host_of(fleet, crowd.room) is not worker
 
 
 def test_people_carry_on_when_a_web_process_is_killed(fleet, editing):
@@ -83,11 +124,14 @@ def test_redis_can_restart_empty(fleet, editing):
 
 def test_postgres_can_restart(fleet, editing):
     with editing(fleet) as crowd:
+        workers, deaths_before = locks(fleet).keys(), deaths(fleet)
         fleet.postgres.stop()
         try:
             check_the_outage_shows(crowd)
         finally:
             fleet.postgres.start()
+        eventually(lambda: locks(fleet).keys() == workers)
+    assert (len(workers), deaths(fleet)) == (2, deaths_before)
 
 
 def test_every_acknowledged_edit_and_turn_survives_killing_the_embedded_server(tmp_path, editing):

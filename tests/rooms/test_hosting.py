@@ -1,10 +1,11 @@
-"""What a host does about commands that kill it, slow reads and memory. The worker runs in the test's process."""
+"""What a host does about deadly commands, slow reads, memory and company. The worker runs in the test's process."""
 
 import asyncio
 import gc
 import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from channels.layers import InMemoryChannelLayer
@@ -12,9 +13,10 @@ from channels.layers import InMemoryChannelLayer
 from lifeserver.accounts.guests import create_guest
 from rooms import boards, bus, limits, tasks
 from rooms.answers import Answer
-from rooms.ask import Unreachable, ask
+from rooms.ask import WOKEN_TOGETHER, Unreachable, ask
 from rooms.commands import Order, parse_command
-from rooms.hosting import leases, reports
+from rooms.hosting import alarms, host, leases, reports, thumbnails
+from rooms.hosting.resources import Resources
 from rooms.hosting.worker import Worker
 from rooms.machine.room import RoomMachine
 from rooms.messages import ApplyCommands, BoardCopy, GetBoard
@@ -119,3 +121,77 @@ def test_a_paused_room_keeps_to_the_workers_memory_and_a_sleeping_one_holds_none
         run(worker, scenario)
     finally:
         gc.enable()
+
+
+def test_a_busy_workers_rooms_wake_together_and_all_keep_running(worker, monkeypatch):
+    monkeypatch.setattr(host, "BUSY_ROOMS", 2)
+    monkeypatch.setattr(alarms, "WOKEN_TOGETHER", 2)
+    rooms, acquire, batches = [new_room(width=16, height=16) for _ in range(30)], leases.acquire, []
+    monkeypatch.setattr(leases, "acquire", lambda wanted, name: batches.append(len(wanted)) or acquire(wanted, name))
+
+    async def scenario():
+        await asyncio.gather(*(send(room, {"type": "play"}) for room in rooms))
+        await until(lambda: all(worker.hosts[room].broadcast.position.frame > 5 for room in rooms))
+        assert worker.resources.alarms.slots
+        assert (await send(rooms[0], {"type": "paint", "cells": [[0, 0]]}))[0]["population"] == 1
+
+    run(worker, scenario)
+    assert max(batches) == WOKEN_TOGETHER
+    assert all(room.summary["generation"] and not room.holder for room in Room.objects.all())
+
+
+def test_a_full_worker_takes_no_more_rooms(worker, settings):
+    settings.ROOMS_PER_WORKER, rooms = 2, [new_room() for _ in range(3)]
+
+    async def scenario():
+        await worker.host(rooms)
+        await worker.host(rooms)
+        assert worker.claimed == set(rooms[:2])
+
+    run(worker, scenario)
+    assert Room.objects.get(pk=rooms[2]).epoch == 0
+
+
+def test_rooms_that_are_due_together_leave_the_loop_free_between_them():
+    async def rounds_of_waking():
+        clock, events = alarms.Alarms(), [asyncio.Event() for _ in range(3 * alarms.WOKEN_TOGETHER)]
+        waiting, woken = asyncio.gather(*(clock.wait(event, 0) for event in events)), set()
+        while not waiting.done():
+            woken.add(sum(event.is_set() for event in events))
+            await asyncio.sleep(0)
+        return woken
+
+    with ThreadPoolExecutor(1) as thread:
+        woken = thread.submit(asyncio.run, rounds_of_waking()).result()
+    assert woken == {count * alarms.WOKEN_TOGETHER for count in range(4)}
+
+
+def test_rooms_queue_for_their_thumbnails(monkeypatch):
+    clock, resources, room = SimpleNamespace(monotonic=lambda: now), Resources(), SimpleNamespace(version="1.0")
+    monkeypatch.setattr(thumbnails, "time", clock)
+    drawers, due = [thumbnails.Thumbnailer(None, resources) for _ in range(100)], []
+    for turn in (0, 1.5, 99.5):
+        now = 1 + turn * thumbnails.WORKER_SECONDS
+        due.append(sum(drawer.is_due(room) for drawer in drawers))
+    assert due == [1, 2, 100]
+
+
+def test_rooms_that_have_run_for_long_share_the_time_that_their_replay_may_take(worker, monkeypatch):
+    monkeypatch.setattr(host, "CHECKPOINT_SECONDS", 1000)
+    rooms = [new_room(), new_room()]
+
+    def checkpoints(room):
+        return sum(entry.action == "checkpoint" for entry in worker.hosts[room].room.history.entries)
+
+    async def scenario():
+        for room in rooms:
+            await send(room, {"type": "play"})
+        await until(lambda: len(worker.resources.running) == 2)
+        for room in rooms:
+            worker.hosts[room].computed = 600
+        worker.hosts[rooms[0]].shares_at = 0
+        await until(lambda: checkpoints(rooms[0]))
+        await send(rooms[1], {"type": "paint", "cells": [[0, 0]]})
+        assert [checkpoints(room) for room in rooms] == [1, 0]
+
+    run(worker, scenario)
