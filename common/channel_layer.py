@@ -54,7 +54,7 @@ class Publisher:
     async def _send(self) -> None:
         """On a bare connection, since a `Pipeline` costs three times as much for each command."""
         batch, self.batch = self.batch, []
-        connection = await self.pool.get_connection()
+        connection = await self.pool.get_connection()  # type: ignore[no-untyped-call]
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 await connection.send_packed_command(connection.pack_commands(batch))
