@@ -89,6 +89,9 @@ class Socket:
         self.was_heard = self.is_pinged = self.is_over = False
         self.timer = self.wire.loop.call_later(HANDSHAKE_SECONDS, self.close)
         self.task: asyncio.Task[None] | None = None
+        if self.wire.has_hung_up():  # else a long queue would be served for ever to those who have left it to try anew
+            self.wire.close()
+            return
         if self.response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
             self._refuse(self.response)
             return

@@ -89,6 +89,12 @@ class Wire:
         else:
             self.close()
 
+    def has_hung_up(self) -> bool:
+        try:
+            return not self.sock.recv(1, socket.MSG_PEEK)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+
     def end(self) -> None:
         """Send what waits, and then let the peer hang up. Closing first could cost it what it has not read yet."""
         self.is_writable, self.is_ending = False, True
