@@ -16,6 +16,7 @@ Q = TypeVar("Q")
 T = TypeVar("T")
 
 BATCH = 100  # so that a crowd coming in holds up no frame for long
+GATHERING_SECONDS = 0.02
 LARGE_BYTES = 2**18
 SQLITE_LOOKS_EVERY = 0.11  # seconds, at most, while it waits for the write lock
 _large_writes = threading.Lock()
@@ -93,3 +94,5 @@ class Batches(Generic[Q, T]):
                     future.set_exception(answer)
                 else:
                     future.set_result(answer)
+            if len(batch) > 1 and len(self.waiting) < BATCH:
+                await asyncio.sleep(GATHERING_SECONDS)  # more are coming, and a query costs far more than a row

@@ -99,8 +99,13 @@ def load_engine() -> None:
         warm_up()
     # What is loaded by now stays for good. A full collection that walked it would stall every room for 0.1 s or more.
     gc.freeze()
+    pace_collections()
+
+
+def pace_collections(sockets: int = 0) -> None:
+    """A full collection holds everyone up for 30 ms for each thousand sockets, so with more of them it comes rarely."""
     # A frame for a crowd makes thousands of objects that are soon gone. By default they would set off a collection.
-    gc.set_threshold(10_000, 4, 4)
+    gc.set_threshold(10_000, 2, 8 + sockets // 20)
 
 
 def load_engine_for_web() -> None:

@@ -53,7 +53,8 @@ def pages_within_capacity(application: Application) -> Application:
             (b"content-length", b"%d" % len(page())),
             (b"cache-control", b"no-store"),
             (b"retry-after", b"%d" % RETRY_SECONDS),
-            (b"refresh", b"%d" % random.randint(RETRY_SECONDS, 2 * RETRY_SECONDS)),
+            # With no address, a browser whose own has a fragment would only scroll.
+            (b"refresh", b"%d; url=%s" % (random.randint(RETRY_SECONDS, 2 * RETRY_SECONDS), scope["path"].encode())),
         ]
         await send({"type": "http.response.start", "status": 503, "headers": headers})
         return await send({"type": "http.response.body", "body": page()})
@@ -94,4 +95,4 @@ def page() -> bytes:
 
 @lru_cache(1)
 def _warn_once_a(minute: float) -> None:
-    logger.warning("Full at %s sockets, and turning newcomers away.", f"{sum(occupancy.counts):,}")
+    logger.warning("Full, and turning newcomers away. Open sockets: %d", sum(occupancy.counts))

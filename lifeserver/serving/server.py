@@ -17,7 +17,7 @@ from lifeserver.serving import Scope, capacity
 from lifeserver.serving.channel import Channel, ChannelFactory
 from lifeserver.serving.listener import Listener
 from lifeserver.serving.sockets import Socket
-from lifeserver.startup import stop_signal
+from lifeserver.startup import pace_collections, stop_signal
 from lifeserver.working import beside_web
 
 logger = logging.getLogger(__name__)
@@ -67,6 +67,7 @@ class Server(Daphne):  # type: ignore[misc]
 
     def open_socket(self, sock: socket.socket, scope: Scope) -> None:
         self.sockets.add(Socket(sock, self.application, scope, self.sockets.discard))
+        pace_collections(len(self.sockets))
 
     def protocol_disconnected(self, protocol: Any) -> None:
         """Daphne would keep even a request that became a socket for a second, which in a crowd is thousands."""
