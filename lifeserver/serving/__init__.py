@@ -4,8 +4,8 @@
 promise to keep, which is why pyproject.toml bounds those two. `listener` gives them connections, and one that becomes a
 WebSocket goes on to `sockets` and its `wire`.
 
-`bodies`, `proxies`, `static` and `traffic` wrap the ASGI application, so they hold under any server. `network` knows
-this machine's addresses.
+`bodies`, `full`, `proxies`, `static` and `traffic` wrap the ASGI application, so they hold under any server. `network`
+knows this machine's addresses, and `capacity` its limits. `supervisor` runs several processes, each a `child`.
 """
 
 from collections.abc import Awaitable, Callable
