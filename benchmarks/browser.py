@@ -1,6 +1,7 @@
 """The room page in Chromium: frames a second, long tasks, the cost of drawing, and memory over time.
 
 python -m benchmarks.browser               frames and drawing, in a minute or two
+python -m benchmarks.browser --largest     the largest board alone
 python -m benchmarks.browser --minutes 10  memory alone
 """
 
@@ -27,27 +28,39 @@ SOUPS = [
     ("WireWorld, 512²", 512, "WireWorld"),
     ("Hexagons, 512²", 512, "B24/S35H"),
 ]
+LARGEST_SIDE, LARGEST_SPEED = 4096, 30
 SECONDS = 8
 DRAWS = 100
 MEGABYTE = 2**20
 
 LEAST_FRAMES = 59  # a second: a screen's 60, less one for the ends of the measurement
 LONGEST_TASK = 50  # milliseconds
+LEAST_PACE = 0.98  # of the room's speed
+MOST_LAG = 0.5  # seconds behind the newest frame
 MOST_COST_RATIO = 1.5
 MOST_GROWTH = 1.1
 
+# A board that changes less often than the screen is drawn less often, so there the view is kept moving, as in a drag.
 WATCH = """await new Promise(resolve => {
     const [generations, tasks, draw, start] = [new Set(), [0], view.stage.draw, performance.now()];
     const observer = new PerformanceObserver(list => tasks.push(...list.getEntries().map(task => task.duration)));
     observer.observe({type: "longtask"});
-    let frames = 0;
-    view.stage.draw = now => (frames++, generations.add(replica.generation.value), draw.call(view.stage, now));
+    const home = view.camera.value;
+    let [frames, keys, lag] = [0, 0, 0];
+    const listeners = [
+        connection.on("binary", () => keys++),
+        connection.on("step", frame => lag = Math.max(lag, frame.generation - replica.generation.value)),
+    ];
+    view.stage.draw = now => {
+        frames++, generations.add(replica.generation.value), draw.call(view.stage, now);
+        if (argument.pans) view.navigate(home.with({x: home.x + 100 * Math.sin((now - start) / 300) / home.scale}));
+    };
     setTimeout(() => {
         delete view.stage.draw;
-        observer.disconnect();
+        observer.disconnect(), listeners.forEach(stop => stop());
         const seconds = (performance.now() - start) / 1000;
-        resolve({frames, seconds, generations: generations.size, longest: Math.max(...tasks)});
-    }, argument * 1000);
+        resolve({frames, seconds, generations: generations.size, longest: Math.max(...tasks), keys, lag});
+    }, argument.seconds * 1000);
 })"""
 # Reading a pixel makes the canvas carry out what it has so far only recorded.
 DRAW = "Array.from({length: argument}, () => (view.stage.draw(0), view.stage.context.getImageData(0, 0, 1, 1))).length"
@@ -58,11 +71,11 @@ class Tab(NamedTuple):
     devtools: Any
 
     @classmethod
-    def with_soup(cls, browser: Browser, url: str, side: int) -> "Tab":
+    def with_soup(cls, browser: Browser, url: str, side: int, speed: int = 60) -> "Tab":
         page = browser.new_context(base_url=url, viewport=WINDOW).new_page()
         room = RoomPage.create(page, width=side, height=side)
         room.command("randomize")
-        room.command("speed", generations_per_second=60)
+        room.command("speed", generations_per_second=speed)
         devtools = page.context.new_cdp_session(page)
         devtools.send("Performance.enable")
         return cls(room, devtools)
@@ -93,10 +106,12 @@ def sow(room: Any, side: int, rule: str) -> None:
         room.command("randomize")
 
 
-def frames(browser: Browser, url: str, title: str, side: int, rule: str, sow: Callable[..., None] = sow) -> bool:
-    print(f"\n| {title} | Frames/s | Generations shown/s | Tasks over 50 ms | Main thread | All of Chromium |")
-    print("| --- | --- | --- | --- | --- | --- |")
-    tab, met, whole_board = Tab.with_soup(browser, url, side), True, 0.7 * 1024 / side
+def frames(
+    browser: Browser, url: str, title: str, side: int, rule: str, sow: Callable[..., None] = sow, speed: int = 60
+) -> bool:
+    columns = "Frames/s | Generations shown/s | Most behind | Tasks over 50 ms | Main thread | All of Chromium"
+    print(f"\n| {title} | {columns} |\n" + "| --- " * 7 + "|")
+    tab, met, whole_board = Tab.with_soup(browser, url, side, speed), True, 0.7 * 1024 / side
     tab.room.command("configure", rule=rule)
     for name, scale, keys in (
         ("Close", 14, ""),
@@ -110,19 +125,26 @@ def frames(browser: Browser, url: str, title: str, side: int, rule: str, sow: Ca
         tab.room.command("play")
         tab.room.page.wait_for_timeout(1000)
         main, whole = tab.metric("ThreadTime"), chromium_seconds()
-        seen = tab.room.evaluate(WATCH, SECONDS)
+        seen = tab.room.evaluate(WATCH, {"seconds": SECONDS, "pans": speed < LEAST_FRAMES})
         main, whole = (
             (now - then) * 1000 / seen["frames"]
             for now, then in ((tab.metric("ThreadTime"), main), (chromium_seconds(), whole))
         )
-        rate, longest = seen["frames"] / seen["seconds"], seen["longest"]
+        rate, longest, lag = seen["frames"] / seen["seconds"], seen["longest"], seen["lag"] / speed
         tasks = f"up to {longest:.0f} ms" if longest else "none"
         shown = seen["generations"] / seen["seconds"]
-        print(f"| {name} | {rate:.1f} | {shown:.1f} | {tasks} | {main:.1f} ms | {whole:.1f} ms |")
-        met &= min(rate, shown) >= LEAST_FRAMES and longest <= LONGEST_TASK
+        behind = f"{lag:.2f} s" + (", and was sent the board again" if seen["keys"] else "")
+        print(f"| {name} | {rate:.1f} | {shown:.1f} | {behind} | {tasks} | {main:.1f} ms | {whole:.1f} ms |")
+        keeps_pace = shown >= max(LEAST_PACE * speed, speed - 1) and lag <= MOST_LAG and not seen["keys"]
+        met &= keeps_pace and rate >= LEAST_FRAMES and longest <= LONGEST_TASK
     tab.room.command("pause")
     tab.room.page.close()
     return met
+
+
+def largest(browser: Browser, url: str) -> bool:
+    title = f"{LARGEST_SIDE}² soup at {LARGEST_SPEED}/s, dragged"
+    return frames(browser, url, title, LARGEST_SIDE, "B3/S23", speed=LARGEST_SPEED)
 
 
 def drawing(browser: Browser, url: str) -> bool:
@@ -163,14 +185,17 @@ def memory(browser: Browser, url: str, minutes: int) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--minutes", type=int, default=0, help="watch memory for this long")
-    minutes = parser.parse_args().minutes
+    parser.add_argument("--largest", action="store_true", help="run only the largest board")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Deployment(Path(folder)) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(**chromium_options())
-        met = (
-            memory(browser, server.url, minutes)
-            if minutes
-            else all([*(frames(browser, server.url, *soup) for soup in SOUPS), drawing(browser, server.url)])
-        )
+        if options.minutes:
+            met = memory(browser, server.url, options.minutes)
+        elif options.largest:
+            met = largest(browser, server.url)
+        else:
+            soups = [frames(browser, server.url, *soup) for soup in SOUPS]
+            met = all([*soups, largest(browser, server.url), drawing(browser, server.url)])
     print("\nTargets met." if met else "\nA target was missed.")
     sys.exit(not met)
 
