@@ -2,13 +2,17 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { inState } from "../../frontend/static/life/drawing.js";
 import { OLDEST } from "../../frontend/static/life/engine/ages.js";
+import { Bitmap } from "../../frontend/static/life/engine/bitmap.js";
 import { Board } from "../../frontend/static/life/engine/board.js";
 import { LIFE } from "../../frontend/static/life/engine/rules.js";
 import { Sandbox } from "../../frontend/static/life/engine/sandbox.js";
 import { sceneOf } from "../../frontend/static/life/engine/scene.js";
+import { PLANE } from "../../frontend/static/life/engine/space.js";
 import { boxAroundOnTorus, partsOf, shifted } from "../../frontend/static/life/geometry.js";
 import { decodeRle, encodeRle } from "../../frontend/static/life/rle.js";
 import { Camera } from "../../frontend/static/life/view/camera.js";
+import { shadeSquares } from "../../frontend/static/life/view/squares.js";
+import { Replica } from "../../frontend/static/room/replica/replica.js";
 
 const GLIDER = "bo$2bo$3o!";
 
@@ -73,4 +77,39 @@ test("a box that hangs over the corner of a torus lies in four parts, and on dea
 test("the box of cells on a torus hangs over an edge only if they straddle it", () => {
   const edges = { x: 0, y: 0, width: 10, height: 10 };
   assert.deepEqual(boxAroundOnTorus([[9, 1], [0, 8], [1, 8]], edges), { x: 9, y: 1, width: 3, height: 8 });
+});
+
+test("in a far view a square is shaded by its columns in use, and nothing is drawn outside the view", () => {
+  const cells = new Bitmap({ x: 0, y: 0, width: 150, height: 70 });
+  for (let x = 0; x < 150; x++) for (let y = 0; y < 70; y++) cells.set(x, y, x >> 5 === 2 || (x * x + 7 * y) % 23 === 0);
+  for (const shift of [1, 2, 3, 4, 5]) {
+    const side = 2 ** shift;
+    for (const [across, down] of [[3, 1], [Math.ceil(150 / side) - 1, Math.ceil(70 / side) - 1]]) {
+      const pitch = across + 2;
+      const pixels = new Int32Array(pitch * (down + 1));
+      const expected = pixels.map((_, at) => {
+        const [column, row] = [at % pitch, Math.floor(at / pitch)];
+        const square = { x: (column + 1) * side, y: (row + 1) * side, width: side, height: side };
+        return column < across && row < down ? new Set(cells.cells(square).map(([x]) => x)).size : 0;
+      });
+      const shades = Int32Array.from({ length: side + 1 }, (_, used) => used);
+      shadeSquares(cells, { x: side, y: side, width: across * side, height: down * side }, shift, shades, pixels, pitch);
+      assert.deepEqual(pixels, expected);
+    }
+  }
+});
+
+test("a replica asks for a new scene after anything that shows, and not while it waits", () => {
+  const key = { type: "key", x: 0, y: 0, width: 32, height: 8, shift: 0, generation: 0, margin: null, state: {} };
+  const replica = new Replica({ ...key, definition: LIFE, space: PLANE, payload: new ArrayBuffer(32) });
+  const changes = (action) => [replica.scene(null), action(), replica.hasChanged].at(-1);
+  const step = { type: "step", generation: 2, patches: [{ generation: 0, on: [1, 1], off: [] }] };
+  assert.ok(!changes(() => replica.receive(step)));
+  assert.ok(changes(() => replica.replay(false)), "the patch");
+  assert.ok(!changes(() => replica.replay(false)));
+  assert.ok(changes(() => replica.replay(true)), "a generation");
+  replica.replay(true);
+  assert.ok(changes(() => replica.replay(false)), "the frame's end, which an edit's echo waits for");
+  assert.ok(changes(() => replica.keepAges(true)), "ages");
+  assert.ok(!changes(() => replica.keepAges(true)));
 });

@@ -23,13 +23,17 @@ export class Ages {
     const eights = this.digits[3].words;
     for (let index = 0; index < after.length; index++) {
       const same = ~(before[index] ^ after[index]);
-      const toFours = ones[index] & twos[index];
-      const toEights = toFours & fours[index];
-      const full = toEights & eights[index];
-      eights[index] = (eights[index] | toEights) & same;
-      fours[index] = ((fours[index] ^ toFours) | full) & same;
-      twos[index] = ((twos[index] ^ ones[index]) | full) & same;
-      ones[index] = (~ones[index] | full) & same;
+      const one = ones[index];
+      const two = twos[index];
+      const four = fours[index];
+      const eight = eights[index];
+      const toFours = one & two;
+      const toEights = toFours & four;
+      const full = toEights & eight;
+      eights[index] = (eight | toEights) & same;
+      fours[index] = ((four ^ toFours) | full) & same;
+      twos[index] = ((two ^ one) | full) & same;
+      ones[index] = (~one | full) & same;
     }
   }
 

@@ -6,11 +6,12 @@
 /** @import { Box } from "../geometry.js" */
 /** @import { Palette } from "./palette.js" */
 import { AGE_BITS, OLDEST } from "../engine/ages.js";
-import { bitCount, lowestBit } from "../engine/bitmap.js";
+import { lowestBit } from "../engine/bitmap.js";
 import { spread, stateOfBit } from "../engine/planes.js";
 import { contentsOf } from "../engine/scene.js";
 import { clamp, overlap, snapped } from "../geometry.js";
 import { contextOf } from "./palette.js";
+import { shadeSquares } from "./squares.js";
 
 /** @typedef {{palette: Palette, age: boolean, trails: number, keepsColours: boolean}} Look */
 /** Squares of `grain` pixels, `width` by `height` of them, at the top left of a canvas. They cover the cells of `box`.
@@ -31,6 +32,8 @@ export class Raster {
   #context = contextOf(this.canvas, { alpha: false });
   #image = new ImageData(1, 1);
   #pixels = new Int32Array(this.#image.data.buffer);
+  /** All that the image was made from. A cursor or a small move of the camera needs no new one. @type {unknown[]} */
+  #sources = [];
 
   /**
    * @param {Scene} scene @param {Box} visible @param {number} scale Pixels to a cell
@@ -43,6 +46,9 @@ export class Raster {
     const shift = scene.shift || clamp(Math.ceil(-Math.log2(scale)), 0, WORD_SHIFT);
     const side = 2 ** shift;
     const within = snapped({ ...part, x: part.x - scene.box.x, y: part.y - scene.box.y }, side);
+    const sources = [scene, shift, ...Object.values(within), ...Object.values(look)];
+    if (sources.every((source, index) => source === this.#sources[index])) return true;
+    this.#sources = sources;
     this.box = { ...within, x: within.x + scene.box.x, y: within.y + scene.box.y };
     this.#resize(within.width / side, within.height / side, look.palette.empty);
 
@@ -124,32 +130,14 @@ export class Raster {
     }
   }
 
-  /**
-   * Several cells to a pixel. A square's rows are ORed together, and it is shaded by how many of its columns are in
-   * use: one operation for 32 cells, and no live cell goes unseen.
-   * @param {Bitmap} cells @param {Box} within @param {number} shift @param {Palette} palette
-   */
-  #squares({ words, stride, box }, within, shift, palette) {
-    const [pixels, pitch, end, side] = [this.#pixels, this.#image.width, within.x + within.width, 1 << shift];
-    const square = -1 >>> (32 - side);
+  /** @param {Bitmap} cells @param {Box} within @param {number} shift @param {Palette} palette */
+  #squares(cells, within, shift, palette) {
+    const side = 1 << shift;
     const shades = Int32Array.from(
       { length: side + 1 },
       (_, used) => palette.byDensity[Math.ceil(255 * (used / side) ** 2)],
     );
-    for (let row = 0; row < this.height; row++) {
-      const top = within.y + row * side;
-      const bottom = Math.min(top + side, box.height);
-      for (let start = within.x & ~31; start < end; start += 32) {
-        let bits = 0;
-        for (let y = top; y < bottom; y++) bits |= words[y * stride + (start >> 5)];
-        bits &= maskWithin(start, within.x, end);
-        while (bits) {
-          const bit = lowestBit(bits) & -side;
-          pixels[row * pitch + ((start + bit - within.x) >> shift)] = shades[bitCount(bits & (square << bit))];
-          bits &= ~(square << bit);
-        }
-      }
-    }
+    shadeSquares(cells, within, shift, shades, this.#pixels, this.#image.width);
   }
 
   /** Over what has been drawn, each square takes the colour of its first cell in a state above 1.

@@ -6,7 +6,7 @@
 /** @import { Box } from "../../life/geometry.js" */
 /** @import { FrameName, Patch, StepFrame } from "../session/protocol.js" */
 /** @import { Count } from "./census.js" */
-/** @import { Report } from "./worker.js" */
+/** @import { Report, Update } from "./worker.js" */
 import { batch, computed, effect, signal } from "@preact/signals";
 import { joined } from "../../life/drawing.js";
 import { Planes } from "../../life/engine/planes.js";
@@ -140,6 +140,7 @@ function schedule() {
       gap: pace.value.seconds,
       running: isRunning.value,
       ages: wantsAges.value,
+      wantsScene: !reducedMotion.matches || !isRunning.value || now - shownAt >= CALM_MILLISECONDS,
       spare,
     };
     worker.postMessage(tick, spare ? [spare] : []);
@@ -149,14 +150,12 @@ function schedule() {
 
 worker.addEventListener("message", (/** @type {MessageEvent<Report>} */ { data: report }) => {
   isTicking = false;
-  const isHeldBack = reducedMotion.matches && isRunning.value && performance.now() - shownAt < CALM_MILLISECONDS;
   // Before showing, so that the worker has its next tick while the page is still drawing this one.
-  if (hasWork || isHeldBack || report.isBehind) schedule();
-  if (isHeldBack) spare = report.scene.buffer;
-  else show(report);
+  if (hasWork || report.isBehind) schedule();
+  if (report.update) show(report.update, report.replayed);
   if (report.count) census.value = report.count;
   for (const patch of report.patches) events.emit("patch", patch);
-  if (isTickCurrent) confirmations.replayed(report.shown.frame, report.needsKey);
+  if (isTickCurrent) confirmations.replayed(report.replayed.frame, report.needsKey);
 });
 
 worker.addEventListener("error", () => {
@@ -166,14 +165,14 @@ worker.addEventListener("error", () => {
   };
 });
 
-/** @param {Report} report */
-function show(report) {
+/** @param {Update} update @param {FrameName} frame The last that it includes */
+function show(update, frame) {
   spare = scene.value?.buffer ?? null;
   shownAt = performance.now();
   batch(() => {
-    scene.value = report.scene;
-    shown.value = report.shown;
-    generation.value = report.generation;
-    population.value = report.population;
+    scene.value = update.scene;
+    shown.value = frame;
+    generation.value = update.generation;
+    population.value = update.population;
   });
 }

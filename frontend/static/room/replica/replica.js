@@ -20,6 +20,8 @@ export class Replica {
   /** A checksum differed, so only a key frame can help. */
   isWrong = false;
   keepsAges = false;
+  /** Whether anything has happened since the last scene. */
+  hasChanged = true;
   /** Generations up to this one have been shown before, and should be replayed at once. */
   owedUntil = 0;
   /** Whose the colours are, on a board that has them. The list only grows, so the latest serves. @type {number[]} */
@@ -59,6 +61,7 @@ export class Replica {
         if (mayStep) {
           this.board?.step();
           this.generation++;
+          this.hasChanged = true;
         }
         return mayStep;
       }
@@ -70,6 +73,7 @@ export class Replica {
 
   /** @param {boolean} wanted */
   keepAges(wanted) {
+    this.hasChanged ||= wanted !== this.keepsAges;
     this.keepsAges = wanted;
     this.board?.keepAges(wanted);
   }
@@ -81,6 +85,7 @@ export class Replica {
 
   /** @param {ArrayBuffer | null} spare @returns {Scene} */
   scene(spare) {
+    this.hasChanged = false;
     const { x, y, width, height, shift, payload, generation } = this.key;
     const box = { x, y, width, height };
     if (!this.board) return { box, exact: box, shift, planes: 0, buffer: payload.slice(0) };
@@ -105,6 +110,7 @@ export class Replica {
   /** @param {StepFrame | Key} frame */
   #finish(frame) {
     this.last = frame;
+    this.hasChanged = true;
     if (frame.type === "key") this.#load(frame);
     else if (this.board && typeof frame.checksum === "number" && frame.checksum !== checksumOf(this.board)) {
       this.isWrong = true;
@@ -134,6 +140,7 @@ export class Replica {
     for (let index = 0; index < on.length; index += 2)
       this.board?.set(on[index], on[index + 1], states?.[index / 2] ?? usual);
     this.replayed.push(patch);
+    this.hasChanged = true;
   }
 }
 

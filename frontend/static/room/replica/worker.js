@@ -9,14 +9,13 @@ import { Census } from "./census.js";
 import { Pacer } from "./pacer.js";
 import { Replica } from "./replica.js";
 
-/** @typedef {{type: "tick", seconds: number, gap: number, running: boolean, ages: boolean, spare: ArrayBuffer | null}} Tick */
+/** @typedef {{type: "tick", seconds: number, gap: number, running: boolean, ages: boolean, wantsScene: boolean, spare: ArrayBuffer | null}} Tick */
 /** @typedef {Tick | StepFrame | (KeyFrame & {parts: Uint8Array<ArrayBuffer>[]})} Request */
+/** @typedef {{scene: Scene, generation: number, population: number}} Update */
 /**
  * @typedef {object} Report
- * @property {Scene} scene
- * @property {FrameName} shown The last frame that the scene includes
- * @property {number} generation
- * @property {number} population
+ * @property {FrameName} replayed The last frame that is complete
+ * @property {Update | null} update If one was wanted, and anything has changed. That of a large board takes milliseconds
  * @property {Count} [count] Of a coloured board, if it was due
  * @property {Patch[]} patches
  * @property {boolean} isBehind
@@ -33,6 +32,8 @@ const census = new Census();
 let replica = null;
 /** Joining, or coming back to the tab, starts far behind; only staying there calls for a key frame. */
 let secondsFarBehind = 0;
+/** The buffer that the page last gave back. @type {ArrayBuffer | null} */
+let unused = null;
 let previous = Promise.resolve();
 
 // Inflating is asynchronous, and nothing may overtake it.
@@ -52,12 +53,13 @@ async function handle(request) {
     replica.receive(request);
   } else if (replica && request.type === "tick") {
     const report = tick(replica, request);
-    self.postMessage(report, { transfer: [report.scene.buffer] });
+    self.postMessage(report, { transfer: report.update ? [report.update.scene.buffer] : [] });
   }
 }
 
 /** @param {Replica} replica @param {Tick} tick @returns {Report} */
-function tick(replica, { seconds, gap, running, ages, spare }) {
+function tick(replica, { seconds, gap, running, ages, wantsScene, spare }) {
+  unused = spare ?? unused;
   replica.keepAges(ages);
   const deadline = performance.now() + TICK_MILLISECONDS;
   const isFarBehind = replica.queue.length > FAR_BEHIND_FRAMES * (1 + 4 * gap);
@@ -66,13 +68,18 @@ function tick(replica, { seconds, gap, running, ages, spare }) {
   allowed = Math.max(allowed, replica.owedUntil - replica.generation);
   while (replica.replay(allowed > 0 && performance.now() < deadline)) allowed--;
   return {
-    scene: replica.scene(spare),
-    shown: { epoch: replica.last.epoch, frame: replica.last.frame },
-    generation: replica.generation,
-    population: replica.population,
+    replayed: { epoch: replica.last.epoch, frame: replica.last.frame },
+    update: wantsScene && replica.hasChanged ? updateOf(replica) : null,
     count: census.take(replica.board, running || replica.queue.length > 0),
     patches: replica.replayed.splice(0),
-    isBehind: replica.queue.length > 0 || census.isOwed,
+    isBehind: replica.queue.length > 0 || replica.hasChanged || census.isOwed,
     needsKey: replica.isWrong || secondsFarBehind > HOPELESS_SECONDS,
   };
+}
+
+/** @param {Replica} replica @returns {Update} */
+function updateOf(replica) {
+  const scene = replica.scene(unused);
+  unused = null;
+  return { scene, generation: replica.generation, population: replica.population };
 }

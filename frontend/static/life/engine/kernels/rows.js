@@ -58,16 +58,18 @@ function conway(above, row, below, next, start) {
   const { ones: ones1, twos: twos1, centre } = row;
   const { ones: ones2, twos: twos2 } = below;
   for (let index = 0; index < centre.length; index++) {
-    const outerOnes = ones0[index] ^ ones2[index];
-    const outerTwos = twos0[index] ^ twos2[index];
-    const odd = outerOnes ^ ones1[index];
-    const carry = (ones0[index] & ones2[index]) | (outerOnes & ones1[index]);
-    const twos = outerTwos ^ twos1[index];
-    const fours = (twos0[index] & twos2[index]) | (outerTwos & twos1[index]);
-    const three = odd & (twos ^ carry) & ~fours;
-    const four = ~odd & ~(twos ^ carry) & (fours ^ (twos & carry));
-    next[start + index] = three | (four & centre[index]);
+    const odd = ones0[index] ^ ones1[index] ^ ones2[index];
+    const carry = majority(ones0[index], ones1[index], ones2[index]);
+    const pairs = twos0[index] ^ twos1[index] ^ twos2[index];
+    const twos = pairs ^ carry;
+    const fours = majority(twos0[index], twos1[index], twos2[index]) ^ (pairs & carry);
+    next[start + index] = (odd & twos & ~fours) | (centre[index] & fours & ~(odd | twos));
   }
+}
+
+/** @param {number} first @param {number} second @param {number} third */
+function majority(first, second, third) {
+  return pick(first ^ third, first, second);
 }
 
 /** Bit by bit, `whenSet` or `whenClear`. @param {number} bits @param {number} whenClear @param {number} whenSet */
