@@ -1,4 +1,7 @@
-"""The wheel, installed outside the checkout. It borrows this environment's dependencies and compiled kernels."""
+"""The wheel, built from what Docker would be sent and installed outside the checkout.
+
+It borrows this environment's dependencies and compiled kernels.
+"""
 
 import os
 import re
@@ -20,10 +23,30 @@ PACKAGES = ("common", "engine", "frontend", "jobs", "lifeserver", "patterns", "p
 
 
 @pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
+def sent(tmp_path_factory):
+    """The checkout as .dockerignore leaves it."""
+    folder = tmp_path_factory.mktemp("context")
+    first, *kept, last = (ROOT / ".dockerignore").read_text().split()
+    assert (first, {line[0] for line in kept}, last) == ("*", {"!"}, "**/__pycache__"), "teach this fixture the rest"
+    for source in (ROOT / line[1:] for line in kept):
+        if source.is_dir():
+            shutil.copytree(source, folder / source.name, ignore=shutil.ignore_patterns("__pycache__"))
+        else:
+            shutil.copy(source, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory, sent):
     folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=sent, check=True)
     return next(folder.glob("*.whl"))
+
+
+def test_the_image_is_sent_each_file_that_its_build_names(sent):
+    names = re.findall(r"/source/(\S+)", (ROOT / "Dockerfile").read_text())
+    assert names
+    assert [name for name in names if not (sent / name).exists()] == []
 
 
 def test_the_wheel_holds_every_file_of_the_packages_and_nothing_else(wheel):
