@@ -6,12 +6,13 @@ x-lifeserver: &lifeserver
   init: true
   restart: unless-stopped
   stop_grace_period: 15s
+  env_file: # any other setting
+    - path: .env
+      required: false
   environment:
     DATABASE_URL: postgres://lifeserver:${POSTGRES_PASSWORD:?put one in .env, of letters and digits}@postgres:5432/lifeserver
     REDIS_URL: redis://redis:6379/0
     LIFESERVER_PUBLIC_URL: ${LIFESERVER_PUBLIC_URL:-}
-    LIFESERVER_SIGN_UPS: ${LIFESERVER_SIGN_UPS:-on}
-    LIFESERVER_APPROVAL: ${LIFESERVER_APPROVAL:-off}
     # A proxy on the host arrives from Docker's gateway. The port is published on loopback, so nobody else does.
     LIFESERVER_TRUSTED_PROXIES: ${LIFESERVER_TRUSTED_PROXIES:-172.16.0.0/12,192.168.0.0/16}
   volumes:
@@ -30,7 +31,9 @@ x-patience: &patience
 services:
   web:
     <<: *lifeserver
-    command: lifeserver serve --host 0.0.0.0 --port 8000 --metrics 0.0.0.0:9100
+    command: lifeserver serve --host 0.0.0.0 --port 8000 --processes ${LIFESERVER_PROCESSES:-1} --metrics 0.0.0.0:9100
+    ulimits:
+      nofile: 65536 # every viewer is an open file, and the server lets in no more than it can hold
     ports:
       - 127.0.0.1:${LIFESERVER_PORT:-8000}:8000
     healthcheck:

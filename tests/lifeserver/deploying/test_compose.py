@@ -12,6 +12,7 @@ import psycopg
 import pytest
 import yaml
 
+from lifeserver.serving import capacity
 from tests.support.clients import Person
 from tests.support.deployment import STARTUP_SECONDS, Deployment
 from tests.support.probes import ROOT, documented, fetch, lifeserver, metrics
@@ -99,6 +100,11 @@ def test_the_file_is_valid_and_has_no_default_secret():
     assert SERVICES["web"]["environment"] == SERVICES["worker"]["environment"]
     assert SERVICES["postgres"]["environment"]["POSTGRES_PASSWORD"].startswith("${POSTGRES_PASSWORD:?")
     assert [port[:10] for service in SERVICES.values() for port in service.get("ports", [])] == ["127.0.0.1:"]
+
+
+def test_the_web_service_may_open_a_file_for_each_socket_that_it_would_let_in():
+    needed = capacity.SOCKETS_PER_PROCESS + capacity.FOR_REQUESTS + capacity.OWN_FILES
+    assert SERVICES["web"]["ulimits"]["nofile"] >= needed
 
 
 def test_the_image_by_itself_runs_the_web_command():
