@@ -14,6 +14,7 @@ from common.storage import disk_fault
 from lifeserver.serving import bodies, traffic
 
 LINGER_SECONDS = 30
+FIRST_REQUEST_SECONDS, NEXT_REQUEST_SECONDS = 5, 0.5  # with none in that time, a connection is idle
 
 
 class Request(WebRequest):  # type: ignore[misc]
@@ -65,7 +66,7 @@ class Channel(HTTPChannel):
     request_line, head_bytes = b"", 0  # Twisted keeps its own to itself until the body is in
 
     def connectionMade(self) -> None:
-        self.used_at = time.monotonic()
+        self.idle_at = time.monotonic() + FIRST_REQUEST_SECONDS
         self.factory.server.channels.add(self)
         super().connectionMade()  # type: ignore[no-untyped-call]
 
@@ -74,8 +75,11 @@ class Channel(HTTPChannel):
         super().connectionLost(reason)  # type: ignore[no-untyped-call]
 
     def requestDone(self, request: Request) -> None:
-        self.used_at = time.monotonic()
+        self.idle_at = time.monotonic() + NEXT_REQUEST_SECONDS
         super().requestDone(request)  # type: ignore[no-untyped-call]
+
+    def is_idle(self) -> bool:
+        return not self.requests and time.monotonic() > self.idle_at
 
     def dataReceived(self, data: bytes) -> None:
         if not self.is_refused:

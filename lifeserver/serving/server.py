@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import socket
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -24,7 +23,6 @@ logger = logging.getLogger(__name__)
 reactor: Any = installed_reactor
 
 FINISHING_SECONDS = 3
-IDLE_SECONDS = 0.5  # after which a connection between requests may be closed to make room
 
 
 class Server(Daphne):  # type: ignore[misc]
@@ -60,8 +58,7 @@ class Server(Daphne):  # type: ignore[misc]
         """Whether another connection fits. If not, end those that browsers only keep for a next request."""
         if len(self.channels) + len(self.sockets) < self.most_connections:
             return True
-        since = time.monotonic() - IDLE_SECONDS
-        for channel in [channel for channel in self.channels if not channel.requests and channel.used_at < since]:
+        for channel in [channel for channel in self.channels if channel.is_idle()]:
             channel.transport.loseConnection()
         return False
 
