@@ -1,9 +1,12 @@
 """Paying for compilation at a time of the caller's choosing."""
 
+from math import inf
+
 from engine.analysis.identity import load_kernels
+from engine.analysis.stepper import Stepper
 from engine.grid import Grid
 from engine.hashlife import load_plane_kernels
-from engine.rule import Rule
+from engine.rule import LIFE, Rule
 from engine.space import Space
 
 
@@ -11,6 +14,7 @@ def warm_up() -> None:
     """Compile the kernels of rules like Life, or load them from Numba's cache on disk, so that no later call has to."""
     Grid(8, 8).advance(1)
     load_kernels()
+    Stepper(LIFE, inf).load_tiles()
     load_plane_kernels()
 
 

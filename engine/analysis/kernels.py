@@ -6,12 +6,15 @@ A cell is one integer, its key: y * ROW + x. Keys sort by y and then x; adding o
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiling import allocating_kernel
+from engine.compiling import allocating_kernel, inlined
 
 Keys = NDArray[np.int64]
 Table = NDArray[np.uint8]
 
 ROW = 1 << 32
+SIDE, MARGIN = 24, 4  # of a tile
+COUNT_BITS = 10  # enough for a tile's cells
+ROW_FACTORS = np.array([(pow(3, 50 + row, 4_194_301) | 1) << COUNT_BITS for row in range(SIDE)])
 _END = 1 << 62
 
 
@@ -45,14 +48,25 @@ def step(keys: Keys, table: Table) -> Keys:
         last = column
 
 
+@inlined
+def tile_factor(place: int) -> int:
+    """An odd hash of a key that counts in tiles."""
+    mixed = (place ^ place >> 29 ^ 0x2545F4914F6CDD1D) * 0x5851F42D4C957F2D
+    mixed = (mixed ^ mixed >> 31) * 0x14057B7EF767814F
+    return mixed ^ mixed >> 30 | 1
+
+
 @allocating_kernel
 def checksum(keys: Keys) -> int:
-    """A 64-bit hash that is the sum of its cells' hashes, so that the parts of a pattern add up to the whole."""
+    """A 64-bit hash that is the sum of its cells' hashes, so that the parts of a pattern add up to the whole.
+
+    A cell's is a product of factors for its tile, its row and its column, so a tile's row takes one multiplication.
+    """
     total = 0
     for key in keys:
-        mixed = (key ^ key >> 29 ^ 0x2545F4914F6CDD1D) * 0x5851F42D4C957F2D
-        mixed = (mixed ^ mixed >> 31) * 0x14057B7EF767814F
-        total += mixed ^ mixed >> 30
+        y = key + ROW // 2 >> 32
+        x = key - y * ROW
+        total += tile_factor(y // SIDE * ROW + x // SIDE) * ROW_FACTORS[y % SIDE] << x % SIDE + MARGIN
     return total
 
 

@@ -1,4 +1,4 @@
-"""The sparse kernels under one rule and one time budget."""
+"""The kernels under one rule and one time budget."""
 
 import time
 from collections.abc import Iterator
@@ -8,8 +8,9 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.analysis import kernels
+from engine.analysis import kernels, tiles
 from engine.analysis.kernels import ROW, Keys
+from engine.analysis.tile_code import STRIDE, code_for
 from engine.errors import OutOfTime
 from engine.geometry import Cells
 from engine.hashlife.backgrounds import plane_program
@@ -26,6 +27,9 @@ MAX_POPULATION = 1 << 20
 ANY_NEIGHBOUR = (np.arange(512) > 0).astype(np.uint8)
 
 _EFFORT = 1 << 20  # cells stepped between looks at the clock
+_TILE_EFFORT = 1 << 19  # the same in tiles
+_WARMING_EFFORT = 1 << 20  # cells stepped as a list, after which compiling the rule for tiles is likely to pay
+_LEAST_TILED = (32, 20_000)  # generations, and those times the cells, that make up for loading the tiles
 
 
 def to_keys(cells: Cells) -> Keys:
@@ -60,6 +64,8 @@ class Stepper:
         self.rule = rule
         self._table = table_of(rule)
         self._deadline = time.monotonic() + seconds
+        self._effort = 0
+        self._board: tiles.Board = None
 
     def seconds_left(self) -> float:
         left = self._deadline - time.monotonic()
@@ -87,12 +93,39 @@ class Stepper:
             if len(keys) > MAX_POPULATION:
                 raise OutOfTime("This pattern has grown too large to follow.")
             records = np.empty((min(generations, 4096), 2), dtype=np.int64)
-            keys, done = kernels.trace(keys, self._table, until, records, _EFFORT)
+            keys, done = self._trace(keys, until, records)
             parts.append(records[:done])
             generations -= done
             if not len(keys) or kernels.same_shape(keys, until):
                 break
         return keys.copy(), np.concatenate(parts)
+
+    def _trace(self, keys: Keys, until: Keys, records: Records) -> tuple[Keys, int]:
+        """As tiles for as long as they can go on, and then as a list, which looks at every generation's shape."""
+        done, is_long = 0, len(records) >= _LEAST_TILED[0] and len(records) * len(keys) >= _LEAST_TILED[1]
+        if is_long and self._effort >= _WARMING_EFFORT and len(keys) < tiles.MOST_CELLS:
+            keys, done = self._trace_tiles(keys, until, records)
+        rest = records[done:][: _LEAST_TILED[0] if done else None]
+        keys, more = kernels.trace(keys, self._table, until, rest, _EFFORT)
+        self._effort += more * len(keys)
+        return keys, done + more
+
+    def _trace_tiles(self, keys: Keys, until: Keys, records: Records) -> tuple[Keys, int]:
+        tiles.load(board := self.load_tiles(), keys)
+        done = tiles.trace(board, len(until), tiles.spread_of(until), records, _TILE_EFFORT)
+        count = tiles.list_cells(board) if done else 0
+        return (np.sort(board["cells"][:count]), done) if done and not board["is_full"] else (keys, 0)
+
+    def load_tiles(self) -> tiles.Board:
+        """The first call compiles the rule and loads the kernels, off the clock."""
+        if self._board is None:
+            with self.clock_stopped():
+                self._code = code_for(self._table.tobytes(), records=True)
+                self._board = tiles.new_board(self._code)
+                tiles.load(self._board, np.arange(3))
+                tiles.trace(self._board, 0, 0, np.empty((STRIDE, 2), dtype=np.int64), 1)
+                tiles.list_cells(self._board)
+        return self._board
 
     def phases(self, keys: Keys, count: int) -> Iterator[Keys]:
         """These cells and the generations after them, `count` in all. Off the clock: the caller has run them once."""

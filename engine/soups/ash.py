@@ -12,8 +12,8 @@ import numpy as np
 
 from engine.analysis.apgcode import MAX_CELLS, MAX_SIDE
 from engine.analysis.kernels import ROW, Keys, Table, checksum, same_shape, step, step_groups
+from engine.analysis.tiles import Board, take_cluster
 from engine.compiling import allocating_subroutine, inlined
-from engine.soups.tiles import Board, take_cluster
 
 _REACH = 2.01  # cells more than 2 apart share no neighbour; the rest allows for rounding
 _ANY_NEIGHBOUR = (np.arange(512) > 0).astype(np.uint8)

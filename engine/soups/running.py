@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.analysis.kernels import ROW, Keys, Table
+from engine.analysis.tile_code import STRIDE
+from engine.analysis.tiles import Board, advance, list_cells, load, mark
 from engine.compiling import allocating_kernel, allocating_subroutine, inlined, subroutine
 from engine.soups.ash import Ash, Cluster, Course, Known, Specimens, read_ash
 from engine.soups.seeds import SIDE, Squares
-from engine.soups.stepping import STRIDE
-from engine.soups.tiles import Board, advance, list_cells, load, mark
 
 MOST_GENERATIONS = 1 << 17
 MOST_WORK = 1 << 21  # steps of a tile

@@ -12,6 +12,8 @@ from engine.analysis.kernels import Keys, checksum
 from engine.analysis.objects import Cycle, merged
 from engine.analysis.settling import first_generation_explained
 from engine.analysis.stepper import Stepper
+from engine.analysis.tile_code import code_for
+from engine.analysis.tiles import new_board
 from engine.hashlife.backgrounds import plane_program
 from engine.rule.programs import TableProgram
 from engine.soups.ash import Specimens
@@ -29,8 +31,6 @@ from engine.soups.running import (
     settles_by,
 )
 from engine.soups.seeds import SIDE, Soups, Squares
-from engine.soups.stepping import code_for
-from engine.soups.tiles import new_board
 
 _SQUARES = 4096  # soups that are made at once
 _RANKED_AT_ONCE = 64

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
+from numpy.typing import NDArray
 
-from engine.analysis.kernels import ROW, Keys
+from engine.analysis.kernels import COUNT_BITS, ROW, SIDE, Keys, tile_factor
+from engine.analysis.tile_code import AROUND, MARK, MOMENT_BITS, PLANES, ROWS, STRIDE, TRAIL, step_tiles
 from engine.compiling import inlined, intrinsic, kernel, subroutine
 from engine.grid.jit import Code
-from engine.soups.stepping import AROUND, MARK, PLANES, ROWS, SIDE, STRIDE, TRAIL, step_tiles
 
 MOST_TILES = 1 << 14
 MOST_CELLS = 1 << 18
@@ -31,6 +32,7 @@ _BOARD = np.dtype(
         ("queues", np.uint32, (2, MOST_TILES + 2)),  # the tiles that are due, for each plane
         ("cells", np.int64, MOST_CELLS),  # where results are listed
         ("stack", np.int64, MOST_CELLS),
+        ("totals", np.int64, (4, STRIDE)),  # population, checksum, sum of y and sum of y², in each generation of a step
         *((name, np.int64) for name in ("code", "size", "due", "plane", "population")),
         ("is_full", np.bool_),  # something was left out for want of room, so the cells are wrong
     ],
@@ -128,6 +130,62 @@ def advance(board: Board) -> None:
             board.is_due[queue[index] >> AROUND] = 0
         for index in range(count):
             _wake(board, queue[index] >> AROUND, queue[index] & (1 << AROUND) - 1)
+
+
+@kernel
+def trace(board: Board, population: int, spread: int, records: NDArray[np.int64], effort: int) -> int:
+    """As `kernels.trace`, for a board that has just been loaded and whose code keeps records. `effort` is in tiles.
+
+    It stops short of the step in which the cells die, or have that population and that `spread_of`. What has come back
+    to a shape has both, wherever it lies, and little else does.
+    """
+    totals, done = board.totals, 0
+    for phase in range(STRIDE):
+        totals[0, phase] = totals[1, phase] = totals[2, phase] = totals[3, phase] = 0
+    while done + STRIDE <= len(records) and effort > 0 and _has_room(board):
+        count, queue, before = board.due, board.queues[board.plane], board.population
+        effort -= count + 1
+        for index in range(count):
+            _tally(board, queue[index], -1)
+        advance(board)
+        for index in range(count):
+            _tally(board, queue[index] >> AROUND, 1)
+        for phase in range(STRIDE):
+            cells, ys = totals[0, phase], totals[2, phase]
+            if not cells or (cells == population and cells * totals[3, phase] - ys * ys == spread):
+                board.plane, board.population = board.plane ^ 1, before
+                return done
+            records[done + phase, 0], records[done + phase, 1] = cells, totals[1, phase]
+        done += STRIDE
+    return done
+
+
+def spread_of(keys: Keys) -> int:
+    """The variance of y times the square of the population, wrapped at 64 bits."""
+    ys = keys + ROW // 2 >> 32
+    return int((len(ys) * (ys * ys).sum(keepdims=True) - ys.sum(keepdims=True) ** 2)[0])
+
+
+@inlined
+def _has_room(board: Board) -> bool:
+    """Whether the next step is all but sure to fit."""
+    return bool(board.size < MOST_TILES * 7 // 8 and board.population < MOST_CELLS * 7 // 8)
+
+
+@inlined
+def _tally(board: Board, tile: int, sign: int) -> None:
+    """Add the records of a tile's last step to the totals, or take them out. Those of a tile at rest stay true."""
+    place, words = board.places[tile], board.planes[tile, MARK]
+    factor, top = sign * tile_factor(place), (place + ROW // 2 >> 32) * SIDE
+    for phase in range(STRIDE):
+        hashed = np.int64(words[2 * phase]) | np.int64(words[2 * phase + 1]) << 32
+        moments = np.int64(words[2 * (STRIDE + phase)])
+        count = hashed & (1 << COUNT_BITS) - 1
+        rows, squares = moments & (1 << MOMENT_BITS) - 1, moments >> MOMENT_BITS
+        board.totals[0, phase] += sign * count
+        board.totals[1, phase] += factor * (hashed - count)
+        board.totals[2, phase] += sign * (top * count + rows)
+        board.totals[3, phase] += sign * (top * (top * count + 2 * rows) + squares)
 
 
 @inlined

@@ -12,17 +12,18 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
+from engine.analysis.kernels import MARGIN, ROW_FACTORS, SIDE
 from engine.compiling import intrinsic
 from engine.grid.gates import Gate, gates_for
 from engine.grid.jit import Code, Logic, compile_step
 from engine.grid.vectors import COMPILED_ROWS
 from engine.rule.neighbourhoods import CENTRE
 
-STRIDE = 4  # generations in a step, and so the width of the margin
-ROWS = 32
-SIDE = ROWS - 2 * STRIDE
+STRIDE = MARGIN  # generations in a step
+ROWS = SIDE + 2 * MARGIN
 AROUND = 9  # a tile's links go to the 3 x 3 tiles around it, by rows, with itself in the middle
 TRAIL, MARK, PLANES = 2, 3, 4  # planes 0 and 1 take turns to hold the cells; the trail gathers all that have lived
+MOMENT_BITS = 14  # enough for the sum of the rows of a tile's cells
 
 _INT, _WORD = ir.IntType(32), ir.IntType(64)
 _TILE = ir.VectorType(_INT, ROWS)
@@ -30,11 +31,13 @@ _STEP = ir.FunctionType(_INT, [_TILE.as_pointer(), _INT.as_pointer(), _INT.as_po
 _ODD, _MAJORITY = 0b10010110, 0b11101000  # as tables of gates
 _EDGES = [((1 << width) - 1) << start for start, width in ((STRIDE, STRIDE), (STRIDE, SIDE), (SIDE, STRIDE))]
 """The rows or columns that the neighbour before a tile, the tile itself and the neighbour after it depend on."""
+_OWN = _TILE([_EDGES[1] * (_EDGES[1] >> row & 1) for row in range(ROWS)])
 
 
 @lru_cache(maxsize=8)
-def code_for(table: bytes, *, portable: bool = False) -> Code:
-    return compile_step(partial(_module, table), portable=portable)
+def code_for(table: bytes, *, portable: bool = False, records: bool = False) -> Code:
+    """With `records`, a step also writes the `_Builder.record` of each of its generations in the tile's MARK plane."""
+    return compile_step(partial(_module, table, records), portable=portable)
 
 
 @intrinsic
@@ -52,7 +55,7 @@ def step_tiles(_: Any, address: Any, planes: Any, links: Any, queue: Any, count:
     return types.int32(types.intp, planes, links, queue, types.int32, types.int32), generate
 
 
-def _module(table: bytes, logic: Logic) -> Any:
+def _module(table: bytes, records: bool, logic: Logic) -> Any:
     module = ir.Module()
     function = ir.Function(module, _STEP, "step")
     planes, links, queue, count, plane = function.args
@@ -70,11 +73,11 @@ def _module(table: bytes, logic: Logic) -> Any:
         return builder.gep(planes, [builder.add(builder.mul(tile, _INT(PLANES)), plane)])
 
     before = builder.load(address(tile, plane), align=4)
-    cells, trail = _stepped(builder, table, builder.gathered([address(each, plane) for each in around]))
-    own = _TILE([_EDGES[1] * (_EDGES[1] >> row & 1) for row in range(ROWS)])
-    cells, trail_address = builder.and_(cells, own), address(tile, _INT(TRAIL))
+    first = builder.gathered([address(each, plane) for each in around])
+    cells, trail = _stepped(builder, table, first, address(tile, _INT(MARK)) if records else None)
+    cells, trail_address = builder.and_(cells, _OWN), address(tile, _INT(TRAIL))
     builder.store(cells, address(tile, builder.xor(plane, _INT(1))), align=4)
-    builder.store(builder.or_(builder.and_(trail, own), builder.load(trail_address, align=4)), trail_address, align=4)
+    builder.store(builder.or_(builder.and_(trail, _OWN), builder.load(trail_address, align=4)), trail_address, align=4)
     disturbed = builder.disturbed(builder.xor(cells, before))
     builder.store(builder.or_(builder.shl(tile, _INT(AROUND)), disturbed), builder.gep(queue, [index]))
 
@@ -89,13 +92,17 @@ def _module(table: bytes, logic: Logic) -> Any:
     return module
 
 
-def _stepped(builder: "_Builder", table: bytes, first: Any) -> tuple[Any, Any]:
+def _stepped(builder: "_Builder", table: bytes, first: Any, records: Any) -> tuple[Any, Any]:
     """The cells after STRIDE generations, and all that were alive before then."""
     entry, loop, done = builder.block, builder.append_basic_block(), builder.append_basic_block()
     builder.branch(loop)
     builder.position_at_end(loop)
     phis = count, cells, trail = builder.phi(_INT), builder.phi(_TILE), builder.phi(_TILE)
     later = builder.add(count, _INT(1)), _generation(builder, table, cells), builder.or_(trail, cells)
+    if records is not None:
+        words = builder.gep(builder.bitcast(records, _WORD.as_pointer()), [count])
+        for index, word in enumerate(builder.record(later[1])):
+            builder.store(word, builder.gep(words, [_INT(index * STRIDE)]), align=4)
     for phi, at_first, then in zip(phis, (_INT(0), first, _TILE(None)), later, strict=True):
         phi.add_incoming(at_first, entry)
         phi.add_incoming(then, loop)
@@ -165,6 +172,18 @@ class _Builder(ir.IRBuilder):  # type: ignore[misc]
             )
             bits.append([self.zext(self.icmp_unsigned("!=", self.and_(rows, _INT(e)), _INT(0)), _INT) for e in _EDGES])
         return reduce(self.or_, (self.shl(bits[x][y], _INT(3 * y + x)) for y, x in product(range(3), repeat=2)))
+
+    def record(self, cells: Any) -> tuple[Any, Any]:
+        """Two words about the tile's own cells: their hash over their count, and their sum of row² over that of row."""
+        own, wide = self.and_(cells, _OWN), ir.VectorType(_WORD, ROWS)
+        counts, margin = self.counts(own), [0] * MARGIN
+        hashes = self.mul(self.zext(own, wide), wide(margin + ROW_FACTORS.tolist() + margin))
+        moments = self.mul(counts, _TILE(margin + [row * row << MOMENT_BITS | row for row in range(SIDE)] + margin))
+        total = self.module.declare_intrinsic(f"llvm.vector.reduce.add.v{ROWS}i64", fnty=ir.FunctionType(_WORD, [wide]))
+        return (
+            self.call(total, [self.add(hashes, self.zext(counts, wide))]),
+            self.zext(self.on_lanes("llvm.vector.reduce.add", _INT, moments), _WORD),
+        )
 
     def counts(self, cells: Any) -> Any:
         return self.on_lanes("llvm.ctpop", _TILE, cells)
