@@ -186,6 +186,8 @@ def _follow(stepper: Stepper, start: Keys, seconds: float, progress: Callable[[f
                 trend, trend_due = _trend(stepper, start, seconds), inf
                 if trend and not trend.may_have_source:
                     break
+    if trend_due < inf:  # one long stride, or one long look, took all of the time
+        trend = _trend(stepper, start, seconds)
     return _undetermined(generation, trend)
 
 
