@@ -25,14 +25,16 @@ FOLDERS = ("Life", "HashLife", "Life-Like", "Non-Totalistic")
 MOST_SECONDS = 120
 
 
-def verdicts(database: sqlite3.Connection) -> dict[tuple[int, str], tuple[str, bool]]:
-    """Each imported pattern's kind, and whether it is to be looked at again."""
-    rows = database.execute("SELECT id, name, kind, is_outdated FROM patterns_savedpattern WHERE NOT is_preset")
-    return {(number, name): (kind, is_outdated) for number, name, kind, is_outdated in rows}
+def once(database: sqlite3.Connection, pending: str) -> dict[tuple[int, str], str]:
+    """Each imported pattern's kind, by its id and name, as soon as none meets the condition."""
+    while database.execute(f"SELECT 1 FROM patterns_savedpattern WHERE {pending} LIMIT 1").fetchall():
+        time.sleep(0.5)
+    rows = database.execute("SELECT id, name, kind FROM patterns_savedpattern WHERE NOT is_preset")
+    return {(number, name): kind for number, name, kind in rows}
 
 
-def kinds_in(found: dict[tuple[int, str], tuple[str, bool]]) -> str:
-    return ", ".join(f"{count} {kind}" for kind, count in Counter(kind for kind, _ in found.values()).most_common())
+def kinds_in(found: dict[tuple[int, str], str]) -> str:
+    return ", ".join(f"{count} {kind}" for kind, count in Counter(found.values()).most_common())
 
 
 def measure(server: Deployment, patterns: Path, database: sqlite3.Connection) -> None:
@@ -42,15 +44,13 @@ def measure(server: Deployment, patterns: Path, database: sqlite3.Connection) ->
     command = [sys.executable, "-m", "lifeserver", "import_patterns", str(patterns)]
     subprocess.run(command, env=server.environment, check=True)
     report("all are stored after", time.perf_counter() - start, "s")
-    while not all(kind for kind, _ in (first := verdicts(database)).values()):
-        time.sleep(0.5)
+    first = once(database, "kind = ''")
     report(f"all {len(first)} have a kind after", time.perf_counter() - start, "s", most=MOST_SECONDS)
     print(kinds_in(first), flush=True)
-    while any(is_outdated for _, is_outdated in (last := verdicts(database)).values()):
-        time.sleep(2)
+    last = once(database, "is_outdated")
     report("the undetermined have had a longer look after", time.perf_counter() - start, "s")
     print(kinds_in(last))
-    print("It named:", ", ".join(key[1] for key in last if last[key][0] != first[key][0]))
+    print("It named:", ", ".join(key[1] for key in last if last[key] != first[key]))
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ A cell is one integer, its key: y * ROW + x. Keys sort by y and then x; adding o
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiling import allocating_kernel, inlined
+from engine.compiling import allocating_kernel, inlined, subroutine
 
 Keys = NDArray[np.int64]
 Table = NDArray[np.uint8]
@@ -97,7 +97,7 @@ def trace(keys: Keys, table: Table, shape: Keys, records: NDArray[np.int64], eff
     return keys, done
 
 
-@allocating_kernel
+@inlined
 def _root(parents: Keys, group: int) -> int:
     while parents[group] != group:
         parents[group] = parents[parents[group]]
@@ -106,42 +106,74 @@ def _root(parents: Keys, group: int) -> int:
 
 
 @allocating_kernel
-def step_groups(keys: Keys, groups: Keys, parents: Keys, table: Table, places: Keys) -> tuple[Keys, Keys]:
+def step_groups(keys: Keys, groups: Keys, parents: Keys, table: Table) -> tuple[Keys, Keys]:
     """The next generation with each cell's group, uniting in `parents` the groups that affect one another.
 
-    They do where they meet around a live or newborn cell, or where one prevents a birth that another would cause.
-    `places` are the cells that are alive or have a live neighbour.
+    The window slides as in `step`. It nearly always holds a single group, which is then the last to have entered it.
     """
-    born, born_groups = np.empty(len(places), dtype=np.int64), np.empty(len(places), dtype=np.int64)
-    cursors, roots, shares = np.empty(3, dtype=np.int64), np.empty(9, dtype=np.int64), np.empty(9, dtype=np.int64)
-    cursors[0] = cursors[1] = cursors[2] = size = 0
-    for place in places:
-        present = window = 0
-        for row in range(3):
-            left = place + (row - 1) * ROW - 1
-            while cursors[row] < len(keys) and keys[cursors[row]] < left:
-                cursors[row] += 1
-            index = cursors[row]
-            while index < len(keys) and keys[index] <= left + 2:
-                bit, root, slot = 256 >> 3 * row + keys[index] - left, _root(parents, groups[index]), 0
-                while slot < present and roots[slot] != root:
-                    slot += 1
-                if slot == present:
-                    roots[slot], shares[slot] = root, 0
-                    present += 1
-                shares[slot] |= bit
-                window |= bit
-                index += 1
-        interact = table[window] | window & 16
-        for slot in range(present):
-            interact |= table[shares[slot]]
-        for slot in range(present if interact else 0):
-            parents[roots[slot]] = roots[0]
-        born[size], born_groups[size] = place, roots[0]
+    count = len(keys)
+    born, born_groups = np.empty(9 * count + 3, dtype=np.int64), np.empty(9 * count + 3, dtype=np.int64)
+    scratch = np.zeros((3, 9), dtype=np.int64)
+    above = level = below = size = window = group = 0
+    last = stranger = -_END  # the last column that had a cell, and the last that had one of another group
+    while True:
+        top = keys[above] + ROW if above < count else _END
+        middle = keys[level] if level < count else _END
+        bottom = keys[below] - ROW if below < count else _END
+        column = min(top, middle, bottom)
+        for distance in range(2):
+            has_gap = column > last + distance + 1
+            window = window << 3 & 511 if has_gap else window
+            born[size], born_groups[size] = last + distance, group
+            if stranger >= last + distance - 1 and has_gap and last > -_END:
+                born_groups[size] = _unite_around(last + distance, keys, groups, parents, table, scratch)
+            size += table[window] & has_gap
+        if column == _END:
+            break
+        window = window << 3 & 511 | (top == column) << 2 | (middle == column) << 1 | (bottom == column)
+        for index, key in ((above, top), (level, middle), (below, bottom)):
+            entering = groups[min(index, count - 1)] if key == column else group
+            stranger = last if entering != group else stranger
+            last, group = column if key == column else last, entering
+        born[size], born_groups[size] = column - 1, group
+        if stranger >= column - 2:
+            born_groups[size] = _unite_around(column - 1, keys, groups, parents, table, scratch)
         size += table[window]
+        above, level, below = above + (top == column), level + (middle == column), below + (bottom == column)
     for index in range(size):
         born_groups[index] = _root(parents, born_groups[index])
     return born[:size], born_groups[:size]
+
+
+@subroutine
+def _unite_around(place: int, keys: Keys, groups: Keys, parents: Keys, table: Table, scratch: Keys) -> int:
+    """Unite the groups around a place if they affect one another there, and return one. Places come in order.
+
+    They do where they meet around a live or newborn cell, or where one prevents a birth that another would cause.
+    """
+    cursors, roots, shares = scratch[0], scratch[1], scratch[2]
+    present = window = 0
+    for row in range(3):
+        left = place + (row - 1) * ROW - 1
+        while cursors[row] < len(keys) and keys[cursors[row]] < left:
+            cursors[row] += 1
+        index = cursors[row]
+        while index < len(keys) and keys[index] <= left + 2:
+            bit, root, slot = 256 >> 3 * row + keys[index] - left, _root(parents, groups[index]), 0
+            while slot < present and roots[slot] != root:
+                slot += 1
+            if slot == present:
+                roots[slot], shares[slot] = root, 0
+                present += 1
+            shares[slot] |= bit
+            window |= bit
+            index += 1
+    interact = table[window] | window & 16
+    for slot in range(present):
+        interact |= table[shares[slot]]
+    for slot in range(present if interact else 0):
+        parents[roots[slot]] = roots[0]
+    return int(roots[0])
 
 
 @allocating_kernel

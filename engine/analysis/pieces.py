@@ -17,7 +17,7 @@ from engine.analysis import kernels
 from engine.analysis.fingerprints import symmetries
 from engine.analysis.identity import unmarked
 from engine.analysis.kernels import ROW, Keys
-from engine.analysis.stepper import ANY_NEIGHBOUR, MAX_POPULATION, MAX_SIDE, is_sparse, table_of, to_cells, to_keys
+from engine.analysis.stepper import MAX_POPULATION, MAX_SIDE, is_sparse, table_of, to_cells, to_keys
 from engine.errors import PatternTooLarge
 from engine.geometry import ORIENTATIONS, Cells, orient
 from engine.pattern import Pattern
@@ -39,6 +39,7 @@ Pieces = NDArray[Any]
 Labels = NDArray[np.int64]
 """For each cell, the number of its group. The numbers have no gaps."""
 
+ANY_NEIGHBOUR = (np.arange(512) > 0).astype(np.uint8)
 _SPAN = 4  # generations, in which still lifes, most oscillators and gliders come back
 
 
@@ -120,7 +121,7 @@ def _run(keys: Keys, table: kernels.Table, generations: int) -> tuple[Labels, li
     history = [(keys, parents.copy())]
     for _ in range(generations):
         keys, groups = history[-1]
-        history.append(kernels.step_groups(keys, groups, parents, table, kernels.step(keys, ANY_NEIGHBOUR)))
+        history.append(kernels.step_groups(keys, groups, parents, table))
     while ((grandparents := parents[parents]) != parents).any():
         parents = grandparents
     labels = np.unique(parents, return_inverse=True)[1]

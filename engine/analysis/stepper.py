@@ -24,7 +24,6 @@ Records = NDArray[np.int64]
 NO_CELLS = np.empty(0, dtype=np.int64)
 MAX_SIDE = 1 << 30  # leaves a pattern room to grow before its keys could overflow
 MAX_POPULATION = 1 << 20
-ANY_NEIGHBOUR = (np.arange(512) > 0).astype(np.uint8)
 
 _EFFORT = 1 << 20  # cells stepped between looks at the clock
 _TILE_EFFORT = 1 << 19  # the same in tiles
@@ -138,6 +137,6 @@ class Stepper:
         groups, parents = np.arange(len(keys)), np.arange(len(keys))
         for _ in range(generations):
             self.seconds_left()
-            keys, groups = kernels.step_groups(keys, groups, parents, self._table, kernels.step(keys, ANY_NEIGHBOUR))
+            keys, groups = kernels.step_groups(keys, groups, parents, self._table)
         order = np.argsort(groups, kind="stable")
         return np.split(keys[order], np.flatnonzero(np.diff(groups[order])) + 1) if len(keys) else []

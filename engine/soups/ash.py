@@ -16,7 +16,6 @@ from engine.analysis.tiles import Board, take_cluster
 from engine.compiling import allocating_subroutine, inlined
 
 _REACH = 2.01  # cells more than 2 apart share no neighbour; the rest allows for rounding
-_ANY_NEIGHBOUR = (np.arange(512) > 0).astype(np.uint8)
 
 
 class Course(NamedTuple):
@@ -161,9 +160,8 @@ def _widened(course: Course, low: int, high: int, generation: int) -> Course:
 def _objects(keys: Keys, table: Table, period: int, specimens: Specimens) -> Keys:
     """The hashes of the groups of cells that do not affect one another; none if one of them is not periodic."""
     groups, parents, span = np.arange(len(keys)), np.arange(len(keys)), 4 * max(period, 2)
-    any_neighbour = _ANY_NEIGHBOUR.copy()  # a constant has a type of its own, for which `step` would be compiled again
     for _ in range(span):
-        keys, groups = step_groups(keys, groups, parents, table, step(keys, any_neighbour))
+        keys, groups = step_groups(keys, groups, parents, table)
     objects, count = np.empty(len(keys), dtype=np.int64), 0
     for group in range(len(parents)):
         if parents[group] != group:
