@@ -5,6 +5,7 @@ from typing import cast
 from django.db.models import Exists, OuterRef, Q
 
 from jobs import queue, registry
+from jobs.limits import BLOCKING_JOBS_PER_ASKER
 from patterns.collections import work
 from patterns.collections.models import Collection
 from patterns.computing.work import Parsed
@@ -23,7 +24,7 @@ def source_of(subject: str) -> bytes:
     parsed = PatternFile.objects.filter(pattern=OuterRef("pattern"), role=PatternFile.PARSED)
     files = PatternFile.objects.filter(
         Q(role=PatternFile.PARSED) | Q(~Exists(parsed), role=PatternFile.SOURCE),
-        pattern__entries__collection=subject.removeprefix(SUBJECT_PREFIX),
+        pattern__entries__collection=int(subject.removeprefix(SUBJECT_PREFIX)),
     )
     rows = files.values_list("pattern__slug", "role", "data")
     return work.pack({slug: (Parsed if role == PatternFile.PARSED else bytes)(data) for slug, role, data in rows})
@@ -43,5 +44,6 @@ def zip_of(collection: Collection, user: Viewer, origin: str, asker: str) -> byt
         described.append({"slug": pattern.slug, "stem": stem, "header": header_fields(pattern), "about": about})
     heading = lines(collection.name, origin + collection.get_absolute_url(), collection.description)
     arguments = {"heading": heading, "entries": described}
-    job = queue.demand(work.write_collection, f"{SUBJECT_PREFIX}{collection.pk}", arguments, asker=asker)
+    subject = f"{SUBJECT_PREFIX}{collection.pk}"
+    job = queue.demand(work.write_collection, subject, arguments, asker=asker, most=BLOCKING_JOBS_PER_ASKER)
     return cast(bytes, queue.outcome_of(queue.wait(job, seconds=queue.PATIENCE_SECONDS)))

@@ -6,7 +6,7 @@ from typing import Any, NotRequired, TypedDict
 
 from django.contrib.auth import get_user_model
 from django.db import transaction
-from django.db.models import F, Sum
+from django.db.models import Sum
 from django.shortcuts import get_object_or_404
 
 from common.accounts import invitation
@@ -101,8 +101,8 @@ def _items_of(collection: Collection) -> list[Item]:
 
 def _arrange(collection: Collection, items: Sequence[Item], unavailable: Sequence[int] | None = None) -> None:
     """Make these its entries. The unavailable ones stay where they are: all of them, or those with these ids."""
-    before = list(collection.entries.annotate(slug=F("pattern__slug")))
-    entries = _entries_for(collection, items, {entry.slug: entry for entry in before})
+    before = collection.entries.select_related("pattern")
+    entries = _entries_for(collection, items, {entry.pattern.slug: entry for entry in before if entry.pattern})
     staying = {*(collection.unavailable_entries().values_list("pk", flat=True) if unavailable is None else unavailable)}
     staying -= {entry.pk for entry in entries}
     for place, entry in enumerate(before):
