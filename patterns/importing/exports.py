@@ -44,7 +44,7 @@ class Record(serializers.Serializer[Any]):
 
 class PatternRecord(Record, PatternFieldsSerializer):
     rule = serializers.CharField()
-    parent = serializers.SlugField(default=None, allow_null=True)
+    parent = serializers.SlugField(default=None, allow_null=True)  # type: ignore[assignment]
 
 
 class EntryRecord(NoteSerializer):
