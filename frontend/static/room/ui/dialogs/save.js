@@ -26,6 +26,7 @@ function useParents() {
 export function SaveForm({ text, name = "", isWholeBoard = false }) {
   const work = useWork();
   const slug = useSignal("");
+  const awaitsApproval = useSignal(false);
   const { parents, origin, isKnown } = useParents();
   const chosen = useSignal(/** @type {string | null} */ (null));
   const parent = chosen.value ?? (isWholeBoard && origin ? parents[0].slug : "");
@@ -36,6 +37,7 @@ export function SaveForm({ text, name = "", isWholeBoard = false }) {
       const query = { name: fields.name.trim() || null, visibility: fields.visibility, parent: parent || null };
       const saved = await api("POST", "patterns/", { body: text, query });
       if (isWholeBoard || parent) lastSaved.value = { slug: saved.slug, name: saved.name };
+      awaitsApproval.value = saved.awaits_approval;
       slug.value = saved.slug;
     });
   /** @param {Event & {currentTarget: HTMLSelectElement}} event */
@@ -43,7 +45,8 @@ export function SaveForm({ text, name = "", isWholeBoard = false }) {
     chosen.value = currentTarget.value;
   };
   if (slug.value) {
-    const hint = html`Saved to the library. <a href="/p/${slug.value}" target="_blank">Open its page</a>`;
+    const waits = awaitsApproval.value ? " The gallery lists it once staff approve it." : "";
+    const hint = html`Saved to the library.${waits} <a href="/p/${slug.value}" target="_blank">Open its page</a>`;
     return html`<${CopyField} label="Short link" value=${new URL(`/p/${slug.value}`, address).href} hint=${hint} />`;
   }
   return html`
