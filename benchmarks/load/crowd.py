@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.load.clients import Viewer, guest_tokens, running_soup, watching
 from benchmarks.load.guests import guest_cookies
-from benchmarks.load.rig import Meter, cluster, report
+from benchmarks.load.rig import MB, Meter, cluster, report
 from benchmarks.load.swarm import Remote, Tally, swarm
 from tests.support.clients import Person
 
@@ -19,33 +19,51 @@ SECONDS = float(os.environ.get("SECONDS_EACH", 25))  # longer than the time betw
 EDITORS, EDITS_PER_SECOND = 5, 5
 SETTLING_SECONDS = 3
 IDLE_SECONDS = 10  # for which a room keeps the editors' pace after the last edit
+LIMITED = {"LIFESERVER_RATE_LIMITS": "on"}
 BASELINE = ("benchmarks.load.baseline",)
 UVICORN = ("uvicorn", "lifeserver.asgi:application", "--log-level=warning")
 
 
-class Figures(NamedTuple):
-    joining: float
-    key_frames: int
-    memory: float  # MB
-    answer_p95: float
+class Drawing(NamedTuple):
+    answer_p95: float  # ms
     delays: Any  # ms from each edit to each spectator
-    missing: int
+    missed: int  # steps and edits
     cpu: float
     load: float
     tally: Tally
 
 
-async def draw(url: str, room: str, crowd: Remote, web: Any) -> tuple[list[Viewer], Tally, float, float]:
-    """The editors, what the crowd got meanwhile, and the web process's CPU in seconds and per cent."""
-    editors = [Viewer(url, room, token) for token in guest_tokens(url, EDITORS)]
+class Figures(NamedTuple):
+    joining: float
+    joined: Tally
+    drawing: Drawing
+    memory: float  # MB
+
+
+async def draw(web: Any, room: str, crowd: Remote, *, is_lively: bool = False) -> Drawing:
+    """If it is lively, the editors also move their cursors, and the whole crowd tries to chat."""
+    editors, size = [Viewer(web.url, room, token) for token in guest_tokens(web.url, EDITORS)], crowd.count()
     async with watching(editors):
         await asyncio.sleep(SETTLING_SECONDS)
         before, meter = crowd.take_tally(), Meter(web)
-        await asyncio.gather(*(editor.draw(SECONDS, per_second=EDITS_PER_SECOND / EDITORS) for editor in editors))
+        work = [editor.draw(SECONDS, per_second=EDITS_PER_SECOND / EDITORS) for editor in editors]
+        if is_lively:
+            crowd.talk(SECONDS)
+            work += [editor.point(SECONDS) for editor in editors]
+        await asyncio.gather(*work)
         await asyncio.sleep(2)  # for the last edit to arrive
         cpu, load, tally = meter.cpu, meter.load, crowd.take_tally()
     tally.drops += before.drops
-    return editors, tally, cpu, load
+    edits = [edit for editor in editors for edit in editor.edits]
+    delays = np.concatenate([np.array(tally.edits.get(frame, [])) - sent for sent, frame in edits]) * 1000
+    answer_p95 = float(np.percentile([wait for editor in editors for wait in editor.waits], 95)) * 1000
+    missed = abs(len(edits) * size - len(delays)) + breaks_in(before) + breaks_in(tally)
+    return Drawing(answer_p95, delays, missed, cpu, load, tally)
+
+
+def breaks_in(tally: Tally) -> int:
+    """Once a viewer has the board, a key frame means that it lost the thread."""
+    return tally.gaps + tally.keys.total()
 
 
 def fill_and_draw(web: Any, room: str, crowd: Remote, cookies: list[str]) -> Figures:
@@ -53,29 +71,29 @@ def fill_and_draw(web: Any, room: str, crowd: Remote, cookies: list[str]) -> Fig
     crowd.join(cookies)
     crowd.wait_for(len(cookies))
     joining, joined = time.monotonic() - idle.started, crowd.take_tally()
-    editors, tally, cpu, load = asyncio.run(draw(web.url, room, crowd, web))
-    edits = [edit for editor in editors for edit in editor.edits]
-    delays = np.concatenate([np.array(tally.edits.get(frame, [])) - sent for sent, frame in edits]) * 1000
-    answer_p95 = float(np.percentile([wait for editor in editors for wait in editor.waits], 95)) * 1000
-    missing = len(edits) * len(cookies) - len(delays) + tally.gaps + joined.gaps + tally.keys.total()
-    tally.drops += joined.drops
-    return Figures(joining, len(joined.keys), idle.growth, answer_p95, delays, missing, cpu, load, tally)
+    return Figures(joining, joined, asyncio.run(draw(web, room, crowd)), idle.growth)
 
 
 def show(figures: Figures, size: int, *, answer: float | None = None, delay: float | None = None) -> None:
     print(f"  With {size:,} viewers:")
     report("time for all to join at once", figures.joining, "s", most=30)
-    report("key frames encoded for that", figures.key_frames, most=1 if size <= 1000 else None)
-    report("viewers dropped", figures.tally.drops, most=0)
-    report("steps or edits that a viewer missed", figures.missing, most=0)
-    report("an editor's answer, p95", figures.answer_p95, "ms", most=answer)
-    report("edit to every viewer, median", np.median(figures.delays), "ms")
-    report("edit to every viewer, p99", np.percentile(figures.delays, 99), "ms", most=delay)
-    report("web CPU", figures.load, "%")
-    report("web CPU per delivered frame", figures.cpu / figures.tally.steps * 1e6, "us")
-    report("web CPU per batch of them", figures.cpu / figures.tally.reads * 1e6, "us")
-    report("bytes to a viewer", figures.tally.bytes / size / (SECONDS + 2) / 1000, "kB/s")
-    report("web memory for a viewer", figures.memory * 2**20 / size / 1000, "kB", most=30 if size > 1000 else None)
+    report("key frames encoded for that", len(figures.joined.keys), most=1 if size <= 1000 else None)
+    report("viewers dropped, or steps missed, meanwhile", figures.joined.drops + figures.joined.gaps, most=0)
+    report("web memory for a viewer", figures.memory * MB / size / 1000, "kB", most=30 if size > 1000 else None)
+    show_drawing(figures.drawing, size, answer, delay)
+
+
+def show_drawing(drawing: Drawing, size: int, answer: float | None, delay: float | None) -> None:
+    tally = drawing.tally
+    report("viewers dropped", tally.drops, most=0)
+    report("steps or edits that a viewer missed", drawing.missed, most=0)
+    report("an editor's answer, p95", drawing.answer_p95, "ms", most=answer)
+    report("edit to every viewer, median", np.median(drawing.delays), "ms")
+    report("edit to every viewer, p99", np.percentile(drawing.delays, 99), "ms", most=delay)
+    report("web CPU", drawing.load, "%")
+    report("web CPU per delivered frame", drawing.cpu / tally.steps * 1e6, "us")
+    report("web CPU per batch of them", drawing.cpu / tally.reads * 1e6, "us")
+    report("bytes to a viewer", tally.bytes / size / (SECONDS + 2) / 1000, "kB/s")
 
 
 def watch_quietly(web: Any, crowd: Remote) -> tuple[float, float]:
@@ -85,7 +103,7 @@ def watch_quietly(web: Any, crowd: Remote) -> tuple[float, float]:
     meter = Meter(web)
     time.sleep(SECONDS)
     cpu, tally = meter.cpu, crowd.take_tally()
-    report("viewers dropped, or steps missed, with no edits", tally.drops + tally.gaps + tally.keys.total(), most=0)
+    report("viewers dropped, or steps missed, with no edits", tally.drops + breaks_in(tally), most=0)
     return tally.bytes / crowd.count() / SECONDS / 1000, cpu / tally.steps * 1e6
 
 
@@ -102,6 +120,15 @@ def time_to_enforce(owner: Person, room: str, change: dict[str, Any], shows: Cal
             socket.until("welcome", "error", where=shows)
             seconds.append(time.monotonic() - started)
     return max(seconds)
+
+
+def time_to_tell_all(owner: Person, room: str, crowd: Remote) -> float:
+    crowd.take_tally()
+    untold, started = crowd.count(), time.monotonic()
+    owner.http.put(f"rooms/{room}/drawing/", json={"drawing": "nobody"}).raise_for_status()
+    while (untold := untold - crowd.take_tally().welcomes) > 0 and time.monotonic() - started < 60:
+        time.sleep(0.01)
+    return time.monotonic() - started
 
 
 def time_to_rejoin(web: Any, crowd: Remote) -> float:
@@ -135,7 +162,7 @@ def measure_alone(web: Any, cookies: list[str]) -> Figures:
 
 def multitude() -> None:
     """10,000 viewers of one room on one web process, 60 generations/s, 5 edits a second."""
-    with cluster() as deployment:
+    with cluster(**LIMITED) as deployment:
         measure_in_full(deployment, guest_cookies(deployment, VIEWERS))
 
 
@@ -148,23 +175,29 @@ def measure_in_full(deployment: Any, cookies: list[str]) -> Figures:
         quiet_rate, quiet_cpu = watch_quietly(web, crowd)
         report("bytes to a viewer, with no edits", quiet_rate, "kB/s", most=0.5)
         report("web CPU per delivered frame, with no edits", quiet_cpu, "us")
+        print("  With the editors' cursors moving, and everyone trying to chat:")
+        lively = asyncio.run(draw(web, room, crowd, is_lively=True))
+        show_drawing(lively, len(cookies), answer=100, delay=1000)
+        report("chat messages to a viewer", lively.tally.chat / len(cookies) / SECONDS, "/s", least=2)
+        print("  Then:")
         demoting = time_to_enforce(owner, room, {"role": "viewer"}, lambda told: told["you"]["role"] == "viewer")
         report("making someone view-only, worst of five", demoting, "s", most=1)
         removing = time_to_enforce(owner, room, {"removed": True}, lambda told: told.get("code") == "removed")
         report("removing someone, worst of five", removing, "s", most=1)
+        report("making everyone view-only", time_to_tell_all(owner, room, crowd), "s")
         report("time from a restart until all are back", time_to_rejoin(web, crowd), "s", most=30)
     web.stop()
     bare = bare_cpu_per_frame(deployment.add_web(BASELINE), cookies)
     deployment.webs[-1].stop()
     report("CPU per delivered frame of a bare websockets broadcast", bare, "us")
-    report("ours over that", figures.cpu / figures.tally.steps * 1e6 / bare, "x", most=2)
+    report("ours over that", figures.drawing.cpu / figures.drawing.tally.steps * 1e6 / bare, "x", most=2)
     report("ours over that, with no edits", quiet_cpu / bare, "x", most=2)
     return figures
 
 
 def crowd() -> None:
     """The same, and how its costs grow from 100 viewers to 1,000 and 10,000."""
-    with cluster() as deployment:
+    with cluster(**LIMITED) as deployment:
         cookies = guest_cookies(deployment, VIEWERS)
         figures = {VIEWERS: measure_in_full(deployment, cookies)}
         for size in (VIEWERS // 10, VIEWERS // 100):
@@ -172,8 +205,8 @@ def crowd() -> None:
             show(figures[size], size, answer=100, delay=250)
     costs: dict[str, Callable[[Figures], float]] = {
         "joining time": lambda each: each.joining,
-        "p99": lambda each: float(np.percentile(each.delays, 99)),
-        "CPU": lambda each: each.load,
+        "p99": lambda each: float(np.percentile(each.drawing.delays, 99)),
+        "CPU": lambda each: each.drawing.load,
         "memory": lambda each: each.memory,
     }
     for size in (VIEWERS // 10, VIEWERS):
@@ -184,6 +217,6 @@ def crowd() -> None:
 
 def uvicorn() -> None:
     """1,000 viewers, with the application under uvicorn."""
-    with cluster() as deployment:
+    with cluster(**LIMITED) as deployment:
         size = VIEWERS // 10
         show(measure_alone(deployment.add_web(UVICORN), guest_cookies(deployment, size)), size, delay=250)

@@ -16,8 +16,8 @@ misses: list[str] = []
 
 
 @contextmanager
-def cluster() -> Iterator[Any]:
-    with tempfile.TemporaryDirectory() as folder, Deployment(Path(folder), distributed=True) as deployment:
+def cluster(**settings: str) -> Iterator[Any]:
+    with tempfile.TemporaryDirectory() as folder, Deployment(Path(folder), distributed=True, **settings) as deployment:
         try:
             yield deployment
         except BaseException:

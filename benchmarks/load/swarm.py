@@ -8,6 +8,7 @@ Most of them are sent the very same bytes, which are parsed only once.
 import errno
 import gc
 import heapq
+import itertools
 import multiprocessing
 import random
 import select
@@ -52,6 +53,7 @@ class Tally:
     gaps: int = 0  # steps that did not follow on from the frame before
     drops: int = 0
     chat: int = 0
+    welcomes: int = 0
     keys: Counter[tuple[int, int]] = field(default_factory=Counter)  # by epoch and frame
     edits: dict[int, list[float]] = field(default_factory=lambda: defaultdict(list))  # each arrival, by frame
 
@@ -183,11 +185,19 @@ class Spectator:
             self.confirm_seconds, self.batch_seconds = message["confirm"], message["seconds"]
         elif kind == "chat":
             tally.chat += len(message["messages"])
+        elif kind == "refused":
+            self.swarm.later(message["retry_after"], self.talk)
+        elif kind == "welcome":
+            tally.welcomes += 1
         elif kind == PING:
             self.send(PONG, message["payload"])
         elif kind == CLOSE:
             self.send(CLOSE, message["payload"][:2])
             raise ConnectionResetError
+
+    def talk(self) -> None:
+        if self.state == "open" and time.monotonic() < self.swarm.talks_until:
+            self.send(TEXT, b'{"type":"chat","text":"Look at that glider in the corner!"}')
 
     def confirm(self, now: float) -> None:
         self.confirm_at = now + max(CONFIRM_SECONDS, self.confirm_seconds * random.uniform(*CONFIRM_SHARES))
@@ -208,12 +218,19 @@ class Swarm:
         self.spectators: dict[int, Spectator] = {}  # by file descriptor
         self.watching: set[Spectator] = set()  # those who have the board
         self.timers: list[tuple[float, int, Callable[[], None]]] = []
+        self.order = itertools.count()  # of timers that are due together
         self.tally = Tally()
+        self.talks_until = 0.0
 
     def join(self, cookies: list[str]) -> None:
         for cookie in cookies:
             request = REQUEST.format(room=self.room, host=self.host, cookie=cookie).encode()
             self.later(0, Spectator(self, request).connect)
+
+    def talk(self, seconds: float) -> None:
+        self.talks_until = time.monotonic() + seconds
+        for spectator in self.watching:
+            self.later(random.uniform(0, seconds), spectator.talk)
 
     def count(self) -> int:
         return len(self.watching)
@@ -225,7 +242,7 @@ class Swarm:
         return tally
 
     def later(self, seconds: float, action: Callable[[], None]) -> None:
-        heapq.heappush(self.timers, (time.monotonic() + seconds, id(action), action))
+        heapq.heappush(self.timers, (time.monotonic() + seconds, next(self.order), action))
 
     def run(self, pipe: Connection) -> None:
         self.poll.register(pipe, select.EPOLLIN)
@@ -259,6 +276,10 @@ class Remote:
     def join(self, cookies: list[str]) -> None:
         """All at once."""
         self._call("join", cookies)
+
+    def talk(self, seconds: float) -> None:
+        """Within that time each says something, and tries again whenever it is told to wait."""
+        self._call("talk", seconds)
 
     def count(self) -> int:
         return int(self._call("count"))
