@@ -27,6 +27,8 @@ FIRST_RESEND_SECONDS, RESEND_SECONDS = 0.03, 0.5
 RESEND_BYTES_PER_SECOND = 16 * 2**20
 WAKE_SECONDS = 0.4
 AWAKE_SECONDS = 5.0
+# However many rooms are silent, a worker that is merely behind must not be buried in repeats.
+REPEATS_PER_SECOND, LONGEST_PAUSE_SECONDS = 250, 2.5
 WOKEN_TOGETHER = 25  # rooms in one task: enough to share its cost, and few enough to spread over the workers
 
 
@@ -62,7 +64,8 @@ class RoomClient:
                     size = await bus.publish(bus.host_group(room_id), request)
                     if not is_awake:
                         self.wake(room_id)
-                    reply, is_awake = await self._listen(replies, pause + size / RESEND_BYTES_PER_SECOND)
+                    seconds = _spaced(pause, len(self.waiting)) + size / RESEND_BYTES_PER_SECOND
+                    reply, is_awake = await self._listen(replies, seconds)
                     if reply:
                         _note(self.answered_lately, room_id, AWAKE_SECONDS)
                         return reply
@@ -88,7 +91,8 @@ class RoomClient:
 
     def wake(self, room_id: int) -> None:
         """Queue a host for the room. The lease makes a needless one harmless."""
-        if _note(self.woken_lately, room_id, WAKE_SECONDS) and room_id not in self.to_wake:
+        pause = _spaced(WAKE_SECONDS, len(self.woken_lately))
+        if _note(self.woken_lately, room_id, pause) and room_id not in self.to_wake:
             self.to_wake.append(room_id)
             if len(self.to_wake) == 1:
                 bus.spawn(self._queue_hosts())
@@ -102,6 +106,10 @@ class RoomClient:
                 logger.debug("Could not queue hosts for rooms %s: %s", room_ids, error.__cause__)
             finally:
                 del self.to_wake[: len(room_ids)]
+
+
+def _spaced(pause: float, repeating: int) -> float:
+    return max(pause, min(repeating / REPEATS_PER_SECOND, LONGEST_PAUSE_SECONDS))
 
 
 def _note(recent: set[int], room_id: int, seconds: float) -> bool:

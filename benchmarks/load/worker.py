@@ -82,7 +82,9 @@ async def running(viewers: list[Viewer]) -> AsyncIterator[None]:
 
 
 def speed(viewer: Viewer, since: float) -> float:
-    first, *_, last = viewer.frames_since(since)
+    if len(frames := viewer.frames_since(since)) < 2:
+        return 0
+    first, last = frames[0], frames[-1]
     return (viewer.generations[last] - viewer.generations[first]) / (viewer.arrivals[last] - viewer.arrivals[first])
 
 

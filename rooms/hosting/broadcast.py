@@ -45,8 +45,10 @@ class Broadcast:
         self.hubs = {hub: seen for hub, seen in self.hubs.items() if now - seen[1] < WATCH_SECONDS}
         self.viewers = sum(viewers for viewers, _ in self.hubs.values())
 
-    def begin(self, room: RoomMachine) -> None:
+    async def begin(self, room: RoomMachine) -> None:
+        """Hubs that were waiting for a host learn of its epoch, and ask for the board."""
         self.generation, self.state = room.board.generation, frames.state_of(room)
+        await bus.publish(self.group, Pulse(self.position))
 
     async def frame(self, room: RoomMachine, entries: list[Entry], events: list[dict[str, object]]) -> None:
         """Tell viewers what has changed since the last frame, if anything has."""

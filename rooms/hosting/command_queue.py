@@ -12,7 +12,7 @@ from rooms.hosting.crashes import CrashWatch
 from rooms.hosting.journal import Receipt, Row
 from rooms.hosting.leases import Lease, note_attempts
 from rooms.hosting.pacing import INLINE_CELLS
-from rooms.hosting.resources import Resources
+from rooms.hosting.resources import Resources, Stopwatch
 from rooms.machine.room import RoomMachine
 from rooms.messages import Position
 
@@ -33,8 +33,8 @@ class Work:
 class CommandQueue:
     """A batch that is cut short stays first in line. Next turn, what it has done already counts as repeats."""
 
-    def __init__(self, lease: Lease, resources: Resources) -> None:
-        self.lease, self.resources = lease, resources
+    def __init__(self, lease: Lease, resources: Resources, stopwatch: Stopwatch) -> None:
+        self.lease, self.resources, self.timed = lease, resources, stopwatch.run
         self.batches: dict[str, list[Order]] = {}  # by request
         self.is_mid_batch = False
         self.rests_until = 0.0
@@ -49,7 +49,7 @@ class CommandQueue:
             tried, attempts = watch.next_attempts(orders)
             await self.resources.database.run(note_attempts, self.lease, attempts)
             allowed = {order.key for order in tried}
-        apply = partial(self._apply, room, batches, watch, allowed, frame)
+        apply = partial(self.timed, self._apply, room, batches, watch, allowed, frame)
         work = apply() if _is_light(room, orders) else await self.resources.compute(apply)
         for request_id in work.answers:
             del self.batches[request_id]

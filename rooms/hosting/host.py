@@ -25,7 +25,7 @@ from rooms.hosting.leases import Lease
 from rooms.hosting.pacing import BUSY_ROOMS, EDIT_INTERVAL, Ticker, tick_interval
 from rooms.hosting.reads import Reads
 from rooms.hosting.referee_task import RefereeTask
-from rooms.hosting.resources import Resources
+from rooms.hosting.resources import Resources, Stopwatch
 from rooms.hosting.thumbnails import Thumbnailer
 from rooms.machine.room import RoomMachine
 from rooms.messages import ApplyCommands, Replies, Reply, ToHost, Watching, Working
@@ -49,16 +49,16 @@ class Host:
         self.lease, self.resources, self.room_id = lease, resources, lease.room_id
         self.woken = asyncio.Event()
         self.broadcast = Broadcast(lease.room_id, lease.epoch)
-        self.commands = CommandQueue(lease, resources)
+        self.computed = Stopwatch()  # since the last stored board
+        self.commands = CommandQueue(lease, resources, self.computed)
         self.reads = Reads(resources, self._reply, self.woken.set)
-        self.ticker = Ticker(lease.room_id, resources)
+        self.ticker = Ticker(lease.room_id, resources, self.computed)
         self.referee_task = RefereeTask(lease.room_id, self._queue_own)
         self.thumbnailer = Thumbnailer(lease, resources)
         self.askers: dict[str, str] = {}  # where each open request's reply goes
         self.wanted_at = time.monotonic()
         self.is_stopping = False
         self.compiling: asyncio.Future[None] | None = None  # the kernels of the room's rule, if they are not ready
-        self.computed = 0.0  # seconds, since the last stored board
         self.least_cache_bytes = 0  # what was left when the cache was last dropped
         self.summarised_at = 0.0
         self.shares_at = _sharing_time()
@@ -139,7 +139,7 @@ class Host:
         if reached.seq == history.last.seq and reached.generation > room.board.generation:
             await self.resources.compute(room.advance, reached.generation - room.board.generation, CATCH_UP_SECONDS)
         await self._commit([Row(room.take_over())])
-        self.broadcast.begin(room)
+        await self.broadcast.begin(room)
         self._follow_room()
 
     async def _wind_down(self) -> None:
@@ -183,14 +183,13 @@ class Host:
             await self.thumbnailer.draw(self.room)
 
     async def _change(self, due_at: float) -> None:
-        room, started, rows = self.room, time.monotonic(), []
+        room, rows = self.room, []
         if room.running and not self.commands.is_mid_batch:
             await self.ticker.tick(room, due_at)
             if not room.running:
                 rows.append(Row(room.mark("pause")))
         work = await self.commands.carry_out(room, self.crash_watch, self.broadcast.next_position)
         rows += work.rows
-        self.computed += time.monotonic() - started
         if self._is_replay_long() or (rows and room.history.needs_checkpoint):
             rows.append(await self._checkpoint())
         await self._announce(rows, work.events)
@@ -200,7 +199,7 @@ class Host:
     def _is_replay_long(self) -> bool:
         """A worker that takes over from this one has all its rooms to replay."""
         sharers = len(self.resources.running) if self.room.running and time.monotonic() > self.shares_at else 1
-        return self.computed * max(1, sharers) >= CHECKPOINT_SECONDS
+        return self.computed.seconds * max(1, sharers) >= CHECKPOINT_SECONDS
 
     async def _keep_to_share(self) -> None:
         """Drop what the board has remembered, if the worker is short of memory. A running room would only refill it."""
@@ -225,7 +224,7 @@ class Host:
         database, history = self.resources.database, self.room.history
         await database.run(journal.append, self.room_id, self.lease.epoch, rows)
         if any(row.entry.board for row in rows):
-            self.computed, self.least_cache_bytes, first = 0, 0, history.first
+            self.computed.seconds, self.least_cache_bytes, first = 0, 0, history.first
             self.shares_at = _sharing_time()
             history.forget_oldest()
             if history.first is not first:

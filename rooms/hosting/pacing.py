@@ -5,7 +5,7 @@ import time
 
 from rooms import metrics
 from rooms.commands import Rate
-from rooms.hosting.resources import Resources
+from rooms.hosting.resources import Resources, Stopwatch
 from rooms.limits import MAX_SPEED
 from rooms.machine.room import RoomMachine
 
@@ -51,8 +51,8 @@ class Pace:
 class Ticker:
     """Runs one room at its pace."""
 
-    def __init__(self, room_id: int, resources: Resources) -> None:
-        self.room_id, self.resources = room_id, resources
+    def __init__(self, room_id: int, resources: Resources, stopwatch: Stopwatch) -> None:
+        self.room_id, self.resources, self.timed = room_id, resources, stopwatch.run
         self.pace: Pace | None = None
 
     @property
@@ -70,9 +70,9 @@ class Ticker:
         metrics.TICK_LATENESS.observe(started - due_at)
         if not pace or not (due := room.board.stride(pace.due(started))):
             return
-        done = room.advance(due, INLINE_SECONDS) if room.board.cost(1) <= INLINE_CELLS else 0
+        done = self.timed(room.advance, due, INLINE_SECONDS) if room.board.cost(1) <= INLINE_CELLS else 0
         if done < due and room.running:
-            done += await self.resources.compute(room.advance, due - done, SLICE_SECONDS)
+            done += await self.resources.compute(self.timed, room.advance, due - done, SLICE_SECONDS)
         # n rooms that want all they can get have 1/(n + 1) of a core each.
         (saturated.add if done < due else saturated.discard)(self.room_id)
         pace.settle(done, rest_until=started + (time.monotonic() - started) * (1 + max(1, len(saturated))))

@@ -1,6 +1,7 @@
 """What the hosts of one process share: threads, processor time and memory."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -12,6 +13,20 @@ from rooms.hosting.alarms import Alarms
 from rooms.hosting.rule_loader import RuleLoader
 
 T = TypeVar("T")
+
+
+class Stopwatch:
+    """Adds up processor time. By the clock, a room on a busy worker would be charged for its waiting."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+
+    def run(self, function: Callable[..., T], *arguments: Any) -> T:
+        started = time.thread_time()
+        try:
+            return function(*arguments)
+        finally:
+            self.seconds += time.thread_time() - started
 
 
 class Resources:

@@ -110,6 +110,7 @@ class Hub:
         self.next_watch = Debouncer(self._say_watching)
         self.subscription = bus.Subscription[ToHubs](bus.hubs_group(room_id), ToHubs, self._receive)
         self.has_listened = False
+        self.told_epoch = 0
 
     def add(self, viewer: Viewer) -> None:
         audience, now = self.audience, time.monotonic()
@@ -145,7 +146,7 @@ class Hub:
             self.has_listened = True
             self._on_change(None)  # for all we know, since nobody here was listening
         if now - self.heard_at > SILENCE_SECONDS:
-            self._seek_host()
+            room_client().wake(self.room_id)
         if now - self.heard_at > SILENCE_SECONDS + 2 * TICK_SECONDS:
             self._set_live(False)
         if now - self.next_watch.called_at > WATCH_SECONDS:
@@ -171,7 +172,7 @@ class Hub:
                 self.feed.on_pulse(message.position)
             case messages.HostLeft():
                 self.heard_at = min(self.heard_at, time.monotonic() - SILENCE_SECONDS)
-                self._seek_host()
+                room_client().wake(self.room_id)
             case messages.AccessChanged():
                 self._on_change(message.person)
             case messages.Roster():
@@ -199,10 +200,6 @@ class Hub:
     def _status(self) -> bytes:
         return frame({"type": "status", "live": self.is_live})
 
-    def _seek_host(self) -> None:
-        room_client().wake(self.room_id)
-        self.next_watch.request(at_most_every=TICK_SECONDS)
-
     def _say_watching(self) -> None:
         bus.spawn(bus.publish(bus.host_group(self.room_id), Watching(self.name, len(self.audience))))
 
@@ -213,7 +210,8 @@ class Hub:
             metrics.KEY_FRAMES.inc()
             key = await ask(self.room_id, GetKeyFrame(spec), KeyFrame)
             self._hear_host()
-            if key.position.epoch != self.feed.latest.epoch:
+            if key.position.epoch != self.told_epoch:
+                self.told_epoch = key.position.epoch
                 self._say_watching()  # to a host that has not heard of us yet
         except Unreachable:
             pass

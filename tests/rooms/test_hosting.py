@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import threading
+import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -13,10 +14,10 @@ from channels.layers import InMemoryChannelLayer
 from lifeserver.accounts.guests import create_guest
 from rooms import boards, bus, limits, tasks
 from rooms.answers import Answer
-from rooms.ask import WOKEN_TOGETHER, Unreachable, ask
+from rooms.ask import REPEATS_PER_SECOND, WOKEN_TOGETHER, RoomClient, Unreachable, ask
 from rooms.commands import Order, parse_command
 from rooms.hosting import alarms, host, leases, reports, thumbnails
-from rooms.hosting.resources import Resources
+from rooms.hosting.resources import Resources, Stopwatch
 from rooms.hosting.worker import Worker
 from rooms.machine.room import RoomMachine
 from rooms.messages import ApplyCommands, BoardCopy, GetBoard
@@ -188,10 +189,34 @@ def test_rooms_that_have_run_for_long_share_the_time_that_their_replay_may_take(
             await send(room, {"type": "play"})
         await until(lambda: len(worker.resources.running) == 2)
         for room in rooms:
-            worker.hosts[room].computed = 600
+            worker.hosts[room].computed.seconds = 600
         worker.hosts[rooms[0]].shares_at = 0
         await until(lambda: checkpoints(rooms[0]))
         await send(rooms[1], {"type": "paint", "cells": [[0, 0]]})
         assert [checkpoints(room) for room in rooms] == [1, 0]
 
     run(worker, scenario)
+
+
+def test_questions_to_many_silent_rooms_are_repeated_rarely(worker, monkeypatch):
+    pauses = []
+
+    async def listen(replies, seconds):
+        pauses.append(seconds)
+        await asyncio.Event().wait()
+
+    async def scenario():
+        asking = [asyncio.create_task(ask(room, GetBoard(), BoardCopy)) for room in range(500)]
+        await until(lambda: len(pauses) == len(asking))
+        for task in asking:
+            task.cancel()
+
+    monkeypatch.setattr(RoomClient, "_listen", staticmethod(listen))
+    run(worker, scenario)
+    assert sum(1 / pause for pause in pauses) <= REPEATS_PER_SECOND
+
+
+def test_a_room_is_not_charged_for_the_time_that_it_waits():
+    stopwatch = Stopwatch()
+    stopwatch.run(time.sleep, 0.2)
+    assert 0 < stopwatch.seconds < 0.1
