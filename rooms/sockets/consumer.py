@@ -145,7 +145,7 @@ class Connection:
 
     async def _forward(self, commands: list[Any], size: int) -> None:
         await self.hub.reviewer.settle(self.viewer)
-        if self.viewer.access.powers - {Power.CHAT}:
+        if self.viewer.access.role != Role.VIEWER:
             self.hub.audience.note_command(self.viewer)
         if self.relay is None:
             self.relay, viewer = CommandRelay(self.viewer), self.viewer

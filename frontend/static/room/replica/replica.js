@@ -9,6 +9,8 @@ import { exactPart } from "../../life/engine/space.js";
 
 /** @typedef {KeyFrame & {payload: ArrayBuffer}} Key */
 
+const USUAL_LAG_SECONDS = 0.75; // at most, by which a smooth replay trails the newest frame
+
 /** Our own copy of the room's board, which replays the server's frames. It has no clock and does no I/O. */
 export class Replica {
   /** Frames not yet replayed to their end. @type {(StepFrame | Key)[]} */
@@ -20,6 +22,8 @@ export class Replica {
   /** A checksum differed, so only a key frame can help. */
   isWrong = false;
   keepsAges = false;
+  /** The seconds between a spectator's batches of frames. */
+  gap = 0;
   /** Whether anything has happened since the last scene. */
   hasChanged = true;
   /** Generations up to this one have been shown before, and should be replayed at once. */
@@ -97,7 +101,7 @@ export class Replica {
   #receiveKey(key) {
     const ahead = key.generation - this.generation;
     const isRenewal = this.key.margin && key.margin && key.epoch === this.last.epoch && key.state.running;
-    if (isRenewal && ahead >= 0 && ahead <= Number(this.speed) / 2) {
+    if (isRenewal && ahead >= 0 && ahead <= Number(this.speed) * (USUAL_LAG_SECONDS + 2 * this.gap)) {
       this.queue = [...this.queue.filter(({ frame }) => frame <= key.frame), key];
       return;
     }

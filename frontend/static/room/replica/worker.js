@@ -61,6 +61,7 @@ async function handle(request) {
 function tick(replica, { seconds, gap, running, ages, wantsScene, spare }) {
   unused = spare ?? unused;
   replica.keepAges(ages);
+  replica.gap = gap;
   const deadline = performance.now() + TICK_MILLISECONDS;
   const isFarBehind = replica.queue.length > FAR_BEHIND_FRAMES * (1 + 4 * gap);
   secondsFarBehind = isFarBehind ? secondsFarBehind + seconds : 0;
