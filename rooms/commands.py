@@ -10,6 +10,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 import engine
 from common.errors import Refusal
+from common.sentences import sentence_for
 from engine.limits import MAX_GRID_SIDE, MIN_GRID_SIDE
 from engine.space import Topology
 from rooms import limits
@@ -250,7 +251,7 @@ def parser_of(kinds: Any) -> Callable[[Any], Any]:
         try:
             return decoder.decode(msgspec.json.encode(data))
         except (msgspec.ValidationError, RecursionError) as error:
-            raise Refusal("invalid", f"{error}.") from None
+            raise Refusal("invalid", sentence_for(error, "The message")) from None
 
     return parse
 

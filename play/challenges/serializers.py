@@ -5,6 +5,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from common.addresses import public_address
+from common.sentences import sentence_for
 from common.text import paragraphs
 from play.challenges import limits
 from play.challenges.goals import Coordinate, Goal, Region
@@ -23,7 +24,7 @@ class TypedField(serializers.Field[Any, Any, Any, Any]):
         try:
             return msgspec.convert(data, self.kind)
         except (msgspec.ValidationError, UnicodeError) as error:
-            raise serializers.ValidationError(f"{error}.") from None
+            raise serializers.ValidationError(sentence_for(error, "It")) from None
 
     def to_representation(self, value: Any) -> Any:
         return msgspec.to_builtins(value)

@@ -201,8 +201,8 @@ def test_a_challenge_may_have_more_than_two_states(server):
 @pytest.mark.parametrize(
     ("fields", "sentence"),
     [
-        ({"goal": {"type": "dies"}}, "missing required field `within`"),
-        ({"goal": "dies"}, "Expected `object`"),
+        ({"goal": {"type": "dies"}}, "It needs the field `within`."),
+        ({"goal": "dies"}, "It must be an object."),
         ({"area": {**AREA, "width": 0}}, "The area cannot be used."),
         ({"max_cells": 0}, "must be at least 1"),
         ({"start": "2o$z?!"}, "RLE is made of"),
