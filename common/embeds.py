@@ -19,7 +19,7 @@ def embeddable(view: View) -> View:
 
     Its policy names no ancestors at all, since even `*` leaves out a page that was opened from disk.
     """
-    return xframe_options_exempt(csp_replace({"frame-ancestors": None})(view))  # type: ignore[arg-type, return-value]
+    return xframe_options_exempt(csp_replace({"frame-ancestors": None})(view))  # type: ignore[return-value]
 
 
 def embed_snippet(request: HttpRequest, page: str, title: str) -> str:

@@ -144,6 +144,16 @@ class Pattern:
         others[places.ravel()[self.population :]] = other.states()
         return self.from_cells(cells, self.rule, states=choose(own, others), grid=self.grid)
 
+    def _repr_png_(self) -> bytes:
+        from engine import notebook  # it builds on patterns, and loads Pillow
+
+        return notebook.picture(self)
+
+    def _repr_html_(self) -> str:
+        from engine import notebook
+
+        return notebook.as_html(self)
+
     def joined(self) -> "Pattern":
         """On a torus, the same cells moved round it until no seam runs through them, where that can be done."""
         if not (self.grid and self.grid.wraps and 0 < self.population <= MOST_LISTED):

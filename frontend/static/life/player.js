@@ -1,11 +1,12 @@
 /** @import { Setup } from "./engine/sandbox.js" */
-/** @import { Report, Request } from "./player-worker.js" */
+/** @import { Report, Request } from "./playback.js" */
 /** @import { DisplayOptions } from "./view/palette.js" */
 import { signal } from "@preact/signals";
 import { reducedMotion } from "../shared/theme.js";
 import { LIFE } from "./engine/rules.js";
 import { contentsOf } from "./engine/scene.js";
 import { grown } from "./geometry.js";
+import { keepInView } from "./view/following.js";
 import { watchGestures } from "./view/gestures.js";
 import { Stage } from "./view/stage.js";
 
@@ -15,6 +16,8 @@ import { Stage } from "./view/stage.js";
  * @property {boolean | "toggle"} [interactive] True: drag to pan, pinch or Ctrl+wheel to zoom. "toggle": a click flips a cell
  * @property {DisplayOptions} [look]
  * @property {boolean} [cover] Fill the canvas with a finite board, even if that crops it
+ * @property {boolean} [follow] Keep a pattern that grows or travels in view, until the person moves the camera
+ * @property {MessagePort} [port] To a `playback` that is already served, where no Web Worker can be loaded
  */
 
 const CALM_FRAME_MILLISECONDS = 1000 / 3; // with reduced motion, nothing flashes more than three times a second
@@ -24,7 +27,7 @@ export class Player {
   running = signal(false);
   frame = signal({ generation: 0, population: 0, clipped: false });
 
-  #worker = new Worker(new URL("./player-worker.js", import.meta.url), { type: "module" });
+  #worker;
   #listeners = new AbortController();
   #sight = new IntersectionObserver((entries) => {
     this.#isSeen = entries[entries.length - 1].isIntersecting;
@@ -40,13 +43,15 @@ export class Player {
   #spare = null;
 
   /** @param {HTMLCanvasElement} canvas Sized by CSS @param {Setup & Controls} options */
-  constructor(canvas, { speed = 15, interactive = false, look, cover = false, ...setup }) {
+  constructor(canvas, { speed = 15, interactive = false, look, cover = false, follow = false, port, ...setup }) {
     this.speed = speed;
     this.setup = setup;
     this.cover = cover;
+    this.follow = follow;
     this.stage = new Stage(canvas, { onResize: () => this.#hasBeenMoved || this.fit() });
     Object.assign(this.stage.look, look);
-    this.#worker.addEventListener("message", ({ data }) => this.#receive(data));
+    this.#worker = port ?? new Worker(new URL("./player-worker.js", import.meta.url), { type: "module" });
+    this.#worker.onmessage = (/** @type {MessageEvent<Report>} */ { data }) => this.#receive(data);
     this.#sight.observe(canvas);
     if (interactive) this.#listen(interactive === "toggle");
     this.reset();
@@ -106,7 +111,7 @@ export class Player {
 
   destroy() {
     this.pause();
-    this.#worker.terminate();
+    if (this.#worker instanceof Worker) this.#worker.terminate();
     this.#listeners.abort();
     this.#sight.disconnect();
     this.stage.destroy();
@@ -163,6 +168,7 @@ export class Player {
     this.stage.space = space;
     this.stage.show(scene, frame.generation > this.frame.value.generation);
     if (!this.#isFitted) this.fit();
+    else if (this.follow && !this.#hasBeenMoved) keepInView(this.stage, contentsOf(scene)?.cells.bounds() ?? null);
     this.#isFitted = true;
     this.frame.value = frame;
   }
