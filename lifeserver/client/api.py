@@ -4,18 +4,18 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Protocol, Self
 from urllib.parse import urlsplit
 
 import msgspec
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
 from engine import Identity, Pattern, read_pattern
 from engine.analysis.identity import GridIdentity
-from engine.geometry import as_cells
+from engine.population import as_array
 from lifeserver.client import files
 from lifeserver.client.errors import ApiError
-from lifeserver.client.files import Source
+from lifeserver.client.files import Cells, Source
 from lifeserver.client.records import (
     Attempt,
     Challenge,
@@ -28,12 +28,21 @@ from lifeserver.client.records import (
     Versions,
 )
 from lifeserver.client.room import Area, AsyncRoom, box_fields, room_from
-from lifeserver.client.session import POLL_SECONDS, UNFINISHED, Session, given
+from lifeserver.client.session import POLL_SECONDS, UNFINISHED, Session, given, plain
 
 PATIENCE_SECONDS = 120
 UNNAMED = "Untitled pattern.rle"  # the server calls a pattern with no name after its file
 
-Items = Mapping[str, str] | Iterable[str | Mapping[str, str]]  # notes by slug; or slugs, or the API's {slug, note}
+
+class Addressed(Protocol):
+    @property
+    def url(self) -> str: ...
+
+
+Named = str | Addressed
+"""A slug, an address, or a record that has one."""
+
+Items = Mapping[str, str] | Iterable[Named | Mapping[str, str]]  # notes by slug; or patterns, or the API's {slug, note}
 
 
 class AsyncClient:
@@ -68,7 +77,7 @@ class AsyncClient:
     # Rooms
 
     async def create_room(self, /, **fields: Any) -> AsyncRoom:
-        """With any of `name`, `width`, `height`, `topology`, `rule`, `colours`, `pattern` and `visibility`."""
+        """With any of `name`, `width`, `height`, `topology`, `rule`, `colours`, a saved `pattern` and `visibility`."""
         return await room_from(self._session, "rooms/", **fields)
 
     async def create_match(
@@ -93,7 +102,7 @@ class AsyncClient:
         async for room in self._session.pages(dict, "rooms/", {"mine": mine}):
             yield AsyncRoom(self._session, room["slug"], room["url"])
 
-    # The library. A pattern is named by its slug or its address.
+    # The library
 
     async def save(self, /, pattern: Source, **fields: Any) -> SavedPattern:
         """With any of `name`, `description`, `discoverer`, `tags`, `visibility` and `parent`."""
@@ -102,7 +111,7 @@ class AsyncClient:
             fields["parent"] = _slug(parent)
         upload = {
             "files": {"file": (pattern.name if isinstance(pattern, Path) else UNNAMED, files.as_file(pattern))},
-            "data": fields,
+            "data": plain(fields),
         }
         answer = await self._session.request("POST", "patterns/", files.reading_of(pattern), **upload)
         return msgspec.convert(answer.json(), SavedPattern)
@@ -116,25 +125,25 @@ class AsyncClient:
         query = {"part": part or None, **files.reading_of(pattern)}
         return self._session.pages(SavedPattern, "patterns/search/", query, files.as_file(pattern))
 
-    async def pattern(self, slug: str) -> SavedPattern:
+    async def pattern(self, slug: Named) -> SavedPattern:
         return await self._session.read(SavedPattern, f"patterns/{_slug(slug)}/")
 
-    async def load(self, slug: str) -> Pattern:
+    async def load(self, slug: Named) -> Pattern:
         """A saved pattern's cells."""
         saved = await self._session.read(dict, f"patterns/{_slug(slug)}/")
         file = saved["rle"] or (await self._session.request("GET", f"/p/{saved['slug']}.mc")).content
         return await asyncio.to_thread(read_pattern, file, all_states=True)
 
-    async def update_pattern(self, /, slug: str, **fields: Any) -> SavedPattern:
+    async def update_pattern(self, /, slug: Named, **fields: Any) -> SavedPattern:
         return await self._session.write(SavedPattern, "PATCH", f"patterns/{_slug(slug)}/", **fields)
 
-    async def fork_pattern(self, /, slug: str, **fields: Any) -> SavedPattern:
+    async def fork_pattern(self, /, slug: Named, **fields: Any) -> SavedPattern:
         return await self._session.write(SavedPattern, "POST", f"patterns/{_slug(slug)}/fork/", **fields)
 
-    async def delete_pattern(self, slug: str) -> None:
+    async def delete_pattern(self, slug: Named) -> None:
         await self._session.write(type(None), "DELETE", f"patterns/{_slug(slug)}/")
 
-    async def versions(self, slug: str) -> Versions:
+    async def versions(self, slug: Named) -> Versions:
         return await self._session.read(Versions, f"patterns/{_slug(slug)}/versions/")
 
     # Collections
@@ -145,31 +154,31 @@ class AsyncClient:
             Collection, "POST", "collections/", name=name, patterns=_items(patterns), **fields
         )
 
-    async def collection(self, slug: str) -> Collection:
+    async def collection(self, slug: Named) -> Collection:
         return await self._session.read(Collection, f"collections/{_slug(slug)}/")
 
     def collections(self, *, mine: bool = False) -> AsyncIterator[ListedCollection]:
         """The public ones and this person's own, or only the latter."""
         return self._session.pages(ListedCollection, "collections/", {"mine": mine})
 
-    async def update_collection(self, /, slug: str, patterns: Items | None = None, **fields: Any) -> Collection:
+    async def update_collection(self, /, slug: Named, patterns: Items | None = None, **fields: Any) -> Collection:
         """`patterns` replaces the list. Those that are given no note keep theirs."""
         fields |= {} if patterns is None else {"patterns": _items(patterns)}
         return await self._session.write(Collection, "PATCH", f"collections/{_slug(slug)}/", **fields)
 
-    async def add_to_collection(self, /, slug: str, pattern: str, **fields: Any) -> Collection:
+    async def add_to_collection(self, /, slug: Named, pattern: Named, **fields: Any) -> Collection:
         """With a `note` and a `position`, if wanted. A pattern that is there already takes those."""
         path = f"collections/{_slug(slug)}/patterns/{_slug(pattern)}/"
         return await self._session.write(Collection, "PUT", path, **fields)
 
-    async def remove_from_collection(self, slug: str, pattern: str) -> Collection:
+    async def remove_from_collection(self, slug: Named, pattern: Named) -> Collection:
         return await self._session.write(Collection, "DELETE", f"collections/{_slug(slug)}/patterns/{_slug(pattern)}/")
 
-    async def download_collection(self, slug: str) -> bytes:
+    async def download_collection(self, slug: Named) -> bytes:
         """A zip."""
         return (await self._session.request("GET", f"collections/{_slug(slug)}/zip/")).content
 
-    async def delete_collection(self, slug: str) -> None:
+    async def delete_collection(self, slug: Named) -> None:
         await self._session.write(type(None), "DELETE", f"collections/{_slug(slug)}/")
 
     # Computing on the server
@@ -186,6 +195,12 @@ class AsyncClient:
     async def identify(self, pattern: Source, seconds: int | None = None) -> Identity:
         found = await self._compute("identify/", pattern, seconds=seconds)
         return msgspec.convert(found, GridIdentity if "on_grid" in found else Identity)
+
+    async def population_series(self, pattern: Source, generations: int, step: int = 1) -> NDArray[Any]:
+        """What the engine's `population_series` gives."""
+        return as_array(
+            (await self._compute("population/", pattern, generations=generations, step=step))["populations"]
+        )
 
     async def render(
         self, /, pattern: Source, kind: Literal["png", "gif", "svg"] = "png", width: int | None = None, **options: Any
@@ -216,19 +231,19 @@ class AsyncClient:
         """The course, and then this person's own."""
         return self._session.pages(Challenge, "challenges/", {})
 
-    async def challenge(self, slug: str) -> Challenge:
+    async def challenge(self, slug: Named) -> Challenge:
         return await self._session.read(Challenge, f"challenges/{_slug(slug)}/")
 
-    async def check(self, slug: str, cells: ArrayLike) -> Verdict:
+    async def check(self, slug: Named, cells: Cells) -> Verdict:
         """Whether adding these cells to a challenge's start solves it."""
-        drawn = as_cells(cells).tolist()
+        drawn = files.as_pairs(cells)
         return await self._session.write(Verdict, "POST", f"challenges/{_slug(slug)}/check/", cells=drawn)
 
-    async def attempt(self, slug: str) -> AsyncRoom:
+    async def attempt(self, slug: Named) -> AsyncRoom:
         """This person's own room for a challenge."""
         return await room_from(self._session, f"challenges/{_slug(slug)}/attempts/")
 
-    async def attempts(self, slug: str) -> list[Attempt]:
+    async def attempts(self, slug: Named) -> list[Attempt]:
         """For its author."""
         return await self._session.read(list[Attempt], f"challenges/{_slug(slug)}/attempts/")
 
@@ -238,28 +253,29 @@ class AsyncClient:
         """With any of `rule`, `seed`, `symmetry` and `visibility`."""
         return await self._session.write(Search, "POST", "searches/", soups=soups, **fields)
 
-    async def search(self, id: str, *, wait: bool = False) -> Search:
+    async def search(self, id: Named, *, wait: bool = False) -> Search:
         """How it stands or, with `wait`, how it ends."""
         path = f"searches/{_slug(id)}/"
         while wait and (await self._session.read(dict, f"{path}progress/"))["state"] in UNFINISHED:
             await asyncio.sleep(POLL_SECONDS)
         return await self._session.read(Search, path)
 
-    async def cancel_search(self, id: str) -> Search:
+    async def cancel_search(self, id: Named) -> Search:
         return await self._session.write(Search, "DELETE", f"searches/{_slug(id)}/")
 
-    async def soup(self, id: str, number: int) -> Pattern:
+    async def soup(self, id: Named, number: int) -> Pattern:
         return read_pattern((await self._session.read(dict, f"searches/{_slug(id)}/soups/{number:d}/"))["rle"])
 
 
 def _items(patterns: Items) -> list[dict[str, str]]:
     if isinstance(patterns, Mapping):
         return [{"slug": _slug(slug), "note": note} for slug, note in patterns.items()]
-    return [{"slug": _slug(each)} if isinstance(each, str) else {**each} for each in patterns]
+    return [{**each} if isinstance(each, Mapping) else {"slug": _slug(each)} for each in patterns]
 
 
-def _slug(slug_or_link: str) -> str:
-    slug = urlsplit(slug_or_link.strip()).path.rstrip("/").rpartition("/")[2]
+def _slug(named: Named) -> str:
+    slug_or_link = named if isinstance(named, str) else named.url
+    slug = urlsplit(slug_or_link.strip()).path.rstrip("/").removesuffix("/embed").rpartition("/")[2]
     if not re.fullmatch(r"[\w-]+", slug, re.ASCII):
         raise ApiError("not_found", f"{slug_or_link!r} is neither a slug nor an address that ends in one.")
     return slug

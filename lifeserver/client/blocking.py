@@ -71,6 +71,12 @@ class Room:
     def __repr__(self) -> str:
         return repr(self._twin)
 
+    def _repr_html_(self) -> str:
+        return self._twin._repr_html_()
+
+    def _ipython_display_(self) -> None:
+        self._twin._ipython_display_()
+
     command = _blocking(AsyncRoom.command)
     paint = _blocking(AsyncRoom.paint)
     stamp = _blocking(AsyncRoom.stamp)
@@ -159,6 +165,7 @@ class Client:
     delete_collection = _blocking(AsyncClient.delete_collection)
     evolve = _blocking(AsyncClient.evolve)
     identify = _blocking(AsyncClient.identify)
+    population_series = _blocking(AsyncClient.population_series)
     render = _blocking(AsyncClient.render)
     create_challenge = _blocking(AsyncClient.create_challenge)
     challenges = _iterating(AsyncClient.challenges)

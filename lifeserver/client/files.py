@@ -1,18 +1,31 @@
 """Patterns on their way to and from the server."""
 
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from engine import Pattern, read_pattern, write_pattern
 from engine.bodies import MOST_LISTED
+from engine.geometry import as_cells
 
 Source = Pattern | str | bytes | Path
 """A pattern, the contents of its file in any format, or that file's path."""
 
 
+Cells = ArrayLike | Iterable[Sequence[int]]
+"""Pairs of x and y: an array, a list, a set or a generator."""
+
+
+def as_pairs(cells: Cells) -> list[list[int]]:
+    pairs: list[list[int]] = as_cells(list(cells) if isinstance(cells, Set | Iterator) else cells).tolist()  # type: ignore[arg-type]
+    return pairs
+
+
 def as_pattern(source: Source) -> Pattern:
-    return source if isinstance(source, Pattern) else read_pattern(source)
+    return source if isinstance(source, Pattern) else read_pattern(as_file(source))
 
 
 def as_text(pattern: Pattern) -> str:
@@ -20,6 +33,11 @@ def as_text(pattern: Pattern) -> str:
 
 
 def as_file(source: Source) -> bytes:
+    if not isinstance(source, Source):
+        raise TypeError(
+            f"Give a Pattern, a file's contents or a Path, not a {type(source).__name__}. "
+            "`Pattern.from_numpy` makes one of an array, and `load` of a saved pattern."
+        )
     if isinstance(source, Path):
         return source.read_bytes()
     contents = as_text(source) if isinstance(source, Pattern) else source
@@ -35,3 +53,8 @@ def placed(answer: dict[str, Any]) -> Pattern:
     """The pattern of an answer with `rle`, `x`, `y` and `generation`."""
     pattern = read_pattern(answer["rle"], all_states=True)
     return replace(pattern, x=answer["x"], y=answer["y"], generation=answer["generation"])
+
+
+def off_grid(pattern: Pattern) -> Pattern:
+    """With a room's coordinates, which start at the corner of a grid. A file's start at its middle."""
+    return replace(pattern.shifted(-pattern.grid.box.x, -pattern.grid.box.y), grid=None) if pattern.grid else pattern

@@ -82,6 +82,7 @@ class RoomState(Record, frozen=True):
     name: str
     role: str
     visibility: str
+    locked: bool
     rule: str
     topology: str
     width: int | None

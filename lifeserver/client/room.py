@@ -2,8 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Iterable
-from dataclasses import replace
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from typing import Any, Literal, TypedDict, Unpack
 
 import msgspec
@@ -11,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from engine import Box, Pattern, read_pattern
 from engine.geometry import as_cells
-from lifeserver.client import files
-from lifeserver.client.files import Source
+from lifeserver.client import files, notebook
+from lifeserver.client.files import Cells, Source
 from lifeserver.client.presence import Presence
 from lifeserver.client.records import (
     Ack,
@@ -51,9 +50,16 @@ class AsyncRoom:
         self._session, self._path = session, f"rooms/{slug}"
         self.slug, self.url = slug, url
         self._presence: Presence | None = None
+        self._loop = asyncio.get_running_loop()
 
     def __repr__(self) -> str:
         return f"<Room {self.url}>"
+
+    def _repr_html_(self) -> str:
+        return notebook.embed(self.url)
+
+    def _ipython_display_(self) -> None:
+        notebook.display(self, self._loop)
 
     # Commands
 
@@ -62,9 +68,9 @@ class AsyncRoom:
         command = {"type": type, "id": secrets.token_urlsafe(12), **fields}
         return await self._session.write(Ack, "POST", f"{self._path}/commands/", **command)
 
-    async def paint(self, cells: ArrayLike, state: int = 1, **options: Unpack[Options]) -> Ack:
+    async def paint(self, cells: Cells, state: int = 1, **options: Unpack[Options]) -> Ack:
         """Give these x, y pairs a state, which is 0 to empty them."""
-        return await self.command("paint", cells=as_cells(cells).tolist(), state=state, **options)
+        return await self.command("paint", cells=files.as_pairs(cells), state=state, **options)
 
     async def stamp(
         self,
@@ -81,7 +87,8 @@ class AsyncRoom:
         if isinstance(pattern, SavedPattern):
             return await self.command("stamp", pattern=pattern.slug, **fields)
         if isinstance(pattern, Pattern):
-            fields = {"x": pattern.x, "y": pattern.y, **fields}
+            placed = files.off_grid(pattern)
+            fields = {"x": placed.x, "y": placed.y, **fields}
         text = pattern if isinstance(pattern, str) else files.as_text(files.as_pattern(pattern))
         return await self.command("stamp", rle=text, **fields)
 
@@ -95,9 +102,15 @@ class AsyncRoom:
         return await self.command("move", **fields, **options)
 
     async def randomize(
-        self, density: float | None = None, *, box: Area | None = None, wrap: bool = False, **options: Unpack[Options]
+        self,
+        density: float | None = None,
+        *,
+        seed: int | None = None,
+        box: Area | None = None,
+        wrap: bool = False,
+        **options: Unpack[Options],
     ) -> Ack:
-        fields = given(density=density, box=box and box_fields(box), wrap=wrap)
+        fields = given(density=density, seed=seed, box=box and box_fields(box), wrap=wrap)
         return await self.command("randomize", **fields, **options)
 
     async def clear(self, **options: Unpack[Options]) -> Ack:
@@ -130,30 +143,33 @@ class AsyncRoom:
         to = "last_edit" if generation is None else None
         return await self.command("rewind", generation=generation, seq=seq, to=to, **options)
 
-    async def restore(self, snapshot: int, **options: Unpack[Options]) -> Ack:
+    async def restore(self, snapshot: Snapshot | int, **options: Unpack[Options]) -> Ack:
         return await self.command("restore", snapshot=snapshot, **options)
 
-    async def take_back(self, person: int, **options: Unpack[Options]) -> Ack:
+    async def take_back(self, person: Person | Me | int, **options: Unpack[Options]) -> Ack:
         return await self.command("take_back", person=person, **options)
 
     # The board
 
-    async def board(self, box: Area | None = None, *, all_states: bool = False) -> Pattern:
-        """The cells, with every acknowledged command in them. With `all_states`, colours are kept as states."""
+    async def board(self, box: Area | None = None, *, all_states: bool = False, keep_grid: bool = False) -> Pattern:
+        """The cells, with every acknowledged command in them. With `all_states`, colours are kept as states.
+
+        They lie on the infinite plane, unless `keep_grid` has them name the room's edges, as in `Grid.extract`.
+        """
         query = {**(box_fields(box) if box else {}), "states": "all" if all_states else None}
-        board = await self._session.read(dict, f"{self._path}/board/", **query)
-        if board["rle"] is not None:
-            return await asyncio.to_thread(files.placed, board)
+        if not keep_grid:
+            board = await self._session.read(dict, f"{self._path}/board/", **query)
+            if board["rle"] is not None:
+                return await asyncio.to_thread(files.placed, board)
         file = await self._session.request("GET", f"{self._path}/board.mc", query)
         pattern = await asyncio.to_thread(read_pattern, file.content, all_states=True)
-        centre = pattern.grid.box if pattern.grid else Box(0, 0, 0, 0)  # a file's coordinates start there
-        return replace(pattern.shifted(-centre.x, -centre.y), grid=None)
+        return pattern if keep_grid else files.off_grid(pattern)
 
-    async def watch(self) -> AsyncIterator[Pattern]:
+    async def watch(self, *, keep_grid: bool = False) -> AsyncGenerator[Pattern]:
         """The board now, and then whenever it changes. Whoever is slow to ask gets the newest."""
         replay = Replay(self._session, self.slug)
         try:
-            while board := await replay.next_board():
+            while board := await replay.next_board(keep_grid=keep_grid):
                 yield board
         finally:
             await replay.close()
@@ -161,7 +177,10 @@ class AsyncRoom:
         try:
             while True:
                 newest = await boards.next_board()
-                yield await asyncio.to_thread(files.placed, newest) if newest["rle"] else await self.board()
+                if newest["rle"] and not keep_grid:
+                    yield await asyncio.to_thread(files.placed, newest)
+                else:
+                    yield await self.board(keep_grid=keep_grid)
         finally:
             await boards.close()
 
@@ -249,11 +268,11 @@ class AsyncRoom:
             await asyncio.sleep(TURN_POLL_SECONDS)
 
     async def turn(
-        self, *, kill: ArrayLike | None = None, birth: ArrayLike | None = None, sacrifice: ArrayLike = ()
+        self, *, kill: ArrayLike | None = None, birth: ArrayLike | None = None, sacrifice: Cells = ()
     ) -> Ack:
         """Kill a cell, or pay for a birth with two of one's own, or with neither, pass."""
         kill, birth = (None if cell is None else as_cells(cell).ravel().tolist() for cell in (kill, birth))
-        return await self.command("turn", kill=kill, birth=birth, sacrifice=as_cells(sacrifice).tolist())
+        return await self.command("turn", kill=kill, birth=birth, sacrifice=files.as_pairs(sacrifice))
 
     async def resign(self) -> Ack:
         return await self.command("resign")
@@ -270,4 +289,4 @@ async def room_from(session: Session, path: str, /, **fields: Any) -> AsyncRoom:
 
 
 def box_fields(box: Iterable[int]) -> dict[str, int]:
-    return dict(zip(Box._fields, box, strict=True))
+    return Box(*box)._asdict()

@@ -10,20 +10,23 @@ import httpx
 import msgspec
 import numpy as np
 
+from engine import Pattern, Rule
 from lifeserver.client.errors import ApiError, Retries
+from lifeserver.client.records import Record
 
 T = TypeVar("T")
 
 ANSWER_SECONDS = 120
 POLL_SECONDS = 0.5
 PASSING_STATUSES = (429, 502, 503, 504)  # a proxy gives 502 or 504 while the server behind it restarts
+BAD_TOKEN = "The server does not take this token. It is mistyped, revoked, or from another server."
 UNFINISHED = ("queued", "running")
 
 
 class Session:
     def __init__(self, url: str, token: str | None, name: str, patience: float) -> None:
         self.base = _api_address(url)
-        self.token, self.name, self.patience = token, name, patience
+        self.token, self.name, self.patience = token and _clean_token(token), name, patience
         self.has_answered = False
         self.http = httpx.AsyncClient(timeout=httpx.Timeout(ANSWER_SECONDS, connect=10))
         self.signing_in = asyncio.Lock()
@@ -50,7 +53,7 @@ class Session:
 
     async def write(self, kind: type[T], method: str, path: str, /, **fields: Any) -> T:
         await self.sign_in()
-        answer = await self.request(method, path, json=msgspec.to_builtins(fields, enc_hook=_plain))
+        answer = await self.request(method, path, json=plain(fields))
         return msgspec.convert(answer.json() if answer.content else None, kind)
 
     async def pages(self, kind: type[T], path: str, query: dict[str, Any], file: bytes = b"") -> AsyncIterator[T]:
@@ -83,8 +86,12 @@ class Session:
 
     async def request(self, method: str, path: str, query: dict[str, Any] | None = None, **body: Any) -> httpx.Response:
         """Send it until it is answered, or refused for good. A server that has never answered is not waited for."""
-        url, retries = self.base.join(path).copy_merge_params(given(**query or {})), Retries(self.patience)
+        url, retries = self.base.join(path).copy_merge_params(plain(given(**query or {}))), Retries(self.patience)
         while True:
+            if self.http.is_closed:
+                raise ApiError(
+                    "closed", "This client has been closed. Make another, with its token to stay the same person."
+                )
             try:
                 answer = await self.http.request(method, url, headers=self.headers, **body)
             except httpx.TransportError as failure:
@@ -115,7 +122,7 @@ class Session:
             return ApiError("unreachable" if answer.is_server_error else "wrong_address", detail)
         error = ApiError.from_answer(body)
         if error.code == "authentication_failed":
-            error.detail = "The server does not take this token. It is mistyped, revoked, or from another server."
+            error.detail = BAD_TOKEN
         if (seconds := answer.headers.get("retry-after", "")).isdecimal():
             error.facts["retry_after"] = int(seconds)
         return error
@@ -126,7 +133,20 @@ def given(**fields: Any) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def _plain(value: Any) -> Any:
+def plain(fields: dict[str, Any]) -> dict[str, Any]:
+    """As JSON. A rule goes as its text, and a record as that by which the server knows it."""
+
+    def named(value: Any) -> Any:
+        if isinstance(value, Record) and (name := getattr(value, "slug", None) or getattr(value, "id", None)):
+            return name
+        if isinstance(value, Pattern):
+            raise TypeError("A Pattern cannot be given here. Give a saved one, or stamp it afterwards.")
+        return value.text if isinstance(value, Rule) else value
+
+    return dict(msgspec.to_builtins({name: named(value) for name, value in fields.items()}, enc_hook=_listed))
+
+
+def _listed(value: Any) -> Any:
     """NumPy's numbers and arrays, which scripts take from patterns."""
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
@@ -140,6 +160,13 @@ def own_path(url: str) -> str:
 
 def _is_json(answer: httpx.Response) -> bool:
     return "application/json" in answer.headers.get("content-type", "")
+
+
+def _clean_token(token: str) -> str:
+    """One that was read from a file ends in a newline."""
+    if not ((token := token.strip()).isascii() and token.isprintable()):
+        raise ApiError("authentication_failed", BAD_TOKEN)
+    return token
 
 
 def _api_address(url: str) -> httpx.URL:

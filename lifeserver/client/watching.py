@@ -54,7 +54,7 @@ class Replay(Connection):
             self.rule = key["definition"], await asyncio.to_thread(Rule.parse, now["text"] or now["rule"])
         return self.rule[1]
 
-    async def next_board(self) -> Pattern | None:
+    async def next_board(self, *, keep_grid: bool) -> Pattern | None:
         """The newest, once there is one that has not been taken. None if the board has no end."""
         while True:
             await self.until(lambda: self.is_endless or (self.grid and self.changes))
@@ -63,7 +63,7 @@ class Replay(Connection):
                     return None
                 if self.grid:
                     self.changes = 0
-                    return await asyncio.to_thread(self.grid.extract)
+                    return await asyncio.to_thread(self.grid.extract, keep_grid=keep_grid)
 
 
 class Boards(Connection):

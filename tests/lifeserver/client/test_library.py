@@ -21,7 +21,7 @@ def test_a_pattern_is_saved_changed_found_loaded_and_deleted(life, tmp_path):
     assert life.update_pattern(saved.slug, name="Still mine").name == life.pattern(saved.slug).name == "Still mine"
     assert "glider" in [found.slug for found in life.find(read_pattern(GLIDER).turned())]
     assert "gosper-glider-gun" in [found.slug for found in life.find(BLOCK, part=True)]
-    life.delete_pattern(saved.slug)
+    life.delete_pattern(saved)
     assert life.fork_pattern("glider").slug != "glider"
     assert len(list(life.patterns(mine=True))) == 3
 

@@ -9,7 +9,7 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from engine import Pattern, evolve, read_pattern
+from engine import Grid, Pattern, Rule, evolve, read_pattern
 from lifeserver.client import ApiError, AsyncClient, AsyncRoom, Client, Room, watching
 from rooms.commands import Command
 from tests.support.probes import ROOT
@@ -55,10 +55,10 @@ def test_each_command_does_what_it_says(life, other):
     assert room.paint(np.array([[0, 0], [1, 0]])).population == 7
     assert room.board((0, 0, 4, 4)).population == 2
     assert room.randomize(1, box=(40, 40, 3, 3)).population == 16
-    other.room(room.url).paint([(60, 60)])
-    assert room.take_back(other.me().id).population == 16
+    other.room(room.url).paint({(60, 60)})
+    assert room.take_back(other.me()).population == 16
     assert room.clear().population == 0
-    assert room.restore(kept.id).population == 5
+    assert room.restore(kept).population == 5
     assert [snapshot.name for snapshot in room.snapshots()] == ["Flying"]
 
     room.configure(rule="HighLife")
@@ -190,3 +190,13 @@ def test_the_chat_bot_stamps_what_it_is_asked_for(server, life):
             assert room.board().population == 5
         finally:
             bot.kill()
+
+
+def test_a_soup_is_seeded_and_keeps_its_torus_if_asked(life):
+    room, grid = life.create_room(width=21, height=16, rule=Rule.parse("HighLife")), Grid(21, 16, "HighLife")
+    room.randomize(0.4, seed=7)
+    grid.randomize(0.4, seed=7)
+    soup = room.board(keep_grid=True)
+    assert soup == grid.extract(keep_grid=True) == next(room.watch(keep_grid=True))
+    assert life.population_series(soup, 40, 20).tolist() == [soup.population, *(room.step(20).population for _ in "12")]
+    assert room.board().grid is None

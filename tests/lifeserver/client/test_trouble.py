@@ -4,9 +4,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import numpy as np
 import pytest
 
 from lifeserver.client import ApiError, Client
+from lifeserver.client.session import BAD_TOKEN
 from tests.support.deployment import Deployment
 from tests.support.services import eventually, free_port
 
@@ -87,3 +89,19 @@ def test_a_script_outlives_a_killed_server_and_each_edit_applies_once(tmp_path):
         room.say("After")
         assert [ack.generation for ack in acks] == list(range(1, 61))
         assert any(board.generation == 60 for board in boards)
+
+
+def test_a_token_from_a_file_works_and_a_mangled_one_is_not_repeated(server, life):
+    me = life.me()
+    assert Client(server.url, f"{life.token}\n").me() == me
+    for mangled in ("secret\nsecret", "sécret"):
+        assert refusal_of(lambda: Client(server.url, mangled).me()) == ("authentication_failed", BAD_TOKEN)  # noqa: B023
+
+
+def test_a_closed_client_and_an_array_for_a_pattern_are_said_in_sentences(life):
+    room = life.create_room()
+    for attempt in (room.stamp, life.identify):
+        with pytest.raises(TypeError, match="from_numpy"):
+            attempt(np.ones((2, 2)))
+    life.close()
+    assert refusal_of(room.step)[0] == "closed"
