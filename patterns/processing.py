@@ -115,7 +115,8 @@ def better(old: dict[str, Any], new: dict[str, Any] | None) -> dict[str, Any]:
     if not (old and new):
         return old or new or {}
     if old["kind"] == Kind.UNDETERMINED:
-        return old if old.get("growth") and not new.get("growth") and new["kind"] == Kind.UNDETERMINED else new
+        were_cut_short = all(each.get("summary", "").startswith("undetermined after") for each in (old, new))
+        return new if new.get("growth") or new["kind"] != Kind.UNDETERMINED or were_cut_short else old
     return new if new["kind"] == old["kind"] else old
 
 
