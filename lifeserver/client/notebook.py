@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lifeserver.client.room import AsyncRoom
 
 PICTURE_SECONDS = 0.25
+WHOLE_BOARD_SIDE = 100  # on a larger board a glider would be a speck, so the picture is framed on the cells
 
 _followers: dict[str, asyncio.Task[None]] = {}  # one for each room, however often its cell is run
 
@@ -47,7 +48,8 @@ async def follow(room: "AsyncRoom", show: Callable[[str], object]) -> None:
         state = await room.state()
         if state.visibility != "private" and not state.locked:
             return
-        async with aclosing(room.watch(keep_grid=state.topology != "infinite")) as boards:
+        is_small = all(side and side <= WHOLE_BOARD_SIDE for side in (state.width, state.height))
+        async with aclosing(room.watch(keep_grid=is_small)) as boards:
             async for board in boards:
                 picture = await asyncio.to_thread(_picture, board)
                 show(
