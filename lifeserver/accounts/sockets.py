@@ -130,5 +130,5 @@ def token_changed(instance: AuthToken, created: bool = False, **_: Any) -> None:
 
 @receiver([post_save, post_delete], sender=Session)
 def session_changed(instance: Session, created: bool = False, **_: Any) -> None:
-    if not created and (people := people_in(instance.get_decoded())):
+    if not created and instance.session_data and (people := people_in(instance.get_decoded())):
         review_person(people[0])

@@ -6,6 +6,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 from knox.models import AuthToken
 
+from common import storage
 from engine import Grid
 from lifeserver.accounts.guests import create_guest
 from lifeserver.accounts.models import User
@@ -118,3 +119,9 @@ def test_expired_sessions_go():
     current = guest_client()
     expire()
     assert [session.pk for session in Session.objects.all()] == [current.session.session_key]
+
+
+def test_the_row_that_probes_the_disk_is_not_taken_for_a_corrupt_session(caplog):
+    assert [storage._probe(second) for second in (-1, -2)] == [None, None]
+    expire()
+    assert (Session.objects.count(), caplog.messages) == (0, [])
