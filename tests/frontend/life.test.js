@@ -113,3 +113,15 @@ test("a replica asks for a new scene after anything that shows, and not while it
   assert.ok(changes(() => replica.keepAges(true)), "ages");
   assert.ok(!changes(() => replica.keepAges(true)));
 });
+
+test("the next window of a running plane waits its turn for a spectator, who trails by more", () => {
+  const state = { running: true, speed: 60 };
+  const window = { type: "key", x: 0, y: 0, width: 32, height: 8, shift: 0, margin: 128, epoch: 1, state };
+  const at = (generation) => ({ ...window, generation, definition: LIFE, space: PLANE, payload: new ArrayBuffer(32) });
+  const shownAfterRenewal = (gap) => {
+    const replica = Object.assign(new Replica(at(0)), { gap });
+    replica.receive(at(64));
+    return replica.generation;
+  };
+  assert.deepEqual([0, 0.5].map(shownAfterRenewal), [64, 0]);
+});
