@@ -29,7 +29,7 @@ class Item(TypedDict):
 def create_collection(owner: Any, *, patterns: Sequence[Item] = (), **fields: Any) -> Collection:
     _check_allowance(owner)
     collection = Collection(owner=owner, **fields)
-    _save(collection)
+    _submit(collection)
     _arrange(collection, patterns)
     return collection
 
@@ -43,11 +43,13 @@ def update_collection(
     **fields: Any,
 ) -> None:
     collection = _locked(collection)
+    before = _contents(collection)
     for name, value in fields.items():
         setattr(collection, name, value)
-    _save(collection)
     if patterns is not None or unavailable is not None:
         _arrange(collection, _items_of(collection) if patterns is None else patterns, unavailable)
+    if _contents(collection) - before:
+        _submit(collection)
 
 
 @transaction.atomic
@@ -86,7 +88,13 @@ def _locked(collection: Collection) -> Collection:
     return get_object_or_404(Collection.objects.select_for_update(), pk=collection.pk)
 
 
-def _save(collection: Collection) -> None:
+def _contents(collection: Collection) -> set[tuple[Any, ...]]:
+    """What staff approve. Another order, or an entry less, shows nothing that they have not seen."""
+    about = collection.name, collection.description, collection.visibility
+    return {about, *collection.entries.values_list("pattern", "note")}
+
+
+def _submit(collection: Collection) -> None:
     if collection.visibility == Visibility.PUBLIC and collection.owner.is_guest:
         detail = f"A public collection needs an account. {invitation()}, or share it as unlisted."
         raise Refusal("account_needed", detail)

@@ -188,6 +188,12 @@ def test_staff_approve_and_hide_collections_and_see_no_private_ones(ada, visitor
     assert not is_listed()
     act("approve_patterns")
     assert (is_listed(), names(visitor, path)) == (True, "")  # since staff have approved neither pattern
+    same = ada.get(path).json()
+    for nothing_new in ({}, same, {"patterns": same["patterns"][::-1]}, {"patterns": same["patterns"][:1]}):
+        assert not ada.patch(path, nothing_new, format="json").json()["awaits_approval"]
+    for change in ({"name": "Unread"}, {"description": "Unread"}, {"patterns": same["patterns"]}):
+        assert ada.patch(path, change, format="json").json()["awaits_approval"]
+        act("approve_patterns")
     ada.put(f"{path}patterns/{chosen.entries.first().pattern.slug}/", {"note": "Unread"}, format="json")
     assert not is_listed()
     act("hide_collections")
