@@ -5,7 +5,7 @@ import re
 from collections.abc import AsyncIterator, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Protocol, Self
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import msgspec
 from numpy.typing import NDArray
@@ -42,7 +42,8 @@ class Addressed(Protocol):
 Named = str | Addressed
 """A slug, an address, or a record that has one."""
 
-Items = Mapping[str, str] | Iterable[Named | Mapping[str, str]]  # notes by slug; or patterns, or the API's {slug, note}
+Items = Named | Mapping[Any, str] | Iterable[Named | tuple[Named, str] | Mapping[str, str]]
+"""A saved pattern or several, with notes if wanted: in a dict, in pairs, or as the API's {slug, note}."""
 
 
 class AsyncClient:
@@ -78,7 +79,7 @@ class AsyncClient:
 
     async def create_room(self, /, **fields: Any) -> AsyncRoom:
         """With any of `name`, `width`, `height`, `topology`, `rule`, `colours`, a saved `pattern` and `visibility`."""
-        return await room_from(self._session, "rooms/", **fields)
+        return await room_from(self._session, "rooms/", **_with_slug("pattern", fields))
 
     async def create_match(
         self,
@@ -90,15 +91,17 @@ class AsyncClient:
         """With a `seed` and a `clock`, if wanted."""
         return await room_from(self._session, "matches/", **given(opponent=opponent, level=level), **fields)
 
-    async def room(self, slug_or_link: str) -> AsyncRoom:
+    async def room(self, slug_or_link: Named) -> AsyncRoom:
         """By its slug, its address or an invitation."""
-        if (link := urlsplit(slug_or_link.strip())).path.rstrip("/").endswith("/join"):
+        if (link := _address(slug_or_link)).path.rstrip("/").endswith("/join"):
             return await room_from(self._session, "rooms/join/", key=link.fragment)
         room = await self._session.read(dict, f"rooms/{_slug(slug_or_link)}/")
         return AsyncRoom(self._session, room["slug"], room["url"])
 
     async def rooms(self, *, mine: bool = False) -> AsyncIterator[AsyncRoom]:
         """The public rooms that someone is watching, or else this person's own."""
+        if mine and not self.token:
+            return
         async for room in self._session.pages(dict, "rooms/", {"mine": mine}):
             yield AsyncRoom(self._session, room["slug"], room["url"])
 
@@ -107,11 +110,9 @@ class AsyncClient:
     async def save(self, /, pattern: Source, **fields: Any) -> SavedPattern:
         """With any of `name`, `description`, `discoverer`, `tags`, `visibility` and `parent`."""
         await self._session.sign_in()
-        if parent := fields.get("parent"):
-            fields["parent"] = _slug(parent)
         upload = {
             "files": {"file": (pattern.name if isinstance(pattern, Path) else UNNAMED, files.as_file(pattern))},
-            "data": plain(fields),
+            "data": plain(_with_slug("parent", fields)),
         }
         answer = await self._session.request("POST", "patterns/", files.reading_of(pattern), **upload)
         return msgspec.convert(answer.json(), SavedPattern)
@@ -268,14 +269,30 @@ class AsyncClient:
 
 
 def _items(patterns: Items) -> list[dict[str, str]]:
-    if isinstance(patterns, Mapping):
-        return [{"slug": _slug(slug), "note": note} for slug, note in patterns.items()]
-    return [{**each} if isinstance(each, Mapping) else {"slug": _slug(each)} for each in patterns]
+    def item(each: Any) -> dict[str, str]:
+        if isinstance(each, tuple):
+            pattern, note = each
+            return {"slug": _slug(pattern), "note": note}
+        return {**each} if isinstance(each, Mapping) else {"slug": _slug(each)}
+
+    if isinstance(patterns, str) or not isinstance(patterns, Iterable):
+        return [item(patterns)]
+    return [item(each) for each in (patterns.items() if isinstance(patterns, Mapping) else patterns)]
+
+
+def _with_slug(name: str, fields: dict[str, Any]) -> dict[str, Any]:
+    return fields | {name: _slug(fields[name])} if fields.get(name) else fields
+
+
+def _address(named: Named) -> SplitResult:
+    if not isinstance(slug_or_link := getattr(named, "url", named), str):
+        remedy = " Use `save` first." if isinstance(named, Pattern) else ""
+        raise TypeError(f"Give a slug, an address or a record that has one, not a {type(named).__name__}.{remedy}")
+    return urlsplit(slug_or_link.strip())
 
 
 def _slug(named: Named) -> str:
-    slug_or_link = named if isinstance(named, str) else named.url
-    slug = urlsplit(slug_or_link.strip()).path.rstrip("/").removesuffix("/embed").rpartition("/")[2]
+    slug = _address(named).path.rstrip("/").removesuffix("/embed").rpartition("/")[2]
     if not re.fullmatch(r"[\w-]+", slug, re.ASCII):
-        raise ApiError("not_found", f"{slug_or_link!r} is neither a slug nor an address that ends in one.")
+        raise ApiError("not_found", f"{named!r} is neither a slug nor an address that ends in one.")
     return slug

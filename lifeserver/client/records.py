@@ -39,6 +39,10 @@ class SavedPattern(Record, frozen=True):
     speed: str | None
     apgcode: str | None
 
+    def __hash__(self) -> int:
+        """So that it can be a key, although its tags are a list."""
+        return hash(self.slug)
+
 
 class Versions(Record, frozen=True):
     """Both are oldest first."""

@@ -5,6 +5,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import pytest
 
 from engine import read_pattern
 from lifeserver.client import Client
@@ -56,3 +57,15 @@ def test_patterns_that_are_added_at_the_same_moment_all_stay(cluster):
         made = life.create_collection("Busy")
         list(pool.map(lambda slug: life.add_to_collection(made.slug, slug), slugs))
         assert sorted(each.slug for each in life.collection(made.slug).patterns) == sorted(slugs)
+
+
+def test_patterns_are_named_in_any_of_the_usual_ways(life):
+    toad = life.pattern("toad")
+    assert list(life.rooms(mine=True)) == []
+    for patterns in ("toad", toad, {toad: "Hop"}, zip([toad.url], ["Hop"], strict=True)):
+        [entry] = life.create_collection("One", patterns).patterns
+        assert (entry.slug, entry.note) == ("toad", "" if patterns in ("toad", toad) else "Hop")
+    assert life.create_collection("Again", {entry: "Skip"}).patterns[0].note == "Skip"
+    assert life.room(life.create_room(pattern=toad.url)).board().population == 6
+    with pytest.raises(TypeError, match="Use `save` first"):
+        life.create_collection("Unsaved", [read_pattern(BLOCK)])

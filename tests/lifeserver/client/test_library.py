@@ -33,6 +33,12 @@ def test_a_list_follows_its_pages_and_needs_no_token(life):
     assert life.token is None
 
 
+@pytest.mark.parametrize(("filters", "named"), [({"knd": "gun"}, "knd"), ({"kind": ["gun", "puffer"]}, "kind=gun")])
+def test_a_filter_that_would_have_no_effect_is_refused(life, filters, named):
+    with pytest.raises(ApiError, match=f"filtered by {named}"):
+        next(life.patterns(**filters))
+
+
 @pytest.mark.parametrize("as_job", [False, True], ids=["at once", "as a job"])
 def test_the_server_computes_what_the_engine_would(life, as_job, monkeypatch):
     compute = session.Session.compute

@@ -2,6 +2,9 @@
 
 import asyncio
 import json
+import sys
+from queue import Queue
+from types import SimpleNamespace
 
 import matplotlib
 import pytest
@@ -38,6 +41,26 @@ def test_any_other_room_is_shown_by_new_pictures_until_it_ends(server, closed):
     assert empty.partition("<p>")[0] != stamped.partition("<p>")[0] == last.partition("<p>")[0]
     assert "deleted" in last
     assert token not in empty + stamped + last
+
+
+def test_a_private_rooms_latest_output_alone_is_kept_new(life, monkeypatch):
+    outputs = []
+
+    def display(bundle, *, raw, display_id):
+        outputs.append(shown := Queue())
+        shown.put(bundle)
+        return SimpleNamespace(update=lambda bundle, *, raw: shown.put(bundle))
+
+    monkeypatch.setitem(sys.modules, "IPython", SimpleNamespace(display=SimpleNamespace(display=display)))
+    room = life.create_room(width=16, height=16, visibility="private")
+    for _ in range(2):
+        room._ipython_display_()
+        assert outputs[-1].get(timeout=30) == {"text/html": room._repr_html_(), "text/plain": repr(room)}
+        assert "Cells 0" in outputs[-1].get(timeout=30)["text/html"]
+    room.stamp(GLIDER)
+    while "Cells 5" not in outputs[1].get(timeout=30)["text/html"]:
+        pass
+    assert not any("Cells 5" in bundle["text/html"] for bundle in outputs[0].queue)
 
 
 def test_the_example_notebook_plots_lifetimes_and_ends_in_a_room(server):
