@@ -11,13 +11,16 @@ from django.utils.http import content_disposition_header
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from common.api.fields import validated
+from common.api.fields import validated, validated_query
 from common.api.files import AnyAccept
 from common.api.throttles import Throttle, asker_of
 from engine.pictures.options import Options
 from patterns import downloads
+from patterns.api.computing import WaitSerializer, compute
 from patterns.api.pictures import PictureSerializer
+from patterns.computing import work
 from patterns.models import SavedPattern, Visibility
+from patterns.processing import file_arguments
 
 PICTURE_SECONDS = 600  # so that a gallery page does not ask again after each of its cards
 
@@ -30,6 +33,9 @@ class DownloadView(APIView):
         pattern = get_object_or_404(SavedPattern.objects.visible_to(request.user), slug=slug)
         asker, is_picture = asker_of(request), extension in downloads.PICTURES
         options = self.picture_options(request, extension) if is_picture else {}
+        if options and not validated_query(WaitSerializer, request)["wait"]:
+            arguments = {"kind": extension, "all_states": pattern.all_states, **options, **file_arguments(pattern)}
+            return compute(request, work.picture, pattern.source, wait=False, **arguments)
         etag = downloads.etag(pattern, extension, options)
         response = get_conditional_response(request, etag=etag)
         if response is None:

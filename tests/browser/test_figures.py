@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from engine import read_pattern
 from engine.pictures import render
 from tests.support.samples import GLIDER
+from tests.support.services import eventually
 
 
 def test_a_strip_is_made_on_a_patterns_page(new_page):
@@ -28,6 +29,25 @@ def test_a_strip_is_made_on_a_patterns_page(new_page):
     picture = ElementTree.parse(download.value.path()).getroot()
     assert (download.value.suggested_filename, picture[0].get("fill")) == ("Glider.svg", "#ffffff")
     assert [text.text for text in picture.findall("{*}text")] == [f"Generation {each}" for each in (8, 10, 12)]
+
+
+def test_closing_a_dialog_cancels_its_job(new_page):
+    page = new_page("/p/glider")
+    job = {"id": "long", "state": "running"}
+    page.route("**/jobs/long/", lambda route: route.fulfill(json=job))
+    for opener, address, button in [
+        ("Make a picture", "**/p/glider.png?*wait=false*", None),
+        ("Population as CSV", "**/population/?*", "Download CSV"),
+    ]:
+        held = []
+        page.route(address, lambda route, _, held=held: held.append(route))
+        page.get_by_role("button", name=opener).click()
+        if button:
+            page.get_by_role("button", name=button).click()
+        eventually(lambda held=held: page.title() and held)
+        page.keyboard.press("Escape")  # before the page has even heard of the job
+        with page.expect_request(lambda request: request.method == "DELETE" and request.url.endswith("/jobs/long/")):
+            held[0].fulfill(status=202, json=job)
 
 
 def test_an_svg_looks_like_the_png(new_page):

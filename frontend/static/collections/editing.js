@@ -1,10 +1,10 @@
 /** What its owner does on a collection's page. Each change names one pattern, so two tabs lose nothing to each other. */
 
 /** @import { Collection, Entry } from "./types.js" */
-import { render } from "preact";
 import { api } from "../shared/api.js";
 import { attempt, toast } from "../shared/toasts.js";
 import { html } from "../shared/ui.js";
+import { fillWhileOpen } from "../site/dialogs.js";
 import { find, onSubmit, refresh } from "../site/dom.js";
 import { Adder } from "./adder.js";
 import { path } from "./collection.js";
@@ -95,6 +95,4 @@ onSubmit(document.querySelector("#delete-form"), async () => {
 });
 
 const has = (/** @type {string} */ slug) => Boolean(document.querySelector(`#entries [data-slug="${slug}"]`));
-const showAdder = () =>
-  render(html`<${Adder} add=${(/** @type {string} */ slug) => put(slug)} has=${has} />`, find("#adder", HTMLElement));
-find("[data-opens=add]", HTMLElement).addEventListener("click", showAdder, { capture: true }); // before it takes the focus
+fillWhileOpen("add", () => html`<${Adder} add=${(/** @type {string} */ slug) => put(slug)} has=${has} />`);

@@ -5,11 +5,16 @@ import { finished, request } from "./api.js";
 
 /** The file that a route answers with, at once or by a job.
  * @param {string} method @param {string} path @param {Options} [options] @returns {Promise<Blob>} */
-export async function fileFrom(method, path, options = {}) {
-  const response = await request(method, path, options);
-  if (response.status !== 202) return response.blob();
-  const { url } = await finished(await response.json(), options.signal);
-  return (await request("GET", url, { signal: options.signal })).blob();
+export async function fileFrom(method, path, { signal, ...options } = {}) {
+  try {
+    // This request is never aborted, since only its answer names the job that must then be cancelled.
+    const response = await request(method, path, options);
+    if (response.status !== 202) return await response.blob();
+    const { url } = await finished(await response.json(), signal);
+    return await (await request("GET", url, { signal })).blob();
+  } finally {
+    signal?.throwIfAborted();
+  }
 }
 
 /** @param {Blob | string} content @param {string} name */

@@ -1,9 +1,7 @@
 /** A pattern's page. */
 import { render } from "preact";
 import { api, ensurePerson } from "../shared/api.js";
-import { fileFrom } from "../shared/files.js";
 import { plotPopulation } from "../shared/graph.js";
-import { SeriesForm } from "../shared/series.js";
 import { toast } from "../shared/toasts.js";
 import { html } from "../shared/ui.js";
 import { copy, find, onPress, onSubmit, reasonOf, refresh } from "./dom.js";
@@ -73,10 +71,6 @@ function drawPopulation({ step, populations }) {
   root.role = "img";
   root.ariaLabel = `Between ${Math.min(...populations)} and ${Math.max(...populations)} cells, from generation 0 to ${generations.at(-1)}`;
 }
-
-const series = find("#series-form", HTMLElement);
-const loadSeries = (/** @type {object} */ asking) => fileFrom("GET", `${path}population/`, asking);
-render(html`<${SeriesForm} name=${series.dataset.name} load=${loadSeries} />`, series);
 
 async function showAnalysis() {
   await awaitAnalysis();

@@ -15,9 +15,9 @@ OPTIONS = {"theme": "light", "generation": 3, "until": 5, "grid_lines": False, "
 
 @pytest.mark.parametrize(("kind", "type"), [("png", "image/png"), ("svg", "image/svg+xml"), ("gif", "image/gif")])
 def test_render_and_a_download_give_what_the_library_gives(runner, ada, visitor, shelve, kind, type):
-    job = ada.send(f"render/?kind={kind}&wait=false&{QUERY}", GLIDER).json()
-    answers = ada.get(job_in("done", ada, job)["result"]["url"]), visitor.get(f"/p/{shelve(ada).slug}.{kind}?{QUERY}")
-    for answer in answers:
+    path = f"/p/{shelve(ada).slug}.{kind}?{QUERY}"
+    jobs = ada.send(f"render/?kind={kind}&wait=false&{QUERY}", GLIDER), ada.get(f"{path}&wait=false")
+    for answer in (*(ada.get(job_in("done", ada, job.json())["result"]["url"]) for job in jobs), visitor.get(path)):
         assert (answer["Content-Type"], answer.content) == (type, render(read_pattern(GLIDER), kind, **OPTIONS))
 
 
