@@ -43,6 +43,7 @@ _MCELL = re.compile(r"\s*+#MCell", re.IGNORECASE)
 _LIFE_VERSION = re.compile(rf"#Life{BLANK}*+1\.0([56])", re.IGNORECASE)
 _WHOLE_ROW = re.compile(rf"{ROW}{BLANK}*+$|[.O*]{{2}}[^$\n]*+$", re.MULTILINE)
 _LINE_OF_RUNS = re.compile(r"^[^!#$\n]*+\$", re.MULTILINE)
+_FILE_NAME = re.compile(r"[^\n#=!]{1,300}\.(rle|cells|lif|life|mc|mcl|txt|gz)", re.IGNORECASE)
 
 
 def read_pattern(
@@ -81,6 +82,9 @@ def read_with(data: bytes | str, options: Options) -> Pattern:
     try:
         pattern = _read_text(text, options)
     except (UnreadablePattern, UnsupportedRule, UnsupportedGrid):
+        if _FILE_NAME.fullmatch(name := text.strip()):
+            detail = f"{quoted(name)} is a file's name, not its contents. Give the file: in Python, as a Path."
+            raise UnreadablePattern(detail) from None
         if len(text) > mangling.LONGEST or (mended := mangling.unmangle(text)) == text:
             raise
         pattern = _read_text(mended, options)

@@ -95,3 +95,9 @@ def test_the_same_cells_are_known_whatever_their_name_and_generation():
 def test_a_path_is_read_as_its_file(tmp_path):
     (path := tmp_path / "glider.rle").write_text(GLIDER, "utf-16")
     assert read_pattern(path) == read_pattern(GLIDER)
+
+
+@pytest.mark.parametrize("name", ["glider.rle", "C:\\My patterns\\GUN.MC", "guns/big.cells\n"])
+def test_a_files_name_is_told_from_its_contents(name):
+    with pytest.raises(LifeError, match="a file's name, not its contents"):
+        read_pattern(name)
