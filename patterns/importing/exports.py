@@ -24,6 +24,7 @@ from patterns.exporting import FOLDER, INDEX, VERSION
 from patterns.importing.entries import Entry
 from patterns.importing.files import Choices, tags_from
 from patterns.models import SLUG_ALPHABET, SavedPattern, Shareable, Visibility
+from patterns.presets import load_presets
 
 MAX_INDEX_BYTES = 256 * 2**20
 
@@ -73,6 +74,7 @@ class Export:
         patterns, collections = self.read()
         if not self.choices.owner and (collections or any(map(self.needs_owner, patterns))):
             raise LifeError("Nobody could find its collections, or its patterns that are not public. Give --owner.")
+        load_presets()  # which may be parents or entries, on a server that has yet to start
         files = {slug: entry for entry, slug in self.files.items()}
         for record in patterns:
             entry = files.pop(str(record.get("slug")), None)

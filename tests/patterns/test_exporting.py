@@ -122,6 +122,15 @@ def test_so_does_all_that_release_0_1_0_exported(ada, files, tmp_path):
     assert all_of(ada) == ([each | {"parent": None, "hidden": False, "waits": False} for each in before], [])
 
 
+def test_it_finds_the_classics_before_the_server_has_ever_started(ada, files, tmp_path):
+    index = json.loads(files["patterns.json"])
+    index["patterns"][0]["parent"] = index["collections"][0]["patterns"][0]["slug"] = "glider"
+    forget(ada)
+    run(zipped(tmp_path, files | {"patterns.json": json.dumps(index)}), "--owner", "ada")
+    assert ada.user.collections.get().entries.first().pattern.slug == "glider"
+    assert ada.user.patterns.filter(parent__slug="glider").count() == 1
+
+
 def test_beside_the_originals_it_gets_links_of_its_own(ada, files, person, tmp_path):
     eve, before = person("eve"), all_of(ada)
     assert run(zipped(tmp_path, files), "--owner", "ada")[-1] == "0 added, 7 already here, 0 refused."
