@@ -11,14 +11,23 @@ from patterns.collections.models import Collection
 
 @admin.register(Collection)
 class CollectionAdmin(ShareableAdmin):
-    list_display = ("name", "page", "description", "owner", "visibility", "created", "listed")
+    list_display = ("name", "page", "said", "owner", "visibility", "created", "listed")
     list_filter = (ApprovalFilter, "hidden", "visibility")
     readonly_fields = ("page", "slug", "owner", "visibility", "created")
     fields = ("name", "description", "hidden", *readonly_fields)
     actions = ("approve_patterns", "hide_collections", "show_patterns")
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Collection]:
+        return super().get_queryset(request).prefetch_related("entries")
+
+    @admin.display(description="Description and notes")
+    def said(self, collection: Collection) -> str:
+        """Also the notes that its page does not show yet, since they show as soon as their patterns are public."""
+        parts = (collection.description, *(entry.note for entry in collection.entries.all()))
+        return " · ".join(filter(None, parts))
+
     def page(self, collection: Collection) -> str:
-        return format_html('<a href="{}">Its patterns and notes</a>', collection.get_absolute_url())
+        return format_html('<a href="{}">Its patterns</a>', collection.get_absolute_url())
 
     @admin.action(description="Hide from everyone but the owner", permissions=["change"])
     def hide_collections(self, request: HttpRequest, collections: QuerySet[Collection]) -> None:

@@ -196,6 +196,7 @@ def test_staff_approve_and_hide_collections_and_see_no_private_ones(ada, visitor
         act("approve_patterns")
     ada.put(f"{path}patterns/{chosen.entries.first().pattern.slug}/", {"note": "Unread"}, format="json")
     assert not is_listed()
+    assert "Unread" in admin_client.get("/admin/collections/collection/?approval=awaited").text
     act("hide_collections")
     assert (visitor.get(path).status_code, ada.get(path).json()["hidden"]) == (404, True)
     assert admin_client.get(f"/admin/collections/collection/{chosen.pk}/change/").status_code == 200
