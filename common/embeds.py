@@ -25,7 +25,8 @@ def embeddable(view: View) -> View:
 def embed_snippet(request: HttpRequest, page: str, title: str) -> str:
     """The HTML that frames a page's embed."""
     address = public_address(request, f"{page}/embed")
-    return format_html('<iframe src="{}" title="{}" width="480" height="360" loading="lazy"></iframe>', address, title)
+    frame = '<iframe src="{}" title="{}" width="480" height="360" style="max-width:100%" loading="lazy"></iframe>'
+    return format_html(frame, address, title)
 
 
 def not_shown(request: HttpRequest, what: str, reason: str, status: int = 404) -> HttpResponse:

@@ -60,9 +60,7 @@ class Session:
         while True:
             page = (await self.request("POST" if file else "GET", path, query, content=file)).json()
             if ignored := page.get("ignored"):
-                detail = (
-                    f"This list cannot be filtered by {', '.join(ignored)}. It is misspelt, or takes one value."
-                )
+                detail = f"This list cannot be filtered by {', '.join(ignored)}. It is misspelt, or takes one value."
                 raise ApiError("invalid", detail, {"ignored": ignored})
             for row in page["results"]:
                 yield msgspec.convert(row, kind)

@@ -20,6 +20,8 @@ def test_the_share_dialogs_snippet_shows_the_room_with_a_link_to_it(new_page, ot
     slug = room.url.rpartition("/")[2]
     page = room.page
     page.goto(other_site)
+    page.set_viewport_size({"width": 360, "height": 740})
+    assert page.locator("iframe").bounding_box()["width"] <= 360
     embed = page.frame_locator("iframe")
     expect(embed.get_by_role("link", name='"><b>Lesson')).to_have_attribute("href", f"/r/{slug}")
     expect(embed.get_by_role("status")).to_have_text("Paused", timeout=20_000)

@@ -52,13 +52,6 @@ export function SaveForm({ text, name = "", isWholeBoard = false }) {
   return html`
     <form class="field" onSubmit=${submitting(save)}>
       <label for="save-name">Save to the library, for a short link</label>
-      <div class="joined">
-        <input id="save-name" name="name" maxlength="120" placeholder="Name" defaultValue=${name} />
-        <select name="visibility" aria-label="Who can see it">
-          <option value="unlisted">Unlisted</option><option value="public">Public</option><option value="private">Private</option>
-        </select>
-        <button class="button primary" disabled=${work.busy.value || !isKnown}>Save</button>
-      </div>
       ${
         parents.length > 0 &&
         html`<select aria-label="What it came from" value=${parent} onChange=${choose}>
@@ -66,6 +59,13 @@ export function SaveForm({ text, name = "", isWholeBoard = false }) {
           <option value="">As a pattern of its own</option>
         </select>`
       }
+      <div class="joined">
+        <input id="save-name" name="name" maxlength="120" placeholder="Name" defaultValue=${name} />
+        <select name="visibility" aria-label="Who can see it">
+          <option value="unlisted">Unlisted</option><option value="public">Public</option><option value="private">Private</option>
+        </select>
+        <button class="button primary" disabled=${work.busy.value || !isKnown}>Save</button>
+      </div>
       <${WorkError} work=${work} />
     </form>`;
 }

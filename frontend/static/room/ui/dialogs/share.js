@@ -19,7 +19,8 @@ const LABELS = new Intl.ListFormat("en", { type: "disjunction" }).format(
 
 function EmbedField() {
   if (room.value?.visibility === "private" || room.value?.locked) return null;
-  const hint = html`HTML for <a href="${address}/embed" target="_blank">a live view</a> that nobody can draw in.`;
+  const caveat = room.value?.drawing === "everyone" && " It links to this room, where everyone can.";
+  const hint = html`HTML for <a href="${address}/embed" target="_blank">a live view</a> that nobody can draw in.${caveat}`;
   return html`<${CopyField} label="Embed in a page" value=${snippet} hint=${hint} />`;
 }
 
