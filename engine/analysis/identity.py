@@ -240,8 +240,8 @@ def _periodic(cycle: Cycle, history: Records) -> Identity:
         identity, census = replace(identity, fingerprint=cycle_fingerprint(cycle, history[:, 0])), None
     if kind == "oscillator":
         identity = replace(identity, **cycle_activity(cycle))
-    if cycle.apgcode:
-        with suppress(OutOfTime):
+    if cycle.apgcode:  # which bounds the cells in all of its phases, and so this work
+        with cycle.stepper.clock_stopped():
             parts = split(cycle.stepper, cycle.keys, 2 * cycle.period)
             census = parts.census() if len(parts.objects) > 1 and not len(parts.active) else None
     summary = _described(identity, len(cycle.keys))

@@ -258,3 +258,12 @@ def test_speeds_and_counts_read_as_people_write_them():
     assert [counted(2, name) for name in ("loaf", "unix", "half-bakery", "tub with tail")] == [
         *("2 loaves", "2 unixes", "2 half-bakeries", "2 tubs with tail")
     ]
+
+
+def test_a_census_is_taken_although_the_time_ends_as_the_period_is_found(monkeypatch):
+    def use_up_the_time(cycle):
+        cycle.stepper.give_back(-2 * PATIENCE)
+        return {}
+
+    monkeypatch.setattr("engine.analysis.identity.cycle_activity", use_up_the_time)
+    assert identity_of("3o5b2o$8b2o!").summary.endswith("1 blinker, 1 block")
