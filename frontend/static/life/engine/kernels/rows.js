@@ -44,12 +44,17 @@ export class Row {
 /** The fastest way to run this table. @param {Uint8Array} table @returns {RowStep} */
 export function rowStepFor(table) {
   if (table.every((next, neighbourhood) => next === LIFE_TABLE[neighbourhood])) return conway;
+  const outcomes = outcomesBySum(table);
+  return outcomes ? totalistic(outcomes) : lookup(table);
+}
+
+/** All ones or all zeros, at twice the sum of nine, plus 1 for a live cell. Null if more than the sum matters. @param {Uint8Array} table */
+export function outcomesBySum(table) {
   /** @param {number} neighbourhood */
   const kindOf = (neighbourhood) => bitCount(neighbourhood) * 2 + Number((neighbourhood & CENTRE) !== 0);
   const outcomes = new Int32Array(20);
   for (const [neighbourhood, next] of table.entries()) outcomes[kindOf(neighbourhood)] = -next;
-  const onlyCounts = table.every((next, neighbourhood) => outcomes[kindOf(neighbourhood)] === -next);
-  return onlyCounts ? totalistic(outcomes) : lookup(table);
+  return table.every((next, neighbourhood) => outcomes[kindOf(neighbourhood)] === -next) ? outcomes : null;
 }
 
 /** A cell lives if the nine cells sum to 3, or to 4 with itself among them. @type {RowStep} */
@@ -77,7 +82,7 @@ function pick(bits, whenClear, whenSet) {
   return whenClear ^ (bits & (whenClear ^ whenSet));
 }
 
-/** @param {Int32Array} outcomes All ones or all zeros, at twice the sum of nine, plus 1 for a live cell @returns {RowStep} */
+/** @param {Int32Array} outcomes @returns {RowStep} */
 function totalistic(outcomes) {
   /** The outcome for one of two consecutive sums. @param {number} sum @param {number} odd @param {number} alive */
   const either = (sum, odd, alive) =>

@@ -1,12 +1,19 @@
 /** Two states, and a table of what becomes of each 3 × 3 neighbourhood. */
 
-/** @import { Kernel } from "./index.js" */
+/** @import { Kernel, Shape, Step } from "./index.js" */
 import { decodeBase64 } from "../rules.js";
-import { Row, rowStepFor } from "./rows.js";
+import { outcomesBySum, Row, rowStepFor } from "./rows.js";
+import { byVectors, suitsVectors } from "./vectors.js";
 
 /** @type {Kernel} */
-export function table(rule, { width, height, torus }) {
+export function table(rule, shape) {
   const outcomes = decodeBase64(rule.table ?? "");
+  const bySum = suitsVectors(shape) && outcomesBySum(outcomes);
+  return bySum ? byVectors(bySum, shape) : byRows(outcomes, shape);
+}
+
+/** @param {Uint8Array} outcomes @param {Shape} shape @returns {Step} */
+export function byRows(outcomes, { width, height, torus }) {
   const stepRow = rowStepFor(outcomes);
   const stride = Math.ceil(width / 32);
   const lastWordMask = -1 >>> (31 - ((width - 1) & 31));
