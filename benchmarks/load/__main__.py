@@ -11,7 +11,6 @@ SCENARIOS = {
     scenario.__name__: scenario
     for scenario in (
         crowd.crowd,
-        crowd.multitude,
         crowd.uvicorn,
         audience.studio,
         searches.searching,

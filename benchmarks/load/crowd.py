@@ -3,7 +3,9 @@
 import asyncio
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,11 +68,16 @@ def breaks_in(tally: Tally) -> int:
     return tally.gaps + tally.keys.total()
 
 
-def fill_and_draw(web: Any, room: str, crowd: Remote, cookies: list[str]) -> Figures:
-    idle = Meter(web)
+def time_to_join(crowd: Remote, cookies: list[str]) -> float:
+    started = time.monotonic()
     crowd.join(cookies)
     crowd.wait_for(len(cookies))
-    joining, joined = time.monotonic() - idle.started, crowd.take_tally()
+    return time.monotonic() - started
+
+
+def fill_and_draw(web: Any, room: str, crowd: Remote, cookies: list[str]) -> Figures:
+    idle = Meter(web)
+    joining, joined = time_to_join(crowd, cookies), crowd.take_tally()
     return Figures(joining, joined, asyncio.run(draw(web, room, crowd)), idle.growth)
 
 
@@ -152,18 +159,25 @@ def bare_cpu_per_frame(web: Any, cookies: list[str]) -> float:
         return meter.cpu / crowd.take_tally().steps * 1e6
 
 
-def measure_alone(web: Any, cookies: list[str]) -> Figures:
+@contextmanager
+def fresh_start(deployment: Any, *command: Any) -> Iterator[tuple[Any, str, Remote]]:
+    """A new web process, a new room, and a crowd that is yet to join it."""
+    web = deployment.add_web(*command)
     room = running_soup(Person(web.url), 256, 60)
     with swarm(web.url, room) as crowd:
-        figures = fill_and_draw(web, room, crowd, cookies)
+        yield web, room, crowd
     web.stop()
-    return figures
 
 
-def multitude() -> None:
-    """10,000 viewers of one room on one web process, 60 generations/s, 5 edits a second."""
-    with cluster(**LIMITED) as deployment:
-        measure_in_full(deployment, guest_cookies(deployment, VIEWERS))
+def measure_briefly(deployment: Any, cookies: list[str], *command: Any) -> Figures:
+    """A small crowd joins in a moment, so that time is the median of five."""
+    times = []
+    for _ in range(4):
+        with fresh_start(deployment, *command) as (_, _, crowd):
+            times.append(time_to_join(crowd, cookies))
+    with fresh_start(deployment, *command) as (web, room, crowd):
+        figures = fill_and_draw(web, room, crowd, cookies)
+    return figures._replace(joining=median([*times, figures.joining]))
 
 
 def measure_in_full(deployment: Any, cookies: list[str]) -> Figures:
@@ -196,12 +210,12 @@ def measure_in_full(deployment: Any, cookies: list[str]) -> Figures:
 
 
 def crowd() -> None:
-    """The same, and how its costs grow from 100 viewers to 1,000 and 10,000."""
+    """10,000 viewers of one room on one web process, 60 generations/s, 5 edits a second; then 1,000 and 100."""
     with cluster(**LIMITED) as deployment:
         cookies = guest_cookies(deployment, VIEWERS)
         figures = {VIEWERS: measure_in_full(deployment, cookies)}
         for size in (VIEWERS // 10, VIEWERS // 100):
-            figures[size] = measure_alone(deployment.add_web(), cookies[:size])
+            figures[size] = measure_briefly(deployment, cookies[:size])
             show(figures[size], size, answer=100, delay=250)
     costs: dict[str, Callable[[Figures], float]] = {
         "joining time": lambda each: each.joining,
@@ -219,4 +233,4 @@ def uvicorn() -> None:
     """1,000 viewers, with the application under uvicorn."""
     with cluster(**LIMITED) as deployment:
         size = VIEWERS // 10
-        show(measure_alone(deployment.add_web(UVICORN), guest_cookies(deployment, size)), size, delay=250)
+        show(measure_briefly(deployment, guest_cookies(deployment, size), UVICORN), size, delay=250)

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple, assert_never
@@ -25,6 +26,7 @@ from rooms.sockets.viewer import Viewer
 from rooms.sockets.wire import EXTENSION, QueuedWire, Receive, Send, closing_messages, frame
 
 DRAIN_SECONDS = 5.0
+SIGNING_IN_SECONDS = 0.2  # that may have passed since a socket's credential was read
 UNAVAILABLE = Refusal("unavailable", "Part of the server is down. Try again shortly.")
 GONE = Refusal("gone", "The socket has closed.")
 
@@ -58,6 +60,7 @@ async def room_socket(scope: dict[str, Any], receive: Receive, send: Send) -> No
     if wire is None:
         wire = QueuedWire(send)
         send = wire.send
+    checked_at = time.monotonic() - SIGNING_IN_SECONDS
     try:
         wishes = wishes_of(scope["query_string"])
         access, chat = await queries.admissions.ask((scope["url_route"]["kwargs"]["slug"], scope["user"]))
@@ -70,7 +73,7 @@ async def room_socket(scope: dict[str, Any], receive: Receive, send: Send) -> No
     viewer = Viewer(access, scope["credential"], wire, wishes.rle, wants_presence, wishes.replays)
     hub = hubs().of_room(access.room.pk)
     try:
-        hub.add(viewer)
+        hub.add(viewer, checked_at)
     except Refusal as refusal:
         viewer.close(refusal)
     else:

@@ -1,6 +1,7 @@
 """A room's viewers in one process, behind one subscription."""
 
 import asyncio
+import math
 import secrets
 import time
 from functools import cache
@@ -25,7 +26,6 @@ TICK_SECONDS = 0.25
 WATCH_SECONDS = 2.0
 SILENCE_SECONDS = 2.0  # after which the host is taken to have gone
 HEARTBEAT_SECONDS = 2.0
-JOINING_SECONDS = 1.0
 HEARTBEAT = Notice(frame({"type": "heartbeat"}), is_fleeting=True, is_status=True)
 ROOM_FIELDS = ("slug", "name", "visibility", "default_role", "drawing", "reserved", "locked")
 
@@ -62,7 +62,7 @@ class Hubs:
     def leave(self, hub: "Hub", viewer: Viewer) -> None:
         hub.remove(viewer)
         if not hub.audience:
-            self.by_room.pop(hub.room_id).subscription.close()
+            self.by_room.pop(hub.room_id).close()
         if not self.by_room:
             for task in self.tasks:
                 task.cancel()
@@ -106,23 +106,27 @@ class Hub:
         self.chat = TokenBucket(limits.CROWD_CHAT_PER_SECOND, limits.CROWD_CHAT_BURST)
         self.pings = TokenBucket(limits.CROWD_PINGS_PER_SECOND, limits.CROWD_PING_BURST)
         self.is_live = True
-        self.heard_at = self.beat_at = self.changed_at = time.monotonic()
+        self.heard_at = self.beat_at = time.monotonic()
+        self.changed_at = -math.inf
         self.next_watch = Debouncer(self._say_watching)
         self.subscription = bus.Subscription[ToHubs](bus.hubs_group(room_id), ToHubs, self._receive)
-        self.has_listened = False
+        self.starting = bus.spawn(self._start_listening())
         self.told_epoch = 0
 
-    def add(self, viewer: Viewer) -> None:
+    def add(self, viewer: Viewer, checked_at: float) -> None:
+        """Its access was looked up no earlier than `checked_at`."""
         audience, now = self.audience, time.monotonic()
         sockets = len(audience.sockets_of.get(viewer.person_id, ()))
         if viewer.is_anonymous and sockets >= limits.MAX_EMBEDS:
             raise Refusal("too_many_sockets", "Too many pages are showing this room. Open the room itself.")
         if not viewer.is_anonymous and sockets >= limits.MAX_SOCKETS_PER_PERSON:
             raise Refusal("too_many_sockets", "You have this room open too many times. Close some tabs.")
+        if len(audience) == limits.CROWD + 1 and not audience.is_crowd:
+            audience.regroup(self.presence.count, now)  # hundreds more may come before the next tick
         audience.add(viewer)
         metrics.VIEWERS.inc()
-        if now - self.changed_at < JOINING_SECONDS and self.has_listened:
-            self.reviewer.doubt([viewer])  # it may have been let in just before the change
+        if checked_at <= self.changed_at:
+            self.reviewer.doubt([viewer])
         self.next_watch.request(at_most_every=TICK_SECONDS)
         greeting = [
             welcome(viewer.access) if viewer.wants_presence else b"",
@@ -138,13 +142,14 @@ class Hub:
         self.presence.changed()
         self.next_watch.request(at_most_every=TICK_SECONDS)
 
+    def close(self) -> None:
+        self.starting.cancel()
+        self.subscription.close()
+
     def publish(self, message: ToHubs) -> None:
         bus.spawn(bus.publish(bus.hubs_group(self.room_id), message))
 
     def tick(self, now: float) -> None:
-        if not self.has_listened and self.subscription.ready.is_set():
-            self.has_listened = True
-            self._on_change(None)  # for all we know, since nobody here was listening
         if now - self.heard_at > SILENCE_SECONDS:
             room_client().wake(self.room_id)
         if now - self.heard_at > SILENCE_SECONDS + 2 * TICK_SECONDS:
@@ -183,6 +188,10 @@ class Hub:
                 self.audience.tell(Notice(frame(message.text), message.fleeting))
             case _:
                 assert_never(message)
+
+    async def _start_listening(self) -> None:
+        await self.subscription.ready.wait()
+        self._on_change(None)  # for all we know, since nobody here was listening
 
     def _on_change(self, person: int | None) -> None:
         self.changed_at = time.monotonic()
