@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.analysis.apgcode import MAX_CELLS, MAX_SIDE
-from engine.analysis.kernels import ROW, Keys, Table, checksum, same_shape, step, step_groups
+from engine.analysis.kernels import ROW, Keys, Table, same_shape, step, step_groups, tile_factor
 from engine.analysis.tiles import Board, take_cluster
-from engine.compiling import allocating_subroutine, inlined
+from engine.compiling import allocating_subroutine, inlined, kernel
 
 _REACH = 2.01  # cells more than 2 apart share no neighbour; the rest allows for rounding
 
@@ -50,7 +50,7 @@ def read_ash(board: Board, table: Table, generations: int, known: Known, specime
             if not len(keys):
                 break
             origin = _to_origin(keys)
-            name = checksum(keys)
+            name = shape_hash(keys)
             if name not in known:
                 cluster = _cluster(_sorted(keys), table, generations, specimens)
                 if not cluster.period:
@@ -191,6 +191,15 @@ def _object_hash(keys: Keys, table: Table, period: int) -> int:
                 x, y = _pair(turned[index])
                 turned[index] = x * ROW + y if turn % 2 else y * ROW - x
             _to_origin(turned)
-            least = min(least, checksum(turned))
+            least = min(least, shape_hash(turned))
         keys = step(keys, table)
     return least
+
+
+@kernel
+def shape_hash(keys: Keys) -> int:
+    """Each cell is hashed by itself. Among many small objects, some would share a `checksum`, which hashes by tiles."""
+    total = 0
+    for key in keys:
+        total += tile_factor(key)
+    return total

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from engine import Pattern, identify, read_pattern
+from engine.analysis.stepper import to_keys
 from engine.soups import Soups, is_explosive, is_full, merge, search, searching
+from engine.soups.ash import shape_hash
 from engine.soups.census import LONGEST, SAMPLES, TRIAL
 from engine.soups.searching import Searcher
 from engine.soups.seeds import SIDE
@@ -143,3 +145,9 @@ def test_a_census_fills_up_with_kinds_with_their_codes_or_with_undetermined_soup
     monkeypatch.setattr(f"engine.soups.census.{limit}", value)
     soups = Soups.parse(rule, seed="a")
     assert [is_full(search(soups, range(count))) for count in (2, 20)] == [False, True]
+
+
+def test_small_shapes_are_told_apart_by_their_hashes():
+    keys, shapes = to_keys(np.argwhere(np.ones((8, 4)))[:, ::-1]), np.random.default_rng(1).random((100_000, 32)) < 0.5
+    shapes = np.unique(shapes, axis=0)
+    assert len({shape_hash(keys[shape]) for shape in shapes}) == len(shapes)
