@@ -49,7 +49,7 @@ class Viewer:
         headers = {"Authorization": f"Bearer {self.token}"}
         options: dict[str, Any] = {"open_timeout": 60, "ping_interval": None, "compression": None, "proxy": None}
         async with connect(self.address, additional_headers=headers, **options) as self.socket:
-            confirm_at = time.monotonic() + random.random()
+            confirm_at, unconfirmed = time.monotonic() + random.random(), None
             async for data in self.socket:
                 now = time.monotonic()
                 message = msgspec.json.decode(data if isinstance(data, str) else header_of(data))
@@ -61,9 +61,10 @@ class Viewer:
                     self.joined.set()
                 if is_key or message["type"] == "step":
                     self.arrivals[message["frame"]], self.generations[message["frame"]] = now, message["generation"]
-                    if is_key or now >= confirm_at:
-                        confirm_at = now + CONFIRM_SECONDS * random.uniform(0.9, 1.1)
-                        await self.send(type="seen", frame=message["frame"])
+                    unconfirmed = message["frame"]
+                if unconfirmed is not None and (is_key or now >= confirm_at):  # a heartbeat will do, if frames stop
+                    await self.send(type="seen", frame=unconfirmed)
+                    confirm_at, unconfirmed = now + CONFIRM_SECONDS * random.uniform(0.9, 1.1), None
         raise ConnectionError("The server dropped a viewer.")
 
     async def send(self, **message: Any) -> None:
