@@ -4,6 +4,7 @@ import base64
 import hashlib
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ from tests.support.probes import metrics
 from tests.support.proxy import behind_nginx
 from tests.support.services import chromium_options, free_port
 
-VISITORS = 10
+VISITORS = 6
 MOST_REQUESTS = 5  # the page itself, and what its script asks of the API
 BYTES = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
 
@@ -31,16 +32,19 @@ class Site(NamedTuple):
 
     def totals(self) -> Any:
         """Requests that have reached Lifeserver, and the milliseconds of CPU that each process has used."""
-        times = [1000 * sum(psutil.Process(pid).cpu_times()[:2]) for pid in self.pids]
-        return np.array([metrics(self.metrics_port)["lifeserver_request_seconds_count"], *times])
+        used = [1000 * sum(psutil.Process(pid).cpu_times()[:2]) for pid in self.pids]
+        return np.array([metrics(self.metrics_port)["lifeserver_request_seconds_count"], *used])
 
     def visit(self, visitor: BrowserContext, room: str) -> Any:
-        before, page = self.totals(), visitor.new_page()
+        """Kilobytes, and the totals less those of as long a time with no visitor."""
+        before, started, page = self.totals(), time.monotonic(), visitor.new_page()
         RoomPage(page).enter(room)
         page.wait_for_load_state("networkidle")
         received = page.evaluate(BYTES) + sum(worker.evaluate(BYTES) for worker in page.workers)
         page.close()
-        return [received / 1000, *(self.totals() - before)]
+        seconds, after = time.monotonic() - started, self.totals()
+        time.sleep(seconds)
+        return [received / 1000, *((after - before) - (self.totals() - after))]
 
 
 def visits(browser: Browser, title: str, site: Site) -> list[float]:
@@ -55,7 +59,7 @@ def visits(browser: Browser, title: str, site: Site) -> list[float]:
                 costs.append([site.visit(visitor, room), site.visit(visitor, room)])
     means = np.mean(costs, axis=0)
     for which, (kilobytes, requests, own, *proxy) in zip(("first", "second"), means, strict=True):
-        nginx = "".join(f"{time:.0f} ms" for time in proxy)
+        nginx = "".join(f"{used:.0f} ms" for used in proxy)
         print(f"| {title}, {which} visit | {kilobytes:.0f} kB | {requests:.0f} | {own:.0f} ms | {nginx} |", flush=True)
     return list(means[:, 1])
 
