@@ -5,10 +5,10 @@ import os
 from contextlib import suppress
 from typing import Any
 
-from django.core.asgi import get_asgi_application
+import django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lifeserver.settings")
-pages_and_api: Any = get_asgi_application()  # sets Django up, which the imports below need
+django.setup(set_prefix=False)  # which the imports below need
 
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
@@ -23,6 +23,7 @@ from lifeserver.metrics import serve_metrics
 from lifeserver.serving import Receive, Scope, Send, capacity
 from lifeserver.serving.bodies import with_body_limit
 from lifeserver.serving.full import pages_within_capacity, sockets_within_capacity
+from lifeserver.serving.handler import Handler
 from lifeserver.serving.proxies import behind_proxies
 from lifeserver.serving.static import with_static_files
 from lifeserver.serving.traffic import recorded
@@ -64,6 +65,7 @@ async def nowhere(scope: Scope, receive: Receive, send: Send) -> None:
     )
 
 
+pages_and_api: Any = Handler()
 site = with_static_files(pages_within_capacity(with_body_limit(pages_and_api)))
 http = behind_proxies(recorded(site), settings.TRUSTED_PROXIES)
 sockets = URLRouter(
