@@ -7,7 +7,7 @@ import { api, ensurePerson } from "../../shared/api.js";
 import { toast, toastError } from "../../shared/toasts.js";
 import { Emitter } from "./emitter.js";
 import { BATCH_CHARACTERS, Outbox } from "./outbox.js";
-import { closeReason, isEmbed, PROMPT, pace, room, slug, status, you } from "./state.js";
+import { closeReason, guestId, isEmbed, PROMPT, pace, room, slug, status, you } from "./state.js";
 
 const FOR_GOOD = [4401, 4403, 4404];
 const TOO_FAST = 4429;
@@ -90,7 +90,10 @@ async function address() {
   const pause = (lastCloseCode === TOO_FAST ? 5000 : 0) + (lastCloseCode ? Math.random() * jitter : 0);
   await new Promise((resolve) => setTimeout(resolve, pause + 1000 * secondsWhileFull));
   secondsWhileFull = 0;
-  if (!you.value && !isEmbed) await ensurePerson();
+  if (!you.value && !isEmbed) {
+    const { id, is_guest } = await ensurePerson();
+    guestId.value = is_guest ? id : null;
+  }
   return `${location.origin.replace(/^http/, "ws")}/ws/rooms/${slug}/${isEmbed ? "embed/" : ""}?replays=${ABILITIES}`;
 }
 

@@ -16,6 +16,8 @@ export const isEmbed = "embed" in page;
 
 /** @type {Signal<You | null>} */
 export const you = signal(null);
+/** Our id, if we came as a guest. @type {Signal<number | null>} */
+export const guestId = signal(null);
 /** @type {Signal<Room | null>} */
 export const room = signal(null);
 /** @type {Signal<BoardState | null>} */

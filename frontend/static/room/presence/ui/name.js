@@ -1,11 +1,11 @@
 /** Our name: the form that changes it, and the question that a guest is asked in someone else's room. */
 
-import { computed, signal, useSignal } from "@preact/signals";
+import { computed, useSignal } from "@preact/signals";
 import { api } from "../../../shared/api.js";
 import { submitting, useWork, WorkError } from "../../../shared/forms.js";
 import { toast } from "../../../shared/toasts.js";
 import { html, Icon } from "../../../shared/ui.js";
-import { closeReason, you } from "../../session/state.js";
+import { closeReason, guestId, you } from "../../session/state.js";
 import { panel } from "../../ui/slots.js";
 import { stored } from "../storage.js";
 
@@ -13,12 +13,8 @@ const LONGEST_NAME = 40;
 
 /** The id of the guest who has chosen or kept their name in this browser. */
 const named = stored("localStorage", "named", /** @type {number | null} */ (null));
-const isGuest = signal(false);
-const mayBeUnnamed = computed(() => you.value !== null && you.value.role !== "owner" && you.value.id !== named.value);
-
-mayBeUnnamed.subscribe(async (may) => {
-  // If this fails, the question waits for the next visit.
-  isGuest.value = may && Boolean((await api("GET", "me/").catch(() => null))?.is_guest);
+const isUnnamed = computed(() => {
+  return you.value?.id === guestId.value && you.value.role !== "owner" && you.value.id !== named.value;
 });
 
 function settleName() {
@@ -60,7 +56,7 @@ export function NameForm({ asksAfresh }) {
 }
 
 export function NamePrompt() {
-  if (!mayBeUnnamed.value || !isGuest.value || closeReason.value || panel.value) return null;
+  if (!isUnnamed.value || closeReason.value || panel.value) return null;
   return html`
     <div class="panel name-prompt">
       <p>You are here as <bdi>${you.value?.name}</bdi>.</p>
