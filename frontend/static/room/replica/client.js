@@ -12,7 +12,7 @@ import { joined } from "../../life/drawing.js";
 import { Planes } from "../../life/engine/planes.js";
 import { LIFE, uncoloured } from "../../life/engine/rules.js";
 import { contentsOf } from "../../life/engine/scene.js";
-import { boxAround, corners, encloses, shifted } from "../../life/geometry.js";
+import { boxAround, clamp, corners, encloses, shifted } from "../../life/geometry.js";
 import { reducedMotion } from "../../shared/theme.js";
 import { preferences } from "../preferences.js";
 import { on, send } from "../session/connection.js";
@@ -55,6 +55,9 @@ let toldBounds = null;
 let spare = null;
 let tickedAt = 0;
 let shownAt = 0;
+let isAwaitingFrame = false;
+/** Whether an animation frame has come since the last tick. */
+let isDue = false;
 let hasWork = false;
 let isTicking = false;
 /** False if a key frame has come since the last tick was sent. */
@@ -129,33 +132,45 @@ effect(() => {
 /** Work is pulled by animation frames, so a hidden tab replays and confirms little or nothing, and the server holds back. */
 function schedule() {
   hasWork = true;
-  if (isTicking) return;
-  isTicking = true;
+  awaitFrame();
+}
+
+function awaitFrame() {
+  if (isAwaitingFrame) return;
+  isAwaitingFrame = true;
   requestAnimationFrame((now) => {
-    const seconds = Math.min((now - tickedAt) / 1000, 0.1);
-    [tickedAt, hasWork, isTickCurrent] = [now, false, true];
-    const tick = {
-      type: "tick",
-      seconds,
-      gap: pace.value.seconds,
-      running: isRunning.value,
-      ages: wantsAges.value,
-      wantsScene: !reducedMotion.matches || !isRunning.value || now - shownAt >= CALM_MILLISECONDS,
-      spare,
-    };
-    worker.postMessage(tick, spare ? [spare] : []);
-    spare = null;
+    [isAwaitingFrame, isDue] = [false, true];
+    tickIfDue(now);
   });
+}
+
+/** @param {number} now */
+function tickIfDue(now) {
+  if (!isDue || !hasWork || isTicking) return;
+  const seconds = clamp((now - tickedAt) / 1000, 0, 0.1);
+  [tickedAt, isDue, hasWork, isTicking, isTickCurrent] = [now, false, false, true, true];
+  awaitFrame(); // before the canvas asks for it, so that the worker has its next tick while the page draws
+  const request = {
+    type: "tick",
+    seconds,
+    gap: pace.value.seconds,
+    running: isRunning.value,
+    ages: wantsAges.value,
+    wantsScene: !reducedMotion.matches || !isRunning.value || now - shownAt >= CALM_MILLISECONDS,
+    spare,
+  };
+  worker.postMessage(request, spare ? [spare] : []);
+  spare = null;
 }
 
 worker.addEventListener("message", (/** @type {MessageEvent<Report>} */ { data: report }) => {
   isTicking = false;
-  // Before showing, so that the worker has its next tick while the page is still drawing this one.
   if (hasWork || report.isBehind) schedule();
   if (report.update) show(report.update, report.replayed);
   if (report.count) census.value = report.count;
   for (const patch of report.patches) events.emit("patch", patch);
   if (isTickCurrent) confirmations.replayed(report.replayed.frame, report.needsKey);
+  tickIfDue(performance.now()); // if it took longer than a frame, the worker has no time to idle
 });
 
 worker.addEventListener("error", () => {
