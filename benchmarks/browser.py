@@ -62,8 +62,12 @@ WATCH = """await new Promise(resolve => {
         resolve({frames, seconds, generations: generations.size, longest: Math.max(...tasks), keys, lag});
     }, argument.seconds * 1000);
 })"""
-# Reading a pixel makes the canvas carry out what it has so far only recorded.
-DRAW = "Array.from({length: argument}, () => (view.stage.draw(0), view.stage.context.getImageData(0, 0, 1, 1))).length"
+# Each draw is of a scene that seems new. Reading a pixel makes the canvas carry out what it has so far only recorded.
+DRAW = """Array.from({length: argument}, () => {
+    view.stage.scene = {...view.stage.scene};
+    view.stage.draw(0);
+    view.stage.context.getImageData(0, 0, 1, 1);
+}).length"""
 
 
 class Tab(NamedTuple):
