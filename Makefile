@@ -2,13 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test lint
+.PHONY: run kernels test lint
 
 run: .venv/run.stamp
 	$(BIN)/lifeserver serve $(ARGS)
 
-test: .venv/dev.stamp
+kernels: .venv/dev.stamp
 	$(BIN)/python -m tests.support.kernels
+
+test: kernels
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/dev.stamp node_modules

@@ -371,7 +371,8 @@ def test_the_address_of_a_room_that_is_not_private_grants_its_default_role_and_n
     names = furnish_room(people, default_role="viewer")
     for method, path, expected, body in routes(names):
         if names["room"] in path:
-            viewer = expected[PEOPLE.index("viewer")]
+            # An embed knows nobody, so the table's private room has none even for its viewers.
+            viewer = "200" if path.endswith("/embed") else expected[PEOPLE.index("viewer")]
             assert outcome(people["stranger"].ask(method, path, body)) == viewer, (method, path)
             only_reads = method == "GET" or path.endswith("/find/")
             anonymous = "200" if only_reads and viewer == "200" else "401"

@@ -55,7 +55,7 @@ def test_marks_are_kept_only_when_asked_for(runner, ada, query, rule, population
     assert (saved["rule"], saved["population"], saved["speed"]) == (rule, population, "c/4 diagonal")
     assert read_pattern(ada.get(f"/p/{saved['slug']}.rle").content, all_states=True).population == population
     assert slugs(ada.send(f"patterns/search/?{query}", source)) == [saved["slug"]]
-    walled = packed(MARKED.replace("D", "F"))  # which cannot be read as Life
+    walled = packed("x = 5, y = 2, rule = LifeHistory\n2A2.F$2A!")  # which cannot be read as Life
     assert ada.send(f"patterns/search/?{query}", walled).status_code == (200 if query else 400)
     assert SavedPattern.objects.get().all_states == bool(query)
 

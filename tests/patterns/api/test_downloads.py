@@ -7,7 +7,7 @@ from PIL import Image
 
 from engine import read_pattern
 from jobs.models import Job
-from patterns.downloads import export_zip
+from patterns.exporting import export_zip
 from tests.support.library import BLINKER, R_PENTOMINO
 from tests.support.samples import GLIDER
 

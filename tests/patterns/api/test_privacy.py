@@ -32,7 +32,9 @@ def test_what_is_not_listed_is_in_no_list_search_or_duplicate_notice(runner, ada
         shelve(ada, name="Secret", tags=["secret"], **closed)
     queries = ("", "q=secret", "tag=secret", "owner=ada", "apgcode=xq4_153", "visibility=private", "mine=false")
     for query in queries:
-        assert bob.get(f"patterns/?{query}").json() == {"next": None, "previous": None, "results": []}
+        found = bob.get(f"patterns/?{query}").json()
+        assert found.pop("awaiting_analysis", 0) == 0
+        assert found == {"next": None, "previous": None, "results": []}
     assert bob.send("patterns/search/", GLIDER).json()["results"] == []
     saved = bob.send("patterns/", GLIDER).json()
     assert saved["duplicates"] == bob.get(f"patterns/{saved['slug']}/duplicates/").json()["results"] == []
