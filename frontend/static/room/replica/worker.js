@@ -62,12 +62,11 @@ function tick(replica, { seconds, gap, running, ages, wantsScene, spare }) {
   unused = spare ?? unused;
   replica.keepAges(ages);
   replica.gap = gap;
-  const deadline = performance.now() + TICK_MILLISECONDS;
   const isFarBehind = replica.queue.length > FAR_BEHIND_FRAMES * (1 + 4 * gap);
   secondsFarBehind = isFarBehind ? secondsFarBehind + seconds : 0;
   let allowed = running && !isFarBehind ? pacer.allow(seconds, replica.backlog, replica.speed, gap) : replica.backlog;
   allowed = Math.max(allowed, replica.owedUntil - replica.generation);
-  while (replica.replay(allowed > 0 && performance.now() < deadline)) allowed--;
+  replayAtMost(replica, allowed);
   return {
     replayed: { epoch: replica.last.epoch, frame: replica.last.frame },
     update: wantsScene && replica.hasChanged ? updateOf(replica) : null,
@@ -76,6 +75,15 @@ function tick(replica, { seconds, gap, running, ages, wantsScene, spare }) {
     isBehind: replica.queue.length > 0 || replica.hasChanged || census.isOwed,
     needsKey: replica.isWrong || secondsFarBehind > HOPELESS_SECONDS,
   };
+}
+
+/** After the first, no generation is begun that looks set to end too late for the frame.
+ * @param {Replica} replica @param {number} generations */
+function replayAtMost(replica, generations) {
+  const started = performance.now();
+  /** @param {number} done */
+  const hasTime = (done) => !done || ((performance.now() - started) * (done + 1)) / done < TICK_MILLISECONDS;
+  for (let done = 0; replica.replay(done < generations && hasTime(done)); ) done++;
 }
 
 /** @param {Replica} replica @returns {Update} */
