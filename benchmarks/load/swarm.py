@@ -31,7 +31,7 @@ from benchmarks.load.clients import header_of
 TEXT, BINARY, CLOSE, PING, PONG = 1, 2, 8, 9, 10
 # These are the page's, in room/replica/confirmations.js and room/session/connection.js.
 CONFIRM_SECONDS, CONFIRM_SHARES = 0.7, (0.35, 0.7)
-HANDSHAKE_SECONDS = 10
+HANDSHAKE_SECONDS = 20
 FIRST_PAUSE, PAUSE_GROWTH, LONGEST_PAUSE = 0.3, 1.6, 5.0
 JITTER_SECONDS, JITTER_BATCHES = 0.5, 10
 REQUEST = (

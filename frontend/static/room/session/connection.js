@@ -26,7 +26,7 @@ const socket = new ReconnectingWebSocket(address, null, {
   minReconnectionDelay: 300,
   maxReconnectionDelay: 5000,
   reconnectionDelayGrowFactor: 1.6,
-  connectionTimeout: 10_000,
+  connectionTimeout: 20_000, // in a crowd, giving up sooner would only lose our place in the queue
   shouldReconnectOnClose: ({ code }) => !FOR_GOOD.includes(code),
 });
 socket.binaryType = "arraybuffer";
@@ -78,8 +78,7 @@ export function report(answer) {
 export function connect() {
   socket.reconnect();
   const wake = () => reconnectIfSilent(SILENCE_ON_WAKING_MILLISECONDS);
-  const isWaiting = () => status.value === "reconnecting" || status.value === "full";
-  setInterval(() => isWaiting() || reconnectIfSilent(SILENCE_MILLISECONDS), 1000);
+  setInterval(() => socket.readyState === socket.OPEN && reconnectIfSilent(SILENCE_MILLISECONDS), 1000);
   document.addEventListener("visibilitychange", wake);
   addEventListener("online", wake);
 }
