@@ -116,8 +116,7 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS: dict[str, Any] = {
-    # Built on pub/sub: the other Redis layer times out when idle, and closes every socket when Redis restarts.
-    "default": {"BACKEND": "common.channel_layer.PipelinedLayer", "CONFIG": {"url": REDIS_URL}}
+    "default": {"BACKEND": "common.channel_layer.RedisLayer", "CONFIG": {"url": REDIS_URL}}
     if REDIS_URL
     else {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000, "group_expiry": 2**30}}
 }

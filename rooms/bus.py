@@ -8,14 +8,12 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 from channels.layers import get_channel_layer
-from redis import RedisError
 
 from rooms.messages import Message
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
-RETRY_SECONDS = 0.5
 
 _tasks: set[asyncio.Task[Any]] = set()
 
@@ -45,10 +43,7 @@ def hubs_group(room_id: int) -> str:
 async def publish(group: str, message: Message) -> int:
     """Send it as JSON, since a population can pass the 64 bits that MessagePack holds. Return its size."""
     data = msgspec.json.encode(message)
-    try:
-        await get_channel_layer().group_send(group, {"data": data})
-    except (RedisError, OSError) as error:
-        logger.debug("Lost a message to %s: %s", group, error)
+    await get_channel_layer().group_send(group, {"data": data})
     return len(data)
 
 
@@ -66,9 +61,9 @@ class Subscription(Generic[T]):
 
     async def _read(self) -> None:
         layer = get_channel_layer()
-        channel = await self._retrying(layer.new_channel)
+        channel = await layer.new_channel()
         try:
-            await self._retrying(lambda: layer.group_add(self.group, channel))
+            await layer.group_add(self.group, channel)
             self.ready.set()
             while True:
                 message = await layer.receive(channel)
@@ -77,15 +72,4 @@ class Subscription(Generic[T]):
                 except Exception:
                     logger.exception("Could not handle a message to %s", self.group)
         finally:
-            try:
-                await layer.group_discard(self.group, channel)
-            except (RedisError, OSError) as error:
-                logger.debug("Could not leave %s: %s", self.group, error)
-
-    @staticmethod
-    async def _retrying(attempt: Callable[[], Coroutine[Any, Any, Any]]) -> Any:
-        while True:
-            try:
-                return await attempt()
-            except (RedisError, OSError):
-                await asyncio.sleep(RETRY_SECONDS)
+            await layer.group_discard(self.group, channel)

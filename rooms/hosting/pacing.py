@@ -15,7 +15,8 @@ SLICE_SECONDS = 0.04
 TOO_HEAVY = "This pattern is too heavy for that speed, so the room runs as fast as it can."
 
 EDIT_INTERVAL = 0.025  # the least time between frames
-TICK_INTERVAL, BUSY_TICK_INTERVAL, CROWD_TICK_INTERVAL = 0.05, 0.17, 0.25
+TICK_INTERVAL, BUSY_TICK_INTERVAL, CROWD_TICK_INTERVAL = 0.05, 0.15, 0.25
+MOST_TICKS_PER_SECOND, LONGEST_TICK_INTERVAL = 3200, 0.5  # of all a worker's rooms, which leaves time for edits
 BUSY_ROOMS = 70  # running in one worker, past which their frames grow rarer
 
 # What a browser can be asked to replay. A phone that cannot asks for key frames instead.
@@ -90,4 +91,5 @@ def tick_interval(running_rooms: int, *, is_idle_crowd: bool) -> float:
     """The time between frames that only time has caused. Each costs the worker a turn, and every viewer a send."""
     if is_idle_crowd:
         return CROWD_TICK_INTERVAL
-    return min(TICK_INTERVAL * max(1, running_rooms / BUSY_ROOMS), BUSY_TICK_INTERVAL)
+    interval = min(TICK_INTERVAL * max(1, running_rooms / BUSY_ROOMS), BUSY_TICK_INTERVAL)
+    return max(interval, min(running_rooms / MOST_TICKS_PER_SECOND, LONGEST_TICK_INTERVAL))

@@ -16,17 +16,17 @@ T = TypeVar("T")
 
 
 class Stopwatch:
-    """Adds up processor time. By the clock, a room on a busy worker would be charged for its waiting."""
+    """Adds up the time of calls in the thread that makes them, so that a room is not charged for waiting for one."""
 
     def __init__(self) -> None:
         self.seconds = 0.0
 
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        started = time.thread_time()
+        started = time.monotonic()
         try:
             return function(*arguments)
         finally:
-            self.seconds += time.thread_time() - started
+            self.seconds += time.monotonic() - started
 
 
 class Resources:

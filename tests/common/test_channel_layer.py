@@ -1,4 +1,4 @@
-"""The pipelined layer, on a real Redis."""
+"""The channel layer, on a real Redis."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +7,7 @@ import pytest
 from asgiref.sync import async_to_sync
 from redis import Redis as Client
 
-from common.channel_layer import PipelinedLayer
+from common.channel_layer import RedisLayer
 from tests.support.services import Redis
 
 
@@ -24,21 +24,25 @@ def in_thread(function, *arguments):
         return thread.submit(function, *arguments).result(60)
 
 
-async def member_of(group, layer, redis):
+async def member_of(group, layer):
     channel = await layer.new_channel()
     await layer.group_add(group, channel)
-    with Client.from_url(redis.url) as client:
-        while not client.pubsub_channels(f"*{group}"):
-            await asyncio.sleep(0.01)
     return channel
 
 
+async def until_subscribed(redis, count):
+    with Client.from_url(redis.url) as client:
+        while len(client.pubsub_channels()) != count:
+            await asyncio.sleep(0.01)
+
+
 def test_messages_that_are_sent_together_share_their_writes_and_keep_their_order(redis):
-    layer, messages = PipelinedLayer(redis.url), [{"data": b"%d" % number} for number in range(1000)]
+    layer, messages = RedisLayer(redis.url), [{"data": b"%d" % number} for number in range(1000)]
 
     async def scenario():
         async with asyncio.timeout(30):
-            channel = await member_of("room", layer, redis)
+            channel = await member_of("room", layer)
+            await until_subscribed(redis, 1)
             await asyncio.gather(*(layer.group_send("room", message) for message in messages))
             return [await layer.receive(channel) for _ in messages]
 
@@ -48,7 +52,7 @@ def test_messages_that_are_sent_together_share_their_writes_and_keep_their_order
 
 
 def test_a_loop_that_is_made_for_one_message_sends_it_even_after_an_outage(redis):
-    layer = PipelinedLayer(redis.url)
+    layer = RedisLayer(redis.url)
     send = async_to_sync(layer.group_send)
     redis.stop()
     in_thread(send, "room", {"data": b"lost"})
@@ -56,4 +60,28 @@ def test_a_loop_that_is_made_for_one_message_sends_it_even_after_an_outage(redis
     in_thread(send, "room", {"data": b"sent"})
     with Client.from_url(redis.url) as client:
         assert client.info("commandstats")["cmdstat_publish"]["calls"] == 1
-    assert not layer.publishers
+    assert not layer.publishers.by_loop
+
+
+def test_groups_are_joined_together_kept_through_a_restart_and_left_with_their_last_member(redis):
+    layer, groups = RedisLayer(redis.url), [f"room.{number}" for number in range(1000)]
+
+    async def scenario():
+        async with asyncio.timeout(30):
+            *channels, twin = await asyncio.gather(*(member_of(group, layer) for group in [*groups, groups[0]]))
+            await until_subscribed(redis, len(groups))
+            with Client.from_url(redis.url) as client:
+                assert client.info("commandstats")["cmdstat_subscribe"]["calls"] == 1
+            redis.stop()
+            redis.start()
+            await until_subscribed(redis, len(groups))
+            await layer.group_send(groups[0], {"data": b"both"})
+            assert await layer.receive(channels[0]) == await layer.receive(twin) == {"data": b"both"}
+
+            for group, channel in zip(groups, channels, strict=True):
+                await layer.group_discard(group, channel)
+            await until_subscribed(redis, 1)
+            await layer.group_send(groups[0], {"data": b"last"})
+            assert await layer.receive(twin) == {"data": b"last"}
+
+    in_thread(asyncio.run, scenario())

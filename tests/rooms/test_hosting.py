@@ -16,8 +16,8 @@ from rooms import boards, bus, limits, tasks
 from rooms.answers import Answer
 from rooms.ask import REPEATS_PER_SECOND, WOKEN_TOGETHER, RoomClient, Unreachable, ask
 from rooms.commands import Order, parse_command
-from rooms.hosting import alarms, host, leases, reports, thumbnails
-from rooms.hosting.resources import Resources, Stopwatch
+from rooms.hosting import alarms, host, leases, reports, resources, thumbnails
+from rooms.hosting.resources import Resources
 from rooms.hosting.worker import Worker
 from rooms.machine.room import RoomMachine
 from rooms.messages import ApplyCommands, BoardCopy, GetBoard
@@ -168,9 +168,9 @@ def test_rooms_that_are_due_together_leave_the_loop_free_between_them():
 
 
 def test_rooms_queue_for_their_thumbnails(monkeypatch):
-    clock, resources, room = SimpleNamespace(monotonic=lambda: now), Resources(), SimpleNamespace(version="1.0")
+    clock, shared, room = SimpleNamespace(monotonic=lambda: now), Resources(), SimpleNamespace(version="1.0")
     monkeypatch.setattr(thumbnails, "time", clock)
-    drawers, due = [thumbnails.Thumbnailer(None, resources) for _ in range(100)], []
+    drawers, due = [thumbnails.Thumbnailer(None, shared) for _ in range(100)], []
     for turn in (0, 1.5, 99.5):
         now = 1 + turn * thumbnails.WORKER_SECONDS
         due.append(sum(drawer.is_due(room) for drawer in drawers))
@@ -216,7 +216,19 @@ def test_questions_to_many_silent_rooms_are_repeated_rarely(worker, monkeypatch)
     assert sum(1 / pause for pause in pauses) <= REPEATS_PER_SECOND
 
 
-def test_a_room_is_not_charged_for_the_time_that_it_waits():
-    stopwatch = Stopwatch()
-    stopwatch.run(time.sleep, 0.2)
-    assert 0 < stopwatch.seconds < 0.1
+def test_a_room_is_not_charged_for_waiting_for_a_thread(worker, monkeypatch):
+    room, compute, waited = new_room(), worker.resources.compute, 0
+    monkeypatch.setattr(resources, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + waited))
+
+    async def queued(*call):
+        nonlocal waited
+        waited += 1000
+        return await compute(*call)
+
+    async def scenario():
+        await send(room, {"type": "step"})
+        assert 0 < worker.hosts[room].computed.seconds < 1000 <= waited
+
+    monkeypatch.setattr(host, "CHECKPOINT_SECONDS", 10**6)
+    monkeypatch.setattr(worker.resources, "compute", queued)
+    run(worker, scenario)
