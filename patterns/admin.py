@@ -1,11 +1,12 @@
-"""Where staff approve patterns, read reports and hide patterns."""
+"""Where staff approve, read reports and hide."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ActionForm
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -20,15 +21,18 @@ else:
     ShareableAdminBase = ReportAdminBase = admin.ModelAdmin
 
 
-def picture(pattern: SavedPattern) -> str:
-    address = pattern.get_absolute_url()
-    return format_html('<a href="{}"><img src="{}" width="120" alt="Open"></a>', address, pattern.thumbnail_url)
+def link_to_page(row: Any) -> str:
+    is_pattern = isinstance(row, SavedPattern)
+    label = format_html('<img src="{}" width="120" alt="Open">', row.thumbnail_url) if is_pattern else "Its patterns"
+    return format_html('<a href="{}">{}</a>', row.get_absolute_url(), label)
 
 
-def hide(patterns: QuerySet[SavedPattern]) -> int:
-    count = patterns.update(hidden=True)
-    Report.objects.filter(pattern__in=patterns).update(resolved=True)
-    return count
+def hide(rows: Iterable[Shareable]) -> int:
+    distinct = set(rows)
+    for row in distinct:
+        type(row)._default_manager.filter(pk=row.pk).update(hidden=True)
+        row.reports.update(resolved=True)
+    return len(distinct)
 
 
 class ApprovalFilter(admin.SimpleListFilter):
@@ -54,12 +58,16 @@ class ShareableAdmin(ShareableAdminBase):
     list_per_page = 30
     search_fields = ("=slug", "name", "owner__username")
     action_form = DatedActionForm
+    actions = ("approve_patterns", "hide_patterns", "show_patterns")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).exclude(visibility=Visibility.PRIVATE)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+    def preview(self, row: Shareable) -> str:
+        return link_to_page(row)
 
     def listed(self, row: Shareable) -> str:
         if row.hidden:
@@ -74,6 +82,10 @@ class ShareableAdmin(ShareableAdminBase):
             detail = f"Not approved, since they were saved or changed after the list was shown: {newer}. Look again."
             self.message_user(request, detail, messages.WARNING)
 
+    @admin.action(description="Hide from everyone but the owner", permissions=["change"])
+    def hide_patterns(self, request: HttpRequest, rows: QuerySet[Any]) -> None:
+        self.message_user(request, f"Hidden: {hide(rows)}.")
+
     @admin.action(description="Show again", permissions=["change"])
     def show_patterns(self, request: HttpRequest, rows: QuerySet[Any]) -> None:
         self.message_user(request, f"Shown again: {rows.update(hidden=False)}.")
@@ -85,10 +97,6 @@ class PatternAdmin(ShareableAdmin):
     list_filter = (ApprovalFilter, "hidden", "visibility", "is_preset", "kind")
     readonly_fields = ("preview", "slug", "owner", "visibility", "tags", "rule", "kind", "population", "created")
     fields = ("name", "description", "discoverer", "hidden", *readonly_fields)
-    actions = ("approve_patterns", "hide_patterns", "show_patterns")
-
-    def preview(self, pattern: SavedPattern) -> str:
-        return picture(pattern)
 
     @admin.display(description="Description, discoverer and tags")
     def said(self, pattern: SavedPattern) -> str:
@@ -96,16 +104,12 @@ class PatternAdmin(ShareableAdmin):
         parts = (pattern.description, pattern.discoverer, ", ".join(pattern.tags))
         return " · ".join(filter(None, parts))
 
-    @admin.action(description="Hide from everyone but the owner", permissions=["change"])
-    def hide_patterns(self, request: HttpRequest, patterns: QuerySet[SavedPattern]) -> None:
-        self.message_user(request, f"Hidden: {hide(SavedPattern.objects.filter(pk__in=[p.pk for p in patterns]))}.")
-
 
 @admin.register(Report)
 class ReportAdmin(ReportAdminBase):
     list_display = ("reason", "reported", "preview", "reporter", "created", "resolved")
     list_filter = ("resolved",)
-    list_select_related = ("pattern", "reporter")
+    list_select_related = ("pattern", "collection", "reporter")
     list_per_page = 30
     ordering = ("resolved", "-created")
     readonly_fields = ("reported", "preview", "reason", "reporter", "created")
@@ -113,23 +117,23 @@ class ReportAdmin(ReportAdminBase):
     actions = ("hide_patterns", "dismiss")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
-        return super().get_queryset(request).exclude(pattern__visibility=Visibility.PRIVATE)
+        is_private = Q(pattern__visibility=Visibility.PRIVATE) | Q(collection__visibility=Visibility.PRIVATE)
+        return super().get_queryset(request).exclude(is_private)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
-    @admin.display(description="Pattern")
     def reported(self, report: Report) -> str:
-        address = reverse("admin:patterns_savedpattern_change", args=[report.pattern_id])
-        return format_html('<a href="{}">{}</a>', address, report.pattern.name)
+        subject, kind = report.subject, report.subject._meta
+        address = reverse(f"admin:{kind.app_label}_{kind.model_name}_change", args=[subject.pk])
+        return format_html('The {} <a href="{}">{}</a>', kind.verbose_name, address, subject.name)
 
     def preview(self, report: Report) -> str:
-        return picture(report.pattern)
+        return link_to_page(report.subject)
 
-    @admin.action(description="Hide the reported patterns", permissions=["change"])
+    @admin.action(description="Hide what is reported", permissions=["change"])
     def hide_patterns(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
-        patterns = SavedPattern.objects.filter(pk__in=[report.pattern_id for report in reports])
-        self.message_user(request, f"Hidden: {hide(patterns)}.")
+        self.message_user(request, f"Hidden: {hide(report.subject for report in reports)}.")
 
     @admin.action(description="Dismiss these reports", permissions=["change"])
     def dismiss(self, request: HttpRequest, reports: QuerySet[Report]) -> None:

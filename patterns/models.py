@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, cast
 
 from django.conf import settings
 from django.db import models, transaction
@@ -81,6 +81,7 @@ class Shareable(models.Model):
     """What patterns and collections have in common: a link, an owner, and who may open or find them."""
 
     owner_id: int | None
+    reports: "models.Manager[Report]"
 
     slug = models.SlugField(unique=True, default=new_slug, editable=False)
     name = models.CharField(max_length=limits.MAX_NAME)
@@ -388,11 +389,18 @@ def recount_likes(instance: Like, **_: Any) -> None:
 
 
 class Report(models.Model):
-    pattern = models.ForeignKey(SavedPattern, models.CASCADE, related_name="reports")
+    """On a pattern or a collection. Both are in one table, so that staff have one list to read."""
+
+    pattern = models.ForeignKey(SavedPattern, models.CASCADE, null=True, related_name="reports")
+    collection = models.ForeignKey("collections.Collection", models.CASCADE, null=True, related_name="reports")
     reporter = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     reason = models.TextField(max_length=limits.MAX_REASON, blank=True)
     created = models.DateTimeField(default=timezone.now)
     resolved = models.BooleanField(default=False)
 
     def __str__(self) -> str:
-        return f"Report on {self.pattern}"
+        return f"Report on {self.subject}"
+
+    @property
+    def subject(self) -> Shareable:
+        return cast(Shareable, self.pattern or self.collection)

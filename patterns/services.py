@@ -21,7 +21,7 @@ from common.errors import Refusal
 from jobs.models import Job
 from patterns import limits
 from patterns.computing import work
-from patterns.models import Like, PatternFile, Phase, Piece, Report, SavedPattern, Viewer, Visibility
+from patterns.models import Like, PatternFile, Phase, Piece, Report, SavedPattern, Shareable, Viewer, Visibility
 from patterns.processing import queue_analysis
 
 UNTITLED = "Untitled pattern"
@@ -143,11 +143,11 @@ def set_like(pattern: SavedPattern, person: Any, *, liked: bool) -> int:
 
 
 @transaction.atomic
-def report_pattern(pattern: SavedPattern, *, reporter: Viewer, reason: str) -> None:
-    """A person has one open report on a pattern; reporting again replaces its reason."""
-    again = reporter.pk and pattern.reports.filter(reporter=reporter.pk, resolved=False).update(reason=reason)
+def report(subject: Shareable, *, reporter: Viewer, reason: str = "") -> None:
+    """A person has one open report on each thing; reporting again replaces its reason."""
+    again = reporter.pk and subject.reports.filter(reporter=reporter.pk, resolved=False).update(reason=reason)
     if not again:
-        Report.objects.create(pattern=pattern, reporter_id=reporter.pk, reason=reason)
+        subject.reports.create(reporter_id=reporter.pk, reason=reason)
 
 
 @transaction.atomic

@@ -193,8 +193,8 @@ class PatternViewSet(viewsets.GenericViewSet[SavedPattern]):
     @action(["POST"], detail=True, permission_classes=[AllowAny])
     def report(self, request: Request, slug: str) -> Response:
         """Ask the staff to look at a pattern."""
-        reason = validated(forms.ReportSerializer, request.data).get("reason", "")
-        services.report_pattern(self.get_object(), reporter=request.user, reason=reason)
+        fields = validated(forms.ReportSerializer, request.data)
+        services.report(self.get_object(), reporter=request.user, **fields)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(responses=forms.PatternSerializer(many=True), filters=False)

@@ -3,7 +3,6 @@
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.utils.html import format_html
 
 from patterns.admin import ApprovalFilter, ShareableAdmin
 from patterns.collections.models import Collection
@@ -11,11 +10,10 @@ from patterns.collections.models import Collection
 
 @admin.register(Collection)
 class CollectionAdmin(ShareableAdmin):
-    list_display = ("name", "page", "said", "owner", "visibility", "created", "listed")
+    list_display = ("name", "preview", "said", "owner", "visibility", "created", "listed")
     list_filter = (ApprovalFilter, "hidden", "visibility")
-    readonly_fields = ("page", "slug", "owner", "visibility", "created")
+    readonly_fields = ("preview", "slug", "owner", "visibility", "created")
     fields = ("name", "description", "hidden", *readonly_fields)
-    actions = ("approve_patterns", "hide_collections", "show_patterns")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Collection]:
         return super().get_queryset(request).prefetch_related("entries")
@@ -25,10 +23,3 @@ class CollectionAdmin(ShareableAdmin):
         """Also the notes that its page does not show yet, since they show as soon as their patterns are public."""
         parts = (collection.description, *(entry.note for entry in collection.entries.all()))
         return " · ".join(filter(None, parts))
-
-    def page(self, collection: Collection) -> str:
-        return format_html('<a href="{}">Its patterns</a>', collection.get_absolute_url())
-
-    @admin.action(description="Hide from everyone but the owner", permissions=["change"])
-    def hide_collections(self, request: HttpRequest, collections: QuerySet[Collection]) -> None:
-        self.message_user(request, f"Hidden: {collections.update(hidden=True)}.")

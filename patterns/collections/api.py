@@ -9,7 +9,7 @@ from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schem
 from rest_framework import status, viewsets
 from rest_framework.decorators import action
 from rest_framework.exceptions import PermissionDenied
-from rest_framework.permissions import IsAuthenticatedOrReadOnly
+from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
@@ -18,12 +18,15 @@ from common.addresses import public_address
 from common.api.fields import validated, validated_query
 from common.api.files import AnyAccept
 from common.api.throttles import asker_of
+from patterns.api.serializers import ReportSerializer
 from patterns.collections import downloads, services
 from patterns.collections import serializers as forms
 from patterns.collections.models import Collection
 from patterns.downloads import file_stem
 from patterns.models import owned_by
+from patterns.services import report
 
+SCOPES = {"create": "saves", "report": "reports"}
 PATTERN = OpenApiParameter("pattern", str, OpenApiParameter.PATH)
 NEW_COLLECTION = OpenApiExample(
     "A lesson", {"name": "Ships", "patterns": [{"slug": "glider", "note": "The smallest."}]}, request_only=True
@@ -40,7 +43,7 @@ class CollectionViewSet(viewsets.GenericViewSet[Collection]):
 
     @property
     def throttle_scope(self) -> str | None:
-        return "saves" if self.action == "create" else None
+        return SCOPES.get(self.action)
 
     def find(self, slug: str) -> Collection:
         person = self.request.user
@@ -106,6 +109,14 @@ class CollectionViewSet(viewsets.GenericViewSet[Collection]):
         """Take one pattern out, if it is there."""
         services.remove_pattern(self.find_own(slug), pattern)
         return self.retrieve(request, slug)
+
+    @extend_schema(request={"application/json": ReportSerializer}, responses={204: None})
+    @action(["POST"], detail=True, permission_classes=[AllowAny])
+    def report(self, request: Request, slug: str) -> Response:
+        """Ask the staff to look at a collection."""
+        fields = validated(ReportSerializer, request.data)
+        report(self.find(slug), reporter=request.user, **fields)
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     @action(["GET"], detail=True, content_negotiation_class=AnyAccept)

@@ -101,6 +101,8 @@ GET    /api/v1/collections/$open/                 200   200   200   200   200
 GET    /api/v1/collections/$closed/               404   404   404   404   200
 GET    /api/v1/collections/$open/zip/             200   200   200   200   200
 GET    /api/v1/collections/$closed/zip/           404   404   404   404   200
+POST   /api/v1/collections/$open/report/          204   204   204   204   204   {}
+POST   /api/v1/collections/$closed/report/        404   404   404   404   204   {}
 PATCH  /api/v1/collections/$open/                 401   403   403   403   200   {"name": "Ours"}
 PATCH  /api/v1/collections/$closed/               401   404   404   404   200   {}
 PUT    /api/v1/collections/$open/patterns/glider/ 401   403   403   403   200   {}

@@ -42,12 +42,6 @@ onSubmit(document.querySelector("#delete-form"), async () => {
   location.replace("/gallery/mine");
 });
 
-onSubmit(document.querySelector("#report-form"), async (fields) => {
-  await api("POST", `${path}report/`, { body: { reason: fields.get("reason") } });
-  find("#report", HTMLDialogElement).close();
-  toast("Thank you. The staff will look at it.");
-});
-
 /** A pattern that was saved a moment ago has no facts yet, so fetch them when it has. */
 async function awaitAnalysis() {
   for (let pause = 300; document.querySelector("#facts[data-pending]"); pause = Math.min(pause * 1.5, 15_000)) {

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from patterns.collections import limits
 from patterns.collections.models import Collection
-from patterns.models import SavedPattern
+from patterns.models import Report, SavedPattern
 from patterns.services import save_pattern, update_pattern
 from tests.support.samples import GLIDER
 
@@ -197,9 +197,25 @@ def test_staff_approve_and_hide_collections_and_see_no_private_ones(ada, visitor
     ada.put(f"{path}patterns/{chosen.entries.first().pattern.slug}/", {"note": "Unread"}, format="json")
     assert not is_listed()
     assert "Unread" in admin_client.get("/admin/collections/collection/?approval=awaited").text
-    act("hide_collections")
+    act("hide_patterns")
     assert (visitor.get(path).status_code, ada.get(path).json()["hidden"]) == (404, True)
     assert admin_client.get(f"/admin/collections/collection/{chosen.pk}/change/").status_code == 200
+
+
+def test_a_report_on_a_collection_is_in_the_one_list_and_staff_hide_it_from_there(ada, bob, visitor, admin_client):
+    pattern = pattern_of(ada, "Innocent")
+    path, withdrawn = collect(ada, pattern, name="<b>Rude"), collect(ada, name="Secret")
+    for client, reported in ((bob, path), (bob, path), (visitor, path), (bob, withdrawn)):
+        assert client.post(f"{reported}report/", {"reason": "Spam"}, format="json").status_code == 204
+    bob.post(f"patterns/{pattern.slug}/report/")
+    ada.patch(withdrawn, {"visibility": "private"}, format="json")
+    listed = admin_client.get("/admin/patterns/report/").text
+    assert [listed.count(name) for name in (">&lt;b&gt;Rude</a>", ">Innocent</a>", "Secret")] == [2, 1, 0]
+
+    chosen = {"action": "hide_patterns", "_selected_action": [Report.objects.earliest("pk").pk]}
+    admin_client.post("/admin/patterns/report/", chosen)
+    assert [visitor.get(each).status_code for each in (path, f"patterns/{pattern.slug}/")] == [404, 200]
+    assert {report.subject.name for report in Report.objects.filter(resolved=False)} == {"Secret", "Innocent"}
 
 
 def test_the_number_of_queries_does_not_grow_with_collections(ada, bob):
