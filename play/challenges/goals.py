@@ -11,10 +11,10 @@ from engine.analysis.identity import examine
 from engine.analysis.names import counted
 from engine.errors import OutOfMemory, OutOfTime
 from play.challenges import limits
+from rooms import commands
 
 Generations = Annotated[int, Meta(ge=1, le=limits.MAX_GENERATIONS)]
 Coordinate = Annotated[int, Meta(ge=-limits.MAX_COORDINATE, le=limits.MAX_COORDINATE)]
-Length = Annotated[int, Meta(ge=1, le=2 * limits.MAX_COORDINATE)]
 Kind = Literal["still life", "oscillator", "spaceship", "gun", "puffer", "dies out", "settles"]
 
 EXPLAINING_SECONDS = 0.5  # once the verdict is known, for a better sentence
@@ -37,15 +37,10 @@ class Verdict(NamedTuple):
     decided: bool = True
 
 
-class Region(Struct, frozen=True, forbid_unknown_fields=True):
-    x: Coordinate
-    y: Coordinate
-    width: Length
-    height: Length
-
-    @property
-    def box(self) -> Box:
-        return Box(self.x, self.y, self.width, self.height)
+class Region(commands.Region, frozen=True, forbid_unknown_fields=True):
+    def __post_init__(self) -> None:
+        if max(abs(self.x), abs(self.y), self.width / 2, self.height / 2) > (most := limits.MAX_COORDINATE):
+            raise ValueError(f"A box's x and y may be up to {most:,} from 0, and its sides twice that")
 
 
 class BaseGoal(Struct, tag_field="type", tag=str.lower, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

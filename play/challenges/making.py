@@ -44,11 +44,14 @@ def reword(challenge: Challenge, **words: str) -> None:
 
 
 def load_course() -> None:
-    """Bring the rows into line with course.toml."""
+    """Bring the rows into line with course.toml. Those that are so already are not written."""
     course = tomllib.loads((files(__package__) / "course.toml").read_text(encoding="utf-8"))
+    stored = {row["slug"]: row for row in Challenge.objects.filter(slug__in=course).values()}
     for position, (slug, fields) in enumerate(course.items(), start=1):
         typed = {"goal": msgspec.convert(fields["goal"], Goal), "area": msgspec.convert(fields["area"], Region)}
-        Challenge.objects.update_or_create(slug=slug, defaults={"position": position, **_row(**fields | typed)})
+        row = {"position": position, **_row(**fields | typed)}
+        if not row.items() <= stored.get(slug, {}).items():
+            Challenge.objects.update_or_create(slug=slug, defaults=row)
 
 
 def _row(

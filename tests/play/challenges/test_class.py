@@ -204,6 +204,8 @@ def test_a_challenge_may_have_more_than_two_states(server):
         ({"goal": {"type": "dies"}}, "It needs the field `within`."),
         ({"goal": "dies"}, "It must be an object."),
         ({"area": {**AREA, "width": 0}}, "The area cannot be used."),
+        ({"area": {**AREA, "x": -(10**6) - 1}}, "up to 1,000,000 from 0"),
+        ({"area": {**AREA, "depth": 1}}, "depth"),
         ({"max_cells": 0}, "must be at least 1"),
         ({"start": "2o$z?!"}, "RLE is made of"),
         ({"start": "300000o!"}, "up to 200,000 cells"),

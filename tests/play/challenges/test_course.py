@@ -56,3 +56,8 @@ def test_loading_the_course_again_keeps_its_rows_and_so_everyones_progress(cours
     assert [(row.pk, row.name) for row in Challenge.objects.order_by("position")] == [
         (row.pk, row.name) for row in course
     ]
+
+
+def test_a_course_that_is_up_to_date_is_only_read(course, django_assert_num_queries):
+    with django_assert_num_queries(1):
+        load_course()
