@@ -14,6 +14,8 @@ from common.addresses import public_address
 from common.embeds import embed_snippet, embeddable, not_shown
 from common.errors import Refusal, status_of
 from rooms.access import look_up
+from rooms.commands import Power
+from rooms.machine.referee import KINDS
 from rooms.models import Thumbnail
 
 
@@ -28,7 +30,8 @@ def room_page(request: HttpRequest, slug: str) -> HttpResponse:
     templates = [f"play/{room.play}.html", "room.html"]
     page = room.get_absolute_url()
     to_share = {"address": public_address(request, page), "snippet": embed_snippet(request, page, room.name)}
-    return render(request, templates, {"room": room, **to_share})
+    has_drawing = Power.DRAW in KINDS[room.play].powers
+    return render(request, templates, {"room": room, "has_drawing": has_drawing, **to_share})
 
 
 @require_safe

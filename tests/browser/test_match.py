@@ -71,6 +71,13 @@ def test_two_friends_play_step_through_it_and_meet_again(new_page):
 
     ada.shows("Your turn")
     expect(ada.page.get_by_role("list", name="Players")).to_contain_text(MARKUP, **PATIENCE)
+    ada.press("w")
+    people = ada.page.locator(".people")
+    expect(people).to_contain_text(MARKUP)
+    assert "draw" not in people.inner_html().lower()
+    ada.page.get_by_role("tab", name="Access").click()
+    expect(ada.page.locator(".access legend")).to_have_text(["Who can get in?"])
+    ada.press("Escape")
     opening = ada.drawn("cells")
     kill = Move(kill=opening[1][20])
     ada.touch(kill.kill)

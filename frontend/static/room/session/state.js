@@ -13,6 +13,8 @@ const page = /** @type {Record<string, string>} */ (document.getElementById("roo
 export const { slug, address, snippet } = page;
 /** An embed only watches, and as nobody, so `you` and `room` stay null. */
 export const isEmbed = "embed" in page;
+/** Where nobody may draw, as in a match, there are no roles to show or hand out. */
+export const hasDrawing = "drawing" in page;
 
 /** @type {Signal<You | null>} */
 export const you = signal(null);

@@ -6,7 +6,7 @@ import { useId } from "preact/hooks";
 import { useWork, WorkError } from "../../../shared/forms.js";
 import { attempt } from "../../../shared/toasts.js";
 import { html, Icon } from "../../../shared/ui.js";
-import { room } from "../../session/state.js";
+import { hasDrawing, room } from "../../session/state.js";
 import { listed } from "../../ui/words.js";
 import { changeRoom, deleteRoom, setDrawing, setEntry } from "../managing.js";
 import { useMembers } from "./parts.js";
@@ -93,9 +93,13 @@ export function Access() {
   return html`
     <div class="stack access">
       <${Question} legend="Who can get in?" options=${ENTRIES} value=${locked ? "locked" : visibility} onChoose=${setEntry} />
+      ${
+        hasDrawing &&
+        html`
       <${Question} legend="What can they do?" options=${DRAWINGS} value=${drawing} onChoose=${setDrawing} />
       <${Exceptions} key=${drawing} drawing=${drawing} />
-      <${Reserved} reserved=${reserved} />
+      <${Reserved} reserved=${reserved} />`
+      }
       <button type="button" class="button danger" onClick=${() => attempt(deleteRoom)}><${Icon} name="trash-2" />Delete the room</button>
     </div>`;
 }

@@ -5,7 +5,7 @@ import { useSignal } from "@preact/signals";
 import { WorkError } from "../../../shared/forms.js";
 import { attempt, toast } from "../../../shared/toasts.js";
 import { html, Icon } from "../../../shared/ui.js";
-import { can, pace, you } from "../../session/state.js";
+import { can, hasDrawing, pace, you } from "../../session/state.js";
 import { ActionButton, grouped, Tabs } from "../../ui/controls.js";
 import { TakeCopy } from "../../ui/take-copy.js";
 import { setDrawing } from "../managing.js";
@@ -59,8 +59,12 @@ function Everyone() {
     <div class="everyone">
       <${ActionButton} id="invite" text="Invite" kind="" />
       <${ActionButton} id="summon" text="All follow me" kind="" />
+      ${
+        hasDrawing &&
+        html`
       <button type="button" class="button" onClick=${() => choose("nobody", "Everyone else is view-only, latecomers too.")}><${Icon} name="eye" />All view-only</button>
-      <button type="button" class="button" onClick=${() => choose("everyone", "Everyone can draw, latecomers too.")}><${Icon} name="pencil" />All can draw</button>
+      <button type="button" class="button" onClick=${() => choose("everyone", "Everyone can draw, latecomers too.")}><${Icon} name="pencil" />All can draw</button>`
+      }
     </div>`;
 }
 

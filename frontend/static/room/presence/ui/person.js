@@ -4,13 +4,13 @@
 import { useSignal } from "@preact/signals";
 import { attempt } from "../../../shared/toasts.js";
 import { html, Icon } from "../../../shared/ui.js";
-import { can } from "../../session/state.js";
+import { can, hasDrawing } from "../../session/state.js";
 import { follow, leader } from "../follow.js";
 import { changeMember, letBackIn, remove, takeBack } from "../managing.js";
 import { isMe, people } from "../people.js";
 import { Avatar } from "./parts.js";
 
-const ROLES = { owner: "Owner", editor: "Can draw", viewer: "View only" };
+const ROLES = { owner: "Owner", editor: hasDrawing && "Can draw", viewer: "View only" };
 
 /** @param {{icon: string, label: string, tip: string, act: () => unknown, [state: string]: unknown}} props */
 function Switch({ icon, label, tip, act, ...state }) {
@@ -26,7 +26,7 @@ function PersonActions({ person }) {
     html`<button type="button" class="button quiet ${kind}" onClick=${() => attempt(act)}><${Icon} name=${icon} />${label}</button>`;
   return html`
     <div class="person-actions">
-      ${button("undo-2", "Take back their drawing", () => takeBack(person))}
+      ${hasDrawing && button("undo-2", "Take back their drawing", () => takeBack(person))}
       ${button("volume-x", person.muted ? "Unmute" : "Mute", () => changeMember(person, { muted: !person.muted }))}
       ${
         person.can_enter === false
@@ -61,6 +61,7 @@ export function PersonRow({ person }) {
         }
         ${
           canManage &&
+          hasDrawing &&
           !isOut &&
           html`<${Switch} icon="pencil" label="Let ${name} draw" tip=${draws ? "Make view-only" : "Let them draw"} aria-pressed=${draws}
             act=${() => changeMember(person, { role: draws ? "viewer" : "editor" })} />`
