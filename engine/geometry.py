@@ -120,6 +120,12 @@ def orient(cells: Cells, orientation: int) -> Cells:
     return (cells[:, ::-1] if orientation & SWAP_AXES else cells) * np.array(signs, dtype=np.int64)
 
 
+def turn_by_sixths(cells: Cells, sixths: int) -> Cells:
+    """Hexagons turned clockwise about 0,0. With SWAP_AXES, which mirrors them, that makes their twelve orientations."""
+    turned: Cells = cells @ np.linalg.matrix_power(np.array(((1, 1), (-1, 0))), sixths % 6)
+    return turned
+
+
 def orient_rows(rows: NDArray[Any], orientation: int) -> NDArray[Any]:
     """A view of arrays of rows, which are the last two axes, turned or mirrored in place."""
     rows = rows.swapaxes(-1, -2) if orientation & SWAP_AXES else rows

@@ -21,6 +21,7 @@ Length = Annotated[int, Meta(ge=1, le=2 * limits.MAX_COORDINATE)]
 Side = Annotated[int, Meta(ge=MIN_GRID_SIDE, le=MAX_GRID_SIDE)]
 Count = Annotated[int, Meta(ge=0, le=limits.MAX_GENERATION)]
 Orientation = Annotated[int, Meta(ge=0, le=7)]
+Sixths = Annotated[int, Meta(ge=0, le=5)]
 Rate = Annotated[float, Meta(ge=1, le=limits.MAX_SPEED)] | Literal["max"]
 
 
@@ -92,6 +93,7 @@ class Stamp(BaseCommand, frozen=True):
     y: Coordinate = 0
     mode: Literal["or", "copy", "xor"] = "or"
     orientation: Orientation = 0
+    sixths: Sixths = 0
 
     def __post_init__(self) -> None:
         if (self.rle is None) == (self.pattern is None):
@@ -109,6 +111,7 @@ class Move(BaseCommand, frozen=True):
     dx: Coordinate = 0
     dy: Coordinate = 0
     orientation: Orientation = 0
+    sixths: Sixths = 0
     wrap: bool = False
 
 

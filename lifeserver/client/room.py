@@ -80,10 +80,11 @@ class AsyncRoom:
         *,
         mode: Literal["or", "copy", "xor"] = "or",
         orientation: int = 0,
+        sixths: int | None = None,
         **options: Unpack[Options],
     ) -> Ack:
         """Put a pattern's corner at x, y. Without them a Pattern goes to its own place, and all else to 0, 0."""
-        fields = given(x=x, y=y, mode=mode, orientation=orientation, **options)
+        fields = given(x=x, y=y, mode=mode, orientation=orientation, sixths=sixths, **options)
         if isinstance(pattern, SavedPattern):
             return await self.command("stamp", pattern=pattern.slug, **fields)
         if isinstance(pattern, Pattern):
@@ -96,9 +97,17 @@ class AsyncRoom:
         return await self.command("erase", box=box_fields(box), outside=outside, wrap=wrap, **options)
 
     async def move(
-        self, box: Area, dx: int, dy: int, *, orientation: int = 0, wrap: bool = False, **options: Unpack[Options]
+        self,
+        box: Area,
+        dx: int,
+        dy: int,
+        *,
+        orientation: int = 0,
+        sixths: int | None = None,
+        wrap: bool = False,
+        **options: Unpack[Options],
     ) -> Ack:
-        fields = {"box": box_fields(box), "dx": dx, "dy": dy, "orientation": orientation, "wrap": wrap}
+        fields = given(box=box_fields(box), dx=dx, dy=dy, orientation=orientation, sixths=sixths, wrap=wrap)
         return await self.command("move", **fields, **options)
 
     async def randomize(

@@ -7,7 +7,8 @@ from msgspec import UNSET
 
 from common.errors import Refusal
 from engine import Box, Pattern, Universe
-from engine.geometry import as_cells
+from engine.bodies import MOST_LISTED, CellList
+from engine.geometry import as_cells, turn_by_sixths
 from engine.limits import MAX_GRID_SIDE
 from engine.rule.marked import History
 from engine.universe import Blend
@@ -28,7 +29,7 @@ def paint(board: Universe, command: Paint) -> Patch:
 
 
 def stamp(board: Universe, command: Stamp, pattern: Pattern) -> Patch:
-    pattern = replace(pattern.oriented(command.orientation), x=command.x, y=command.y)
+    pattern = replace(_turned(board, pattern, command), x=command.x, y=command.y)
     board.space.check_fit(pattern.box)
     check_states(pattern, board.rule)
     if command.mode == "copy":
@@ -58,8 +59,10 @@ def move(board: Universe, command: Move) -> Patch:
     box = command.box.box
     carried = region(board, box, wrap=command.wrap)
     place = carried.box.moved(-box.x, -box.y).oriented_within(box.width, box.height, command.orientation)
+    if command.sixths:  # a box that is turned so is no box, so it is the cells' own that takes its corner
+        place = place._replace(x=0, y=0)
     x, y = box.x + command.dx + place.x, box.y + command.dy + place.y
-    new = _layer(board, replace(carried.oriented(command.orientation), x=x, y=y))
+    new = _layer(board, replace(_turned(board, carried, command), x=x, y=y))
     old = _part(board, _pieces(board, box, wrap=command.wrap))
     old.blend(under(board, new), Blend.UNDER)
     return patch_between(old, new)
@@ -97,6 +100,17 @@ def region(board: Universe, box: Box, *, wrap: bool) -> Pattern:
         unwrapped.paste(part, part.x - piece.x + in_box.x, part.y - piece.y + in_box.y)
     pattern = unwrapped.extract()
     return replace(pattern, x=pattern.x + box.x, y=pattern.y + box.y, generation=board.generation)
+
+
+def _turned(board: Universe, pattern: Pattern, command: Stamp | Move) -> Pattern:
+    if not command.sixths:
+        return pattern.oriented(command.orientation)
+    if board.rule.neighbourhood != "hexagonal":
+        raise Refusal("invalid", "Only hexagons turn by sixths, and this room's rule is not hexagonal.")
+    if pattern.population > MOST_LISTED:
+        raise Refusal("pattern_too_large", f"Up to {MOST_LISTED:,} cells can be turned by sixths.")
+    body = pattern.body.oriented(command.orientation)
+    return replace(pattern, body=CellList(turn_by_sixths(body.cells(), command.sixths), body.states()))
 
 
 def _pieces(board: Universe, box: Box, *, wrap: bool) -> list[tuple[Box, Box]]:

@@ -80,16 +80,16 @@ test("a two-state scene is one plane", () => {
 });
 
 test("a stamp keeps its states when it is turned and advanced", () => {
-  const stamp = { ...shapes.shapeOf(decodeRle(SHIP), "/2/3", BRAIN), orientation: 0, advanced: 0 };
-  const next = shapes.advanced(shapes.turnedRight(stamp), "/2/3", BRAIN);
+  const stamp = { ...shapes.asUnturned(shapes.shapeOf(decodeRle(SHIP), "/2/3", BRAIN)), advanced: 0 };
+  const next = shapes.advanced(shapes.ON_SQUARES.right(stamp), "/2/3", BRAIN);
   assert.deepEqual([next.x, next.y, next.source.rle.split("\n")[1]], [-1, 0, "AB$AB!"]);
 });
 
 test("a floating selection is refilled the way that it has been turned", () => {
   const drawing = decodeRle("3AB$A!");
-  let stamp = { ...shapes.shapeOf(drawing, "/2/3", BRAIN), orientation: 0 };
+  let stamp = shapes.asUnturned(shapes.shapeOf(drawing, "/2/3", BRAIN));
   for (const turn of "rrrrmrrr") {
-    stamp = turn === "r" ? shapes.turnedRight(stamp) : shapes.mirroredAcross(stamp);
+    stamp = shapes.ON_SQUARES[turn === "r" ? "right" : "across"](stamp);
     assert.deepEqual(shapes.refilled(stamp, drawing), stamp);
   }
 });

@@ -3,6 +3,7 @@ import test from "node:test";
 import { inState } from "../../frontend/static/life/drawing.js";
 import { LIFE } from "../../frontend/static/life/engine/rules.js";
 import { decodeRle, encodeRle } from "../../frontend/static/life/rle.js";
+import { Camera } from "../../frontend/static/life/view/camera.js";
 import { speedLabel, speeds } from "../../frontend/static/room/editing/speeds.js";
 import * as shapes from "../../frontend/static/room/editing/stamp-shape.js";
 import { momentAt } from "../../frontend/static/room/editing/timeline.js";
@@ -13,7 +14,7 @@ import { select } from "../../frontend/static/room/tools/select.js";
 
 const START = { isDrawn: false, selection: null, shift: false };
 const runs = (cells) => encodeRle(inState(cells, 1), "", 2).split("\n")[1];
-const stampOf = (rle) => ({ ...shapes.shapeOf(decodeRle(rle), "B3/S23", LIFE), orientation: 0, advanced: 0 });
+const stampOf = (rle) => ({ ...shapes.asUnturned(shapes.shapeOf(decodeRle(rle), "B3/S23", LIFE)), advanced: 0 });
 
 test("the pencil leaves no gap, and erases if it starts on a live cell", () => {
   assert.equal(runs(pencil.drag([0, 0], [5, 2], START).cells), "2o$2b2o$4b2o!");
@@ -39,9 +40,35 @@ test("dragging inside a selection moves it, and a click outside lets go", () => 
 
 test("turning right is clockwise, and four turns come back to the same place", () => {
   const stamp = stampOf("4o$o!");
-  assert.equal(runs(shapes.turnedRight(stamp).cells), "2o$bo$bo$bo!");
-  assert.deepEqual(shapes.turnedLeft(shapes.turnedRight(stamp)), stamp);
-  assert.deepEqual([1, 2, 3, 4].reduce(shapes.turnedRight, stamp), stamp);
+  const { left, right } = shapes.ON_SQUARES;
+  assert.equal(runs(right(stamp).cells), "2o$bo$bo$bo!");
+  assert.deepEqual(left(right(stamp)), stamp);
+  assert.deepEqual([1, 2, 3, 4].reduce(right, stamp), stamp);
+});
+
+for (const [turns, hexagonal, angle] of [
+  [shapes.ON_SQUARES, false, Math.PI / 2],
+  [shapes.ON_HEXAGONS, true, Math.PI / 3],
+]) {
+  test(`${hexagonal ? "hexagons" : "squares"} turn and mirror on the screen as their buttons say`, () => {
+    const camera = new Camera({ hexagonal, width: 0, height: 0 });
+    const seen = ({ cells }) => cells.map(([x, y]) => camera.toScreen(x - cells[0][0], y - cells[0][1]));
+    const turned = (by) => (x, y) => [x * Math.cos(by) - y * Math.sin(by), x * Math.sin(by) + y * Math.cos(by)];
+    const meant = { right: turned(angle), left: turned(-angle), across: (x, y) => [-x, y], down: (x, y) => [x, -y] };
+    let stamp = stampOf("4o$o!");
+    for (const way of "right across right right down left across down left left left down".split(" ")) {
+      const expected = seen(stamp).flatMap((point) => meant[way](...point));
+      stamp = turns[way](stamp);
+      assert.ok(seen(stamp).flat().every((pixels, index) => Math.abs(pixels - expected[index]) < 1e-6), way);
+    }
+  });
+}
+
+test("the outline of a stamp that is too large to show holds its turned cells, and does not grow", () => {
+  const unseen = shapes.asUnturned({ x: 0, y: 0, width: 4, height: 2, cells: null });
+  const { right } = shapes.ON_HEXAGONS;
+  assert.deepEqual([right(unseen).width, right(unseen).height], [5, 4]);
+  assert.deepEqual([1, 2, 3, 4, 5, 6].reduce(right, unseen), unseen);
 });
 
 test("a glider advanced four times has moved one cell diagonally", () => {

@@ -97,6 +97,16 @@ def test_hexagons_are_drawn_where_the_pointer_finds_them(room):
     room.press("Enter")
     room.shows({(34, 35), (34, 34)})
 
+    room.press(">", "Enter")
+    room.shows({(33, 35), (34, 35)})
+    room.paste("x = 4, y = 2, rule = B2/S34H\n4o$o!")
+    room.until("editing.stamp.value")
+    room.hover((30, 30))
+    room.press("<", "x")
+    held = room.evaluate("editing.stamp.value")
+    room.press("Enter")
+    room.shows({(33, 35), (34, 35), *((held["x"] + x, held["y"] + y) for x, y in held["cells"])})
+
 
 WRONGLY_COLOURED = """[...Array(64 * 64).keys()].map(index => [index % 64, index >> 6]).filter(([x, y]) => {
     const {camera, context, palette} = view.stage, [left, top] = camera.toScreen(x + 0.5, y + 0.5);

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from common.errors import Refusal
@@ -64,6 +66,33 @@ class TestDrawing:
     def test_a_stamp_can_be_turned(self, any_table):
         any_table.do("stamp", rle="3o$o!", orientation=5)
         assert any_table.cells == {(0, 0), (1, 0), (1, 1), (1, 2)}
+
+    def test_a_hexagonal_ship_flies_in_all_its_twelve_orientations(self, any_table):
+        any_table.do("configure", rule="B2o/S2m34H")
+        shapes, courses = set(), set()
+        for orientation, sixths in product((0, 4), range(6)):
+            any_table.do("clear")
+            any_table.do("stamp", rle="2bo2$o$b4o!", x=10, y=10, orientation=orientation, sixths=sixths)
+            before = any_table.cells
+            any_table.do("step", generations=4)
+            dx, dy = (late - early for late, early in zip(min(any_table.cells), min(before), strict=True))
+            assert any_table.cells == shifted(before, dx, dy)
+            shapes.add(frozenset(before))
+            courses.add((dx, dy))
+        assert len(shapes) == 12
+        assert courses == {(2, 0), (2, 2), (0, 2), (-2, 0), (-2, -2), (0, -2)}
+
+    def test_hexagons_are_moved_and_turned_by_sixths_in_their_states(self, any_table, monkeypatch):
+        any_table.do("configure", rule="B2/S/C3H")
+        any_table.do("stamp", rle="x = 3, y = 1, rule = B2/S/C3H\nA.B!", x=5, y=5)
+        any_table.do("move", box=box(2, 3, 9, 9), dx=10, sixths=1)
+        assert any_table.cells == {(12, 3), (14, 5)}
+        assert any_table.room.board.extract().states().tolist() == [1, 2]
+        monkeypatch.setattr(drawing, "MOST_LISTED", 1)
+        assert any_table.refusal("move", box=box(12, 3, 3, 3), sixths=1)["code"] == "pattern_too_large"
+
+    def test_squares_are_not_turned_by_sixths(self, table):
+        assert table.refusal("stamp", rle=GLIDER, sixths=1)["code"] == "invalid"
 
     @pytest.mark.parametrize(("outside", "left"), [(False, {(9, 9)}), (True, {(1, 1), (2, 2)})])
     def test_erase(self, any_table, outside, left):

@@ -1,10 +1,11 @@
 /** @import { Box } from "../../life/geometry.js" */
-/** @import { Stamp } from "../editing/stamp-shape.js" */
+/** @import { Turns } from "../editing/stamp-shape.js" */
 /** @import { Command } from "../session/protocol.js" */
+import { isHexagonal } from "../../life/engine/rules.js";
 import { deleteSelection, liftSelection, putDownSelection, selectAll } from "../editing/selection.js";
 import { advanceStamp, canAdvanceStamp, canChangeMode, changeStamp, nextMode, placeStamp } from "../editing/stamp.js";
-import { mirroredAcross, mirroredDown, turnedLeft, turnedRight } from "../editing/stamp-shape.js";
-import { chosenTool, selection, stamp } from "../editing/state.js";
+import { ON_HEXAGONS, ON_SQUARES } from "../editing/stamp-shape.js";
+import { chosenTool, plannedRule, selection, stamp } from "../editing/state.js";
 import { copySelection, hasCopied, pasteText } from "../exchange/clipboard.js";
 import { preferences } from "../preferences.js";
 import { command } from "../session/connection.js";
@@ -27,11 +28,11 @@ function onSelection(order) {
   return { when: hasSelection, run };
 }
 
-/** A selection is picked up first. @param {(stamp: Stamp) => Stamp} change */
-function turning(change) {
+/** A selection is picked up first. @param {keyof Turns} way */
+function turning(way) {
   const run = () => {
     liftSelection();
-    changeStamp(change);
+    changeStamp((isHexagonal(plannedRule.value) ? ON_HEXAGONS : ON_SQUARES)[way]);
   };
   return { when: () => stamp.value ?? selection.value, run };
 }
@@ -108,15 +109,15 @@ addActions("Selection", [
 ]);
 
 addActions("Floating stamp or selection", [
-  { id: "turn-right", label: "Turn right", icon: "rotate-cw", keys: [">"], power: "draw", ...turning(turnedRight) },
-  { id: "turn-left", label: "Turn left", icon: "rotate-ccw", keys: ["<"], power: "draw", ...turning(turnedLeft) },
+  { id: "turn-right", label: "Turn right", icon: "rotate-cw", keys: [">"], power: "draw", ...turning("right") },
+  { id: "turn-left", label: "Turn left", icon: "rotate-ccw", keys: ["<"], power: "draw", ...turning("left") },
   {
     id: "mirror-across",
     label: "Mirror left and right",
     icon: "flip-vertical-2",
     keys: ["X"],
     power: "draw",
-    ...turning(mirroredAcross),
+    ...turning("across"),
   },
   {
     id: "mirror-down",
@@ -124,7 +125,7 @@ addActions("Floating stamp or selection", [
     icon: "flip-horizontal-2",
     keys: ["Y"],
     power: "draw",
-    ...turning(mirroredDown),
+    ...turning("down"),
   },
   {
     id: "advance",

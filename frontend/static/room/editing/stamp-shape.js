@@ -6,7 +6,7 @@
 /** @import { Box, Cell } from "../../life/geometry.js" */
 /** @import { Configuration, StampMode, StampSource } from "../session/protocol.js" */
 import { evolved } from "../../life/engine/board.js";
-import { boxAround, shifted } from "../../life/geometry.js";
+import { boxAround, shifted, wrap } from "../../life/geometry.js";
 import { encodeRle } from "../../life/rle.js";
 
 /**
@@ -21,6 +21,8 @@ import { encodeRle } from "../../life/rle.js";
 /**
  * @typedef {object} Placing
  * @property {number} orientation Of the source, as the protocol counts it
+ * @property {number} sixths By which it is turned after that, among hexagons
+ * @property {Pick<Shape, "width" | "height" | "cells">} unturned
  * @property {StampMode} mode
  * @property {number} advanced Generations that it has been run on its own
  * @property {boolean} follows Whether it goes with the mouse
@@ -31,6 +33,7 @@ import { encodeRle } from "../../life/rle.js";
  * @property {Space} [space] That of the configuration, if its rule has a suffix
  */
 /** @typedef {Shape & Box & Placing} Stamp */
+/** @typedef {Record<"right" | "left" | "across" | "down", (stamp: Stamp) => Stamp>} Turns */
 
 /** @param {Drawing} drawing @param {string} spelling @param {Rule} rule @returns {Omit<Shape, "name"> & Box | null} */
 export function shapeOf(drawing, spelling, rule) {
@@ -45,15 +48,16 @@ export function drawingOf({ cells, states, x, y }) {
   return { cells: shifted(cells ?? [], x, y), states };
 }
 
+/** The shape as it is now becomes the one that is turned. @template {Pick<Shape, "width" | "height" | "cells">} T @param {T} shape */
+export function asUnturned(shape) {
+  const { width, height, cells } = shape;
+  return { ...shape, orientation: 0, sixths: 0, unturned: { width, height, cells } };
+}
+
 /** The stamp with other cells, given as they are before it is turned. @param {Stamp} stamp @param {Drawing | null} drawing @returns {Stamp} */
 export function refilled(stamp, drawing) {
-  const { width, height, orientation } = stamp;
-  /** @param {Cell} cell @returns {Cell} */
-  const orient = (cell) => {
-    const [x, y] = orientation & 4 ? [cell[1], cell[0]] : cell;
-    return [orientation & 1 ? width - 1 - x : x, orientation & 2 ? height - 1 - y : y];
-  };
-  return { ...stamp, cells: drawing?.cells.map(orient) ?? null, states: drawing?.states ?? [] };
+  const unturned = { ...stamp.unturned, cells: drawing?.cells ?? null };
+  return posed({ ...stamp, unturned, states: drawing?.states ?? [] });
 }
 
 /** @template {{width: number, height: number}} T @param {T} shape @param {Cell} middle */
@@ -61,35 +65,42 @@ export function centredOn(shape, [x, y]) {
   return { ...shape, x: x - Math.floor(shape.width / 2), y: y - Math.floor(shape.height / 2) };
 }
 
-/** @param {Stamp} stamp @returns {Stamp} */
-export function mirroredAcross(stamp) {
-  /** @type {Cell[] | null} */
-  const cells = stamp.cells?.map(([x, y]) => [stamp.width - 1 - x, y]) ?? null;
-  return { ...stamp, cells, orientation: stamp.orientation ^ 1 };
+/** Among squares a stamp loses any sixths, which it may have if the rule has changed under it. @type {Turns} */
+export const ON_SQUARES = {
+  right: (stamp) => posed({ ...stamp, orientation: swapped(stamp.orientation) ^ 1, sixths: 0 }),
+  left: (stamp) => posed({ ...stamp, orientation: swapped(stamp.orientation) ^ 2, sixths: 0 }),
+  across: (stamp) => posed({ ...stamp, orientation: stamp.orientation ^ 1, sixths: 0 }),
+  down: (stamp) => posed({ ...stamp, orientation: stamp.orientation ^ 2, sixths: 0 }),
+};
+
+/** Among hexagons each mirror is a swap of x and y and then a turn, and it reverses the turns before it. @type {Turns} */
+export const ON_HEXAGONS = {
+  right: (stamp) => posed({ ...stamp, sixths: wrap(stamp.sixths + 1, 6) }),
+  left: (stamp) => posed({ ...stamp, sixths: wrap(stamp.sixths - 1, 6) }),
+  across: (stamp) => posed({ ...stamp, orientation: swapped(stamp.orientation), sixths: wrap(1 - stamp.sixths, 6) }),
+  down: (stamp) => posed({ ...stamp, orientation: swapped(stamp.orientation), sixths: wrap(4 - stamp.sixths, 6) }),
+};
+
+/** Swapping x and y last is swapping them first, with the two mirrors exchanged. @param {number} orientation */
+function swapped(orientation) {
+  return ((orientation & 4) ^ 4) | ((orientation & 1) << 1) | ((orientation & 2) >> 1);
 }
 
-/** @param {Stamp} stamp @returns {Stamp} */
-export function mirroredDown(stamp) {
-  return transposed(mirroredAcross(transposed(stamp)));
-}
-
-/** @param {Stamp} stamp */
-export function turnedRight(stamp) {
-  return mirroredAcross(transposed(stamp));
-}
-
-/** @param {Stamp} stamp */
-export function turnedLeft(stamp) {
-  return transposed(mirroredAcross(stamp));
-}
-
-/** Swapping x and y last is swapping them first, with the two mirrors exchanged. @param {Stamp} stamp @returns {Stamp} */
-function transposed(stamp) {
-  const { x, y, width, height, orientation } = stamp;
-  /** @type {Cell[] | null} */
-  const cells = stamp.cells?.map(([across, down]) => [down, across]) ?? null;
-  const swapped = ((orientation & 4) ^ 4) | ((orientation & 1) << 1) | ((orientation & 2) >> 1);
-  const turned = { ...stamp, cells, orientation: swapped, width: height, height: width };
+/** Its cells and its box as the room will turn them, with its middle where it was. @param {Stamp} stamp @returns {Stamp} */
+function posed(stamp) {
+  const { x, y, width, height, orientation, sixths, unturned } = stamp;
+  /** @param {Cell} cell @returns {Cell} */
+  function turn(cell) {
+    let [across, down] = orientation & 4 ? [cell[1], cell[0]] : cell;
+    [across, down] = [orientation & 1 ? -across : across, orientation & 2 ? -down : down];
+    for (let turns = 0; turns < sixths; turns++) [across, down] = [across - down, across];
+    return [across, down];
+  }
+  const cells = unturned.cells?.map(turn);
+  const [right, bottom] = [unturned.width - 1, unturned.height - 1];
+  const frame = [turn([0, 0]), turn([right, 0]), turn([0, bottom]), turn([right, bottom])];
+  const box = /** @type {Box} */ (boxAround(sixths && cells?.length ? cells : frame));
+  const turned = { ...stamp, ...box, cells: cells ? shifted(cells, -box.x, -box.y) : null };
   return centredOn(turned, [x + Math.floor(width / 2), y + Math.floor(height / 2)]);
 }
 
@@ -98,5 +109,5 @@ function transposed(stamp) {
 export function advanced(stamp, spelling, rule, generation = 0) {
   const beat = rule.kernel === "alternating" ? 2 : 1;
   const next = shapeOf(evolved(drawingOf(stamp), rule, beat, generation), spelling, rule);
-  return next && { ...stamp, ...next, orientation: 0, advanced: stamp.advanced + beat };
+  return next && { ...stamp, ...asUnturned(next), advanced: stamp.advanced + beat };
 }

@@ -18,7 +18,7 @@ import { echo } from "../replica/echo.js";
 import { command, outbox } from "../session/connection.js";
 import { uniqueId } from "../session/outbox.js";
 import { board, edgesOf, wrapping } from "../session/state.js";
-import { advanced, centredOn, drawingOf, shapeOf } from "./stamp-shape.js";
+import { advanced, asUnturned, centredOn, drawingOf, shapeOf } from "./stamp-shape.js";
 import {
   cursor,
   cursorCell,
@@ -45,7 +45,7 @@ export function float(shape, placing = {}) {
   const inView = centredOn(shape, [Math.floor(camera.value.x), Math.floor(camera.value.y)]);
   const suitsView = box && encloses(box, inView) && !placing.configuration?.width;
   const centred = !box || suitsView ? inView : centredOn(shape, [box.width >> 1, box.height >> 1]);
-  const held = { ...centred, orientation: 0, advanced: 0, follows: true, ...placing };
+  const held = { ...asUnturned(centred), advanced: 0, follows: true, ...placing };
   batch(() => {
     stamp.value = { mode: "or", ...held };
     selection.value = held.lifted ?? null;
@@ -103,7 +103,7 @@ export function nextMode() {
     const own = !held.source && shapeOf(drawingOf(held), plannedBoard.value?.rule ?? "", plannedRule.value);
     return {
       ...held,
-      ...(own && { ...own, orientation: 0 }),
+      ...(own && asUnturned(own)),
       mode: MODES[(MODES.indexOf(held.mode) + 1) % MODES.length],
     };
   });
@@ -137,7 +137,7 @@ export function overhangs(held) {
 export async function placeStamp({ keeps = false } = {}) {
   const held = stamp.value;
   if (!held) return;
-  if (!held.source && !held.orientation && held.x === held.lifted?.x && held.y === held.lifted.y) {
+  if (!held.source && !held.orientation && !held.sixths && held.x === held.lifted?.x && held.y === held.lifted.y) {
     stamp.value = null; // it is where it was, and would leave an undo that does nothing
     return;
   }
@@ -158,15 +158,15 @@ export async function placeStamp({ keeps = false } = {}) {
 }
 
 /** All that a stamp does is one gesture, and happens whole or not at all. @param {Stamp} held @returns {Promise<Ack | null>} */
-async function send({ source, x, y, mode, orientation, lifted, configuration }) {
+async function send({ source, x, y, mode, orientation, sixths, lifted, configuration }) {
   const gesture = uniqueId();
+  const turn = sixths ? { orientation, sixths } : { orientation };
   const from = lifted && { box: lifted, ...wrapping(lifted), gesture };
-  if (!source)
-    return from ? command({ type: "move", ...from, dx: x - from.box.x, dy: y - from.box.y, orientation }) : null;
+  if (!source) return from ? command({ type: "move", ...from, dx: x - from.box.x, dy: y - from.box.y, ...turn }) : null;
   const erased = from && command({ type: "erase", ...from });
   const configured = configuration && (await command({ type: "configure", ...configuration, gesture }));
   if (configuration && !configured) return null;
-  const ack = await command({ type: "stamp", ...carrying(source, configuration), x, y, mode, orientation, gesture });
+  const ack = await command({ type: "stamp", ...carrying(source, configuration), x, y, mode, ...turn, gesture });
   if (!ack && (configured || (await erased))) await outbox.post({ type: "undo" });
   return ack;
 }

@@ -91,9 +91,9 @@ export type Configuration = {
 
 export type Command = { gesture?: string; careful?: boolean } & (
   | { type: "paint"; cells: Cell[]; state?: number; mark?: boolean }
-  | ({ type: "stamp"; x: number; y: number; mode?: StampMode; orientation?: number } & StampSource)
+  | ({ type: "stamp"; x: number; y: number; mode?: StampMode; orientation?: number; sixths?: number } & StampSource)
   | { type: "erase"; box: Box; outside?: boolean; wrap?: boolean }
-  | { type: "move"; box: Box; dx: number; dy: number; orientation?: number; wrap?: boolean }
+  | { type: "move"; box: Box; dx: number; dy: number; orientation?: number; sixths?: number; wrap?: boolean }
   | { type: "randomize"; density: number; box?: Box; wrap?: boolean; seed?: number }
   | { type: "clear" | "play" | "pause" }
   | { type: "step"; generations?: number }
