@@ -46,14 +46,13 @@ class Backlog:
             self.runs.append(Run(first, last, size, now))
 
     def confirm(self, frame: int) -> None:
+        """Numbers repeat after a key frame. The latest is taken to be meant, since a client may name it only once."""
         runs = self.runs
-        done = next((index for index, run in enumerate(runs) if run.first <= frame <= run.last), None)
+        done = next((at for at in reversed(range(len(runs))) if runs[at].first <= frame <= runs[at].last), None)
         if done is None:
             return
-        while done < len(runs) and runs[done].first <= frame <= runs[done].last:  # a key frame may repeat a number
-            if frame < runs[done].last:
-                runs[done].first = frame + 1
-                break
+        runs[done].first = frame + 1
+        if frame == runs[done].last:
             done += 1
         for run in runs[:done]:
             self.bytes -= run.size

@@ -90,6 +90,18 @@ def test_a_key_frame_may_overtake_its_step(stage, viewer):
     assert viewer.take() == ["key 1", "step 2"]
 
 
+def test_a_key_frame_from_before_the_last_step_is_confirmed_by_naming_it_once(stage, viewer):
+    for frame in (1, 2, 3):
+        stage.step(frame)
+    stage.feed.resync(viewer)
+    stage.key(2)
+    assert viewer.take() == ["step 1", "step 2", "step 3", "key 2", "step 3"]
+    stage.confirm(viewer, 2)
+    assert viewer.backlog.keys == 0
+    stage.confirm(viewer, 3)
+    assert viewer.backlog.is_open(time.monotonic() + 2 * backlogs.BACKLOG_SECONDS)
+
+
 def test_the_first_step_may_overtake_the_first_key_frame(stage):
     viewer = stage.join()
     stage.step(8)
