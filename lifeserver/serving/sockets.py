@@ -7,9 +7,11 @@ import asyncio
 import logging
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 from http import HTTPStatus
 
 from websockets import CloseCode, Frame, Headers, Opcode, Protocol, Request, Response, ServerProtocol, Side
+from websockets.exceptions import InvalidHeaderValue
 
 from lifeserver.serving import Application, Message, Scope
 from lifeserver.serving.wire import Wire
@@ -36,7 +38,8 @@ def handshake(scope: Scope) -> Response:
     headers = Headers()
     for name, value in scope["headers"]:
         if name in HANDSHAKE_HEADERS:
-            headers[name.decode()] = value.decode("latin-1")
+            with suppress(InvalidHeaderValue):  # it is then answered as missing
+                headers[name.decode()] = value.decode("latin-1")
     return _handshakes.accept(Request(scope["path"], headers))
 
 

@@ -175,8 +175,9 @@ def ask_by_hand(edge, path, version=13):
         return answer.read()
 
 
-def test_a_faulty_handshake_is_told_what_is_wrong(edge):
-    answer = ask_by_hand(edge, "/", version=8)
+@pytest.mark.parametrize("version", ["8", "1\x013"])
+def test_a_faulty_handshake_is_told_what_is_wrong(edge, version):
+    answer = ask_by_hand(edge, "/", version)
     assert answer.startswith(b"HTTP/1.1 400")
     assert b"Sec-WebSocket-Version" in answer
 
