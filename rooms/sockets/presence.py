@@ -1,11 +1,11 @@
 """Who is in a room, and where they point. Hubs tell each other; the host and the journal never hear of it.
 
-Viewers share batches, which are capped in size and grow rarer as more people move. Only prompt viewers are listed
-and may move, and spectators are shown a few of them. So the cost rises with the audience, not with its square.
+Viewers share batches, which are capped in size and grow rarer as more people move. Only prompt viewers may move,
+and spectators are shown a few of them. So the cost rises with the audience, not with its square.
 """
 
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 import msgspec
@@ -22,6 +22,7 @@ from rooms.sockets.viewer import NOBODY, Viewer
 from rooms.sockets.wire import frame
 
 LISTED_PEOPLE, LISTED_FOR_SPECTATORS = 100, 20
+LISTED_BOTS = 3  # among a hub's spectators
 BATCH_UPDATES, BATCH_BYTES = 40, 32 * 2**10
 BULKY = ("draft", "stamp")  # spectators do without
 CROWD_ROSTER_SECONDS = 2.0
@@ -121,11 +122,20 @@ class Presence:
             self.audience.tell_spectators(Notice(few_people))
         self.people, self.few_people, self.few = people, few_people, {person["id"] for person in few}
 
+    def _listed(self) -> Iterator[Viewer]:
+        """A few bots are listed as spectators too, since the client waits for a list with itself or several in it."""
+        yield from (viewer for viewer in self.audience.prompt if not viewer.is_anonymous)
+        bots: set[int] = set()
+        for viewer in self.audience.spectators:
+            if viewer.credential.is_token:
+                bots.add(viewer.person_id)
+                if len(bots) > LISTED_BOTS:
+                    return
+                yield viewer
+
     def _publish_roster(self) -> None:
         people: dict[int, dict[str, Any]] = {}
-        for viewer in self.audience.prompt:
-            if viewer.is_anonymous:
-                continue
+        for viewer in self._listed():
             access = viewer.access
             entry = {"id": viewer.person_id, "name": str(access.person), "role": access.role, "muted": access.muted}
             person = people.setdefault(viewer.person_id, {**entry, "bot": True})

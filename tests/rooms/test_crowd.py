@@ -1,8 +1,11 @@
 """A crowd on real sockets."""
 
+from contextlib import ExitStack
+
 import pytest
 from websockets import ConnectionClosed
 
+from rooms.sockets.presence import LISTED_BOTS
 from tests.support.clients import Person
 from tests.support.samples import GLIDER
 from tests.support.viewers import crowd_in
@@ -40,17 +43,26 @@ def wait_for_list(socket, count, names):
 
 
 def test_a_spectator_replays_every_frame_and_is_listed_once_they_draw(host, hall, ben):
-    with spectate(ben, hall) as watcher, host.connect(hall) as owner:
+    bots = [f"Bot {number}" for number in range(LISTED_BOTS)]
+    with ExitStack() as stack:
+        for name in bots:  # else Ben, who has a token too, would be listed as one of the first
+            stack.enter_context(Person(host.url, name).connect(hall, "?frames=rle"))
+        watcher, owner = stack.enter_context(spectate(ben, hall)), stack.enter_context(host.connect(hall))
         for x in range(0, 40, 8):
             owner.do("stamp", rle=GLIDER, x=x)
             ack = owner.do("step", generations=3)
         assert watcher.catch_up(ack).cells == host.cells(hall)
-        wait_for_list(owner, 2, ["Host"])
+        wait_for_list(owner, 2 + len(bots), ["Host", *bots])
 
         ack = watcher.do("paint", cells=[[50, 40]])
         assert [pace["spectator"] for pace in watcher.received if pace["type"] == "pace"][-1] is False
         assert watcher.catch_up(ack).cells == host.cells(hall)
-        wait_for_list(owner, 2, ["Host", "Ben"])
+        wait_for_list(owner, 2 + len(bots), ["Host", "Ben", *bots])
+
+
+def test_a_bot_learns_who_is_there_when_nobody_draws(host, hall):
+    with spectate(Person(host.url, "Bot"), hall) as bot:
+        wait_for_list(bot, 1, ["Bot"])
 
 
 def test_spectators_chat_and_see_the_owner_point_but_show_no_cursor(host, hall, ada, ben):
@@ -58,7 +70,7 @@ def test_spectators_chat_and_see_the_owner_point_but_show_no_cursor(host, hall, 
         talker.send("presence", cursor=[1, 1])
         talker.send("chat", text="Hello from the back")
         watcher.until("chat", where=lambda chat: [said["name"] for said in chat["messages"]] == ["Ada"])
-        wait_for_list(owner, 3, ["Host"])
+        wait_for_list(owner, 3, ["Host", "Ada", "Ben"])
         owner.send("presence", cursor=[2, 3], draft=[4, 5])
         assert watcher.until("presence")["updates"] == [{"id": host.id, "cursor": [2, 3]}]
         assert owner.until("presence")["updates"] == [{"id": host.id, "cursor": [2, 3], "draft": [4, 5]}]
