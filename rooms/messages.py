@@ -214,14 +214,16 @@ class Roster(Message, frozen=True):
 
 
 class Relay(Message, frozen=True):
-    """Text for every viewer who wants presence. What is `fleeting` is not worth sending to one who is behind."""
+    """Text for every viewer who wants presence. None is left out, since its author may be waiting for it."""
 
     text: str
-    fleeting: bool = False
 
 
-class Moves(Relay, frozen=True):
-    """A batch of presence, of which spectators get a part."""
+class Moves(Message, frozen=True):
+    """A batch of presence, of which spectators get a part. One that is `fleeting` skips those who are behind."""
+
+    text: str
+    fleeting: bool
 
 
 ToHubs = StepFrame | Pulse | HostLeft | AccessChanged | Roster | Moves | Relay

@@ -11,9 +11,10 @@ class TokenBucket:
         self.left, self.counted_at = burst, time.monotonic()
 
     def take(self, count: int = 1) -> bool:
+        """A full bucket pays for any count, and then owes the rest."""
         now = time.monotonic()
         self.left, self.counted_at = min(self.burst, self.left + (now - self.counted_at) * self.per_second), now
-        if self.left < count:
+        if self.left < min(count, self.burst):
             return not settings.RATE_LIMITS
         self.left -= count
         return True

@@ -178,7 +178,7 @@ class Connection:
             case inbound.Ping():
                 await self._may_speak(self.hub.pings)
                 ping = {"type": "ping", "by": viewer.person_id, "x": remark.x, "y": remark.y}
-                self.hub.publish(Relay(text(ping), fleeting=True))
+                self.hub.publish(Relay(text(ping)))
             case inbound.Summon():
                 viewer.access.require(Power.MANAGE)
                 self.hub.presence.summon(Summons(viewer.person_id, remark.summons) if remark.follow else None)

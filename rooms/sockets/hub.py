@@ -63,9 +63,8 @@ class Hubs:
         hub.remove(viewer)
         if not hub.audience:
             self.by_room.pop(hub.room_id).close()
-        if not self.by_room:
-            for task in self.tasks:
-                task.cancel()
+        while self.tasks and not self.by_room:
+            self.tasks.pop().cancel()  # one that was kept would keep the viewers whom it was reviewing
 
     def _viewers(self) -> list[Viewer]:
         return [viewer for hub in self.by_room.values() for viewer in hub.audience]
@@ -185,7 +184,7 @@ class Hub:
             case messages.Moves():
                 self.presence.on_moves(message)
             case messages.Relay():
-                self.audience.tell(Notice(frame(message.text), message.fleeting))
+                self.audience.tell(Notice(frame(message.text)))
             case _:
                 assert_never(message)
 
@@ -215,7 +214,7 @@ class Hub:
     async def _fetch(self, spec: FrameSpec) -> None:
         key = None
         try:
-            await self.subscription.ready.wait()
+            await self.starting  # which closing cancels, since Redis may be away for longer than the viewers wait
             metrics.KEY_FRAMES.inc()
             key = await ask(self.room_id, GetKeyFrame(spec), KeyFrame)
             self._hear_host()

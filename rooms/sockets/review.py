@@ -40,6 +40,8 @@ class Reviewer:
         """Before it acts. A crowd takes a while to review, and nobody may use that time."""
         if viewer.is_spectator and viewer in self.in_doubt:
             await self._review([viewer])
+            if viewer.refusal:
+                raise viewer.refusal
 
     async def make_rounds(self, everyone: Callable[[], list[Viewer]]) -> None:
         while True:

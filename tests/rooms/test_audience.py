@@ -127,13 +127,13 @@ async def test_spectators_of_a_room_too_fast_to_replay_get_the_key_frame_that_th
 async def test_a_digest_merges_moves_and_bounds_what_is_fleeting(stage):
     for number in range(1000):
         stage.audience.tell_spectators(Notice(b"", moves=[{"id": 1, "cursor": [number, 0]}]))
-        stage.audience.tell_spectators(Notice(frame(f"ping {number}"), is_fleeting=True))
+        stage.audience.tell_spectators(Notice(frame(f"activity {number}"), is_fleeting=True))
         stage.audience.tell_spectators(Notice(frame(f"chat {number}")))
     *told, presence = await stage.written_to(stage.crowd[0])
     assert json.loads(presence)["updates"] == [{"id": 1, "cursor": [999, 0]}]
     assert sum(message.startswith("chat") for message in told) == 1000
-    assert "ping 999" in told
-    assert sum(len(message) for message in told if message.startswith("ping")) <= FLEETING_BYTES
+    assert "activity 999" in told
+    assert sum(len(message) for message in told if message.startswith("activity")) <= FLEETING_BYTES
 
 
 @pytest.mark.parametrize("size", [0, 125, 126, 2**16 - 1, 2**16])
