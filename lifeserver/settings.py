@@ -1,5 +1,6 @@
 """Settings for both deployments. docs/deployment.md lists the environment variables."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,6 +14,14 @@ from lifeserver.secret import stored_secret_key
 
 env = environ.Env()
 
+
+def _number(name: str, default: int, kind: type[float] = int) -> Any:
+    with suppress(ValueError):
+        if (number := kind(env.str(name, "") or default)) >= 0:
+            return number
+    raise SystemExit(f"{name} must be a plain number, such as {default or 5000}.")
+
+
 DATA_DIR = Path(env.str("LIFESERVER_DATA_DIR", "") or platformdirs.user_data_dir("lifeserver")).expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 FRONTEND_DIR = Path(frontend.__file__).parent
@@ -21,7 +30,7 @@ SECRET_KEY = env.str("LIFESERVER_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
 DEBUG = False
 REDIS_URL = env.str("REDIS_URL", "")
 RATE_LIMITS = env.bool("LIFESERVER_RATE_LIMITS", True)
-MAX_SOCKETS = env.int("LIFESERVER_MAX_SOCKETS", 0)  # 0 leaves it to lifeserver.serving.capacity
+MAX_SOCKETS = _number("LIFESERVER_MAX_SOCKETS", 0)  # 0 leaves it to lifeserver.serving.capacity
 METRICS_ADDRESS = env.str("LIFESERVER_METRICS", "")
 
 # The public address. It goes into invitations, and if it is https, a proxy in front is taken to end TLS.
@@ -122,9 +131,9 @@ CHANNEL_LAYERS: dict[str, Any] = {
 }
 
 # Seconds that a room stays in a worker's memory after its last viewer or request, and how many one worker hosts.
-ROOM_IDLE_SECONDS = env.float("LIFESERVER_ROOM_IDLE_SECONDS", 60)
-ROOMS_PER_WORKER = env.int("LIFESERVER_ROOMS_PER_WORKER", 1200)
-PLANE_BYTES_PER_WORKER = env.int("LIFESERVER_PLANE_MIB_PER_WORKER", 4096) * 2**20
+ROOM_IDLE_SECONDS = _number("LIFESERVER_ROOM_IDLE_SECONDS", 60, float)
+ROOMS_PER_WORKER = _number("LIFESERVER_ROOMS_PER_WORKER", 1200)
+PLANE_BYTES_PER_WORKER = _number("LIFESERVER_PLANE_MIB_PER_WORKER", 4096) * 2**20
 
 # People
 
@@ -195,7 +204,7 @@ CACHES = {  # where every rate is counted
     }
 }
 
-JOB_PROCESSES = env.int("LIFESERVER_JOB_PROCESSES", 4)  # jobs that one worker runs at a time
+JOB_PROCESSES = _number("LIFESERVER_JOB_PROCESSES", 4)  # jobs that one worker runs at a time
 
 # Other sites' pages may read what is public. Their requests never carry our cookies.
 CORS_ALLOW_ALL_ORIGINS = True

@@ -85,10 +85,18 @@ def test_a_port_in_use_is_one_line(server):
     assert re.fullmatch(rf".*Cannot listen on 127.0.0.1:{port}: Address already in use. .*--port.*\n", result.stderr)
 
 
-def test_a_public_address_without_a_scheme_is_one_line(server):
-    result = lifeserver("serve", environment={**server.environment, "LIFESERVER_PUBLIC_URL": "life.example.org"})
+@pytest.mark.parametrize(
+    ("name", "value", "advice"),
+    [
+        ("LIFESERVER_PUBLIC_URL", "life.example.org", "like https://"),
+        ("LIFESERVER_MAX_SOCKETS", "12,000", "a plain number"),
+        ("LIFESERVER_MAX_SOCKETS", "-1", "a plain number"),
+    ],
+)
+def test_a_faulty_setting_is_one_line(server, name, value, advice):
+    result = lifeserver("serve", environment={**server.environment, name: value})
     assert result.returncode == 1
-    assert re.fullmatch("LIFESERVER_PUBLIC_URL must be like .*\n", result.stderr)
+    assert re.fullmatch(f"{name} must be {advice}.*\n", result.stderr)
 
 
 def test_compiling_is_announced_once_and_only_when_it_happens(caplog):
