@@ -11,6 +11,7 @@ import { PLANE } from "../../frontend/static/life/engine/space.js";
 import { boxAroundOnTorus, partsOf, shifted } from "../../frontend/static/life/geometry.js";
 import { decodeRle, encodeRle } from "../../frontend/static/life/rle.js";
 import { Camera } from "../../frontend/static/life/view/camera.js";
+import { drawnBack } from "../../frontend/static/life/view/following.js";
 import { shadeSquares } from "../../frontend/static/life/view/squares.js";
 import { Replica } from "../../frontend/static/room/replica/replica.js";
 
@@ -124,4 +125,11 @@ test("the next window of a running plane waits its turn for a spectator, who tra
     return replica.generation;
   };
   assert.deepEqual([0, 0.5].map(shownAfterRenewal), [64, 0]);
+});
+
+test("a player draws back about its middle as a pattern spreads, but only so far, and never comes nearer", () => {
+  const close = new Camera({ x: 0, y: 0, scale: 24, width: 400, height: 400 });
+  const reaching = (x, from = close) => drawnBack(from, { x, y: 0, width: 1, height: 1 }, 100);
+  assert.deepEqual([-2, -17, -1000].map((x) => reaching(x).scale), [24, 10, 4]);
+  assert.deepEqual(reaching(0, reaching(-17)), close.with({ scale: 10 }));
 });

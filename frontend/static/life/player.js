@@ -57,6 +57,11 @@ export class Player {
     this.reset();
   }
 
+  /** Whether the person has taken hold of the camera. */
+  get hasBeenMoved() {
+    return this.#hasBeenMoved;
+  }
+
   play() {
     this.running.value = true;
     this.#paidUntil = performance.now();

@@ -4,6 +4,7 @@ import { render } from "preact";
 import { canRun } from "../life/engine/kernels/index.js";
 import { contentsOf } from "../life/engine/scene.js";
 import { Player } from "../life/player.js";
+import { drawnBack } from "../life/view/following.js";
 import { drawMarks, marksIn } from "../life/view/marks.js";
 import { api, request } from "../shared/api.js";
 import { html } from "../shared/ui.js";
@@ -12,7 +13,8 @@ import { fitsPlayer, PlayerControls } from "./player-controls.js";
 
 const SMALL_SIDE = 20;
 const SPREADING_KINDS = ["puffer", "settles", "dies out", "undetermined"];
-const SPREADING_VIEW = 140; // cells across
+const SPREADING_VIEW = 140; // cells across, at most
+const SETTLED_VIEW = 48;
 const LONGEST_LOOPED_PERIOD = 40;
 
 const root = find(".player", HTMLElement);
@@ -35,11 +37,14 @@ function loopFor({ width, height, period, definition }, aspect) {
   return { torus: { width: Math.round(rows * aspect), height: rows }, cover: true };
 }
 
-/** Start far enough out to see what it becomes. @param {Player} player */
-function standBack({ frame, stage }) {
+/** Draw back as it spreads. @param {Player} player @param {number} settlesAt After which only spaceships go farther */
+function makeWay(player, settlesAt) {
+  const { frame, stage } = player;
   frame.subscribe(({ generation }) => {
-    const factor = stage.camera.box.width / SPREADING_VIEW;
-    if (generation === 0 && factor < 1) stage.moveTo(stage.camera.zoomed(factor));
+    const widest = generation > settlesAt ? SETTLED_VIEW : SPREADING_VIEW;
+    if (player.hasBeenMoved || stage.camera.scale <= stage.camera.width / widest) return;
+    const bounds = contentsOf(stage.scene)?.cells.bounds();
+    if (bounds) stage.moveTo(drawnBack(stage.camera, bounds, widest));
   });
 }
 
@@ -75,7 +80,7 @@ async function play() {
   });
   const marks = marksIn(location.hash);
   if (marks.length) showMarks(player, marks);
-  else if (spreads) standBack(player);
+  else if (spreads) makeWay(player, pattern.identity?.generation ?? Infinity);
   render(html`<${PlayerControls} player=${player} />`, find(".transport", HTMLElement, root));
   player.frame.subscribe(({ clipped }) =>
     say(clipped ? "Cells have run off this player’s edge. A room has none." : ""),

@@ -1,6 +1,7 @@
 /** A camera that looks after itself. */
 
 /** @import { Box } from "../geometry.js" */
+/** @import { Camera } from "./camera.js" */
 /** @import { Stage } from "./stage.js" */
 import { encloses, grown, overlap } from "../geometry.js";
 
@@ -27,4 +28,13 @@ export function keepInView(stage, bounds) {
   const best = viewOf(stage, bounds);
   if (best.scale < LEAST_FOLLOWED_SCALE && !finiteEdges(stage) && overlap(box, bounds)) return;
   stage.moveTo(best.with({ scale: Math.min(best.scale, scale, Math.max(LEGIBLE_SCALE, DRAWING_BACK * scale)) }));
+}
+
+/** The camera from far enough back to show these cells, but no more than `widest` across. Its middle stays, since what
+ * flies off would otherwise drag it from what is left. @param {Camera} camera @param {Box} bounds @param {number} widest */
+export function drawnBack(camera, bounds, widest) {
+  const { x, y, width, height } = grown(bounds, 3);
+  const [across, down] = [Math.max(camera.x - x, x + width - camera.x), Math.max(camera.y - y, y + height - camera.y)];
+  const { scale } = camera.fitted({ x, y, width: 2 * across, height: 2 * down });
+  return camera.with({ scale: Math.min(camera.scale, Math.max(scale, camera.width / widest)) });
 }
