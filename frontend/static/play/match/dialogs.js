@@ -31,15 +31,23 @@ function Rules() {
     ${!isCompact.value && html`<${Keys} />`}`;
 }
 
-function Invitation() {
+const isPrivate = () => room.value?.visibility === "private";
+
+/** The link to pass on. Only the owner has its QR code, and the one that opens a private room. @returns {{url: string, qr?: string}} */
+export function useLink() {
   const { result } = useLoaded(async (signal) => can("manage") && api("GET", `rooms/${slug}/links/`, { signal }), []);
+  return result.value?.[isPrivate() ? "editor" : "address"] ?? { url: address };
+}
+
+function Invitation() {
+  const { url, qr } = useLink();
   const isOpen = match.value?.state === "waiting" && !match.value.invited;
   const hint = isOpen ? "The first to take the seat plays. Everyone else can watch." : "Whoever opens it can watch.";
   return html`
-    ${result.value && html`<img class="match-qr" src=${result.value.address.qr} alt="QR code of the link" />`}
-    ${room.value?.visibility === "private" && html`<p class="notice">This room is private, so the link lets nobody new in.</p>`}
+    ${qr && html`<img class="match-qr" src=${qr} alt="QR code of the link" />`}
+    ${isPrivate() && !can("manage") && html`<p class="notice">This room is private, so the link lets nobody new in.</p>`}
     <${OnlyThisComputer} url=${address} />
-    <${CopyField} label="Link to this match" value=${address} hint=${hint} />`;
+    <${CopyField} label="Link to this match" value=${url} hint=${hint} />`;
 }
 
 export const rules = { title: "How to play", View: Rules };

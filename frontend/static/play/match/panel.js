@@ -3,13 +3,13 @@
 /** @import { Match, Move, Player } from "./types.js" */
 import { useEffect, useLayoutEffect, useReducer, useRef } from "preact/hooks";
 import { isMe } from "../../room/presence/people.js";
-import { address } from "../../room/session/state.js";
 import { ActionButton, CopyField, isCompact } from "../../room/ui/controls.js";
 import { TakeCopy } from "../../room/ui/take-copy.js";
 import { attempt } from "../../shared/toasts.js";
 import { html, Icon } from "../../shared/ui.js";
 import { canJoin } from "./actions.js";
 import { keepBoardIn, view } from "./board.js";
+import { useLink } from "./dialogs.js";
 import { count, MISSES, owed, ROUNDS, STATES } from "./moves.js";
 import { Legend, Piece } from "./pieces.js";
 import { goTo, place, reviewed } from "./review.js";
@@ -128,14 +128,15 @@ function Afterwards({ match: { rematch } }) {
     </div>`;
 }
 
+const Link = () => html`<${CopyField} label="Link to this match" value=${useLink().url} />`;
+
 /** @param {{match: Match}} props */
 function Buttons({ match }) {
   if (match.state === "over")
     return html`${match.generation > 0 && html`<${Review} match=${match} />`}<${Afterwards} match=${match} />`;
   if (canJoin.value)
     return html`<div class="match-buttons"><${ActionButton} id="join" kind="primary" text="Take the seat" /></div>`;
-  if (match.state === "waiting" && me.value && !match.invited)
-    return html`<${CopyField} label="Link to this match" value=${address} />`;
+  if (match.state === "waiting" && me.value && !match.invited) return html`<${Link} />`;
   if (match.state === "waiting" || !me.value) return html`<${Legend} />`;
   return html`
     <${Legend} />

@@ -6,7 +6,7 @@ import { computed, signal } from "@preact/signals";
 import { api } from "../../../shared/api.js";
 import { useLoaded, WorkError } from "../../../shared/forms.js";
 import { html, Icon } from "../../../shared/ui.js";
-import { can, hasDrawing, room, slug } from "../../session/state.js";
+import { can, room, slug } from "../../session/state.js";
 import { CopyField, grouped } from "../../ui/controls.js";
 import { ask } from "../../ui/messages.js";
 import { openDialog } from "../../ui/slots.js";
@@ -15,11 +15,8 @@ import { accessDialog } from "./access.js";
 import { Choice } from "./parts.js";
 
 const LINKS = `rooms/${slug}/links/`;
-const NAMES = { editor: hasDrawing ? "Edit link" : "Invitation", viewer: "View link" };
-const OUTCOMES = {
-  editor: `Whoever uses this can ${hasDrawing ? "draw" : "come in"}.`,
-  viewer: "Whoever uses this can watch, but not draw.",
-};
+const NAMES = { editor: "Edit link", viewer: "View link" };
+const OUTCOMES = { editor: "Whoever uses this can draw.", viewer: "Whoever uses this can watch, but not draw." };
 const LOCKED = "The room is locked, so this lets nobody new in.";
 const THIS_COMPUTER = /^(localhost|127\.[\d.]+|\[::1\])$/;
 

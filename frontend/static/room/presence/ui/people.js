@@ -59,12 +59,8 @@ function Everyone() {
     <div class="everyone">
       <${ActionButton} id="invite" text="Invite" kind="" />
       <${ActionButton} id="summon" text="All follow me" kind="" />
-      ${
-        hasDrawing &&
-        html`
       <button type="button" class="button" onClick=${() => choose("nobody", "Everyone else is view-only, latecomers too.")}><${Icon} name="eye" />All view-only</button>
-      <button type="button" class="button" onClick=${() => choose("everyone", "Everyone can draw, latecomers too.")}><${Icon} name="pencil" />All can draw</button>`
-      }
+      <button type="button" class="button" onClick=${() => choose("everyone", "Everyone can draw, latecomers too.")}><${Icon} name="pencil" />All can draw</button>
     </div>`;
 }
 
@@ -73,7 +69,7 @@ function People() {
   return html`
     <div class="stack people">
       <${NameForm} />
-      ${isOwner ? html`<${Everyone} />` : html`<${TakeCopy} />`}
+      ${isOwner ? hasDrawing && html`<${Everyone} />` : html`<${TakeCopy} />`}
       <${Present} />
       ${isOwner && html`<${Others} />`}
     </div>`;
