@@ -22,7 +22,7 @@ from patterns.collections.services import create_collection
 from patterns.computing import work
 from patterns.exporting import FOLDER, INDEX, VERSION
 from patterns.importing.entries import Entry
-from patterns.importing.files import Choices, tags_from
+from patterns.importing.files import Choices, import_file, tags_from
 from patterns.models import SLUG_ALPHABET, SavedPattern, Shareable, Visibility
 from patterns.presets import load_presets
 
@@ -60,6 +60,13 @@ def exports_among(entries: Sequence[Entry], choices: Choices) -> list["Export"]:
     return [Export(entry, entries, choices) for entry in entries if entry.path.name == INDEX]
 
 
+def import_stray(entry: Entry, tables: Sequence[Entry], choices: Choices) -> tuple[SavedPattern, bool]:
+    """Any file that no export's list names. One that is called as an export's are may have been private."""
+    if _FILE.fullmatch(entry.path.name) and not choices.visibility:
+        raise LifeError(f"This seems to be from an export. Import it with its {INDEX}, or give --visibility.")
+    return import_file(entry, tables, choices)
+
+
 class Export:
     """Its files are never loaded without their records, since that would publish what was private."""
 
@@ -74,6 +81,8 @@ class Export:
         patterns, collections = self.read()
         if not self.choices.owner and (collections or any(map(self.needs_owner, patterns))):
             raise LifeError("Nobody could find its collections, or its patterns that are not public. Give --owner.")
+        if patterns and not self.files:
+            raise LifeError(f"Its folder {FOLDER} is missing. Import the zip or the folder that holds both.")
         load_presets()  # which may be parents or entries, on a server that has yet to start
         files = {slug: entry for entry, slug in self.files.items()}
         for record in patterns:
@@ -81,7 +90,7 @@ class Export:
             path = entry.path if entry else self.index.path.parent / PurePath(str(record.get("file")))
             yield str(path), partial(self.load_pattern, record, entry)
         for entry in files.values():
-            yield str(entry.path), partial(_refuse, f"{INDEX} says nothing of it.")
+            yield str(entry.path), partial(refuse, f"{INDEX} says nothing of it.")
         for record in collections:
             yield f"the collection {record.get('name')}", partial(self.load_collection, record)
 
@@ -152,5 +161,5 @@ def _checked(kind: type[Record], record: dict[str, Any]) -> dict[str, Any]:
     return dict(form.validated_data)
 
 
-def _refuse(detail: str) -> Any:
+def refuse(detail: str) -> Any:
     raise LifeError(detail)

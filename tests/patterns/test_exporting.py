@@ -158,6 +158,15 @@ def test_nothing_is_loaded_without_knowing_who_may_see_it(ada, files, tmp_path, 
     assert SavedPattern.objects.count() == 1
 
 
+def test_half_of_an_export_publishes_nothing_and_makes_no_hollow_collections(ada, files, tmp_path):
+    forget(ada)
+    folder = unzipped(tmp_path, files)
+    assert "Import the zip or the folder that holds both" in run(folder / "patterns.json", "--owner", "ada")[0]
+    assert run(folder / "patterns", "--owner", "ada")[-1] == "0 added, 0 already here, 7 refused."
+    assert all_of(ada) == ([], [])
+    assert run(folder / "patterns", "--owner", "ada", "--visibility", "private")[-1].endswith(" 0 refused.")
+
+
 def test_a_damaged_record_costs_only_its_own_pattern(ada, files, tmp_path):
     index = json.loads(files["patterns.json"])
     index["patterns"][0]["visibility"] = "secret"

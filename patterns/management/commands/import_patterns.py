@@ -14,8 +14,8 @@ from common import text
 from engine.analysis.names import counted
 from patterns import limits
 from patterns.importing.entries import REFUSALS, Entry, entries_in
-from patterns.importing.exports import Step, exports_among
-from patterns.importing.files import Choices, import_file, is_table
+from patterns.importing.exports import Step, exports_among, import_stray, refuse
+from patterns.importing.files import Choices, is_table
 from patterns.models import SavedPattern, Visibility
 
 LOOK_SECONDS = 1
@@ -68,11 +68,11 @@ class Command(BaseCommand):
             except REFUSALS as error:
                 if export.files:
                     raise CommandError(text.one_line(f"Nothing was imported. {export.index.path}: {error}")) from None
-            else:
-                taken |= {export.index, *export.files}
+                steps.append((str(export.index.path), partial(refuse, str(error))))
+            taken |= {export.index, *export.files}
         tables = [entry for entry in entries if is_table(entry)]
         files = [entry for entry in entries if not is_table(entry) and entry not in taken]
-        return steps + [(str(entry.path), partial(import_file, entry, tables, choices)) for entry in files]
+        return steps + [(str(entry.path), partial(import_stray, entry, tables, choices)) for entry in files]
 
     def load(self, steps: list[Step]) -> set[int]:
         """Return the ids of the patterns, new or not."""
