@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 else:
     ShareableAdminBase = ReportAdminBase = admin.ModelAdmin
 
+AWAITED = {"submitted__isnull": False, "hidden": False}
+
 
 def link_to_page(row: Any) -> str:
     is_pattern = isinstance(row, SavedPattern)
@@ -42,7 +44,7 @@ class ApprovalFilter(admin.SimpleListFilter):
         return [("awaited", "Awaiting approval")]
 
     def queryset(self, request: HttpRequest, patterns: QuerySet[Any]) -> QuerySet[Any]:
-        return patterns.filter(submitted__isnull=False, hidden=False) if self.value() else patterns
+        return patterns.filter(**AWAITED) if self.value() else patterns
 
 
 class DatedActionForm(ActionForm):

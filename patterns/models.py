@@ -273,8 +273,11 @@ class SavedPattern(Shareable):
         return None if would_publish and not (self.is_owned_by(user) or parent.is_owned_by(user)) else parent
 
     def credited_parent(self, user: Viewer) -> "SavedPattern | None":
-        """Its parent, if that may be named. A fork names an unlisted one even where it may not link to it."""
-        if self.parent and self.is_fork and not self.parent.is_closed_to(user):
+        """Its parent, if that may be named.
+
+        A fork names an unlisted one even where it may not link to it, unless that would publish words past staff.
+        """
+        if self.parent and self.is_fork and not self.parent.is_closed_to(user) and not settings.APPROVAL:
             return self.parent
         return self.linked_parent(user)
 

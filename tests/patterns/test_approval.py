@@ -87,3 +87,26 @@ def test_nothing_waits_if_staff_save_it_or_approval_is_off(person, ada, shelve, 
     settings.APPROVAL = False
     shelve(ada)
     assert SavedPattern.objects.listed().count() == 2
+
+
+def test_an_approved_fork_does_not_publish_the_name_of_a_parent_that_staff_have_not_read(
+    ada, visitor, admin_client, shelve
+):
+    parent = shelve(ada, name="Unread", visibility="unlisted")
+    fork = ada.post(f"patterns/{parent.slug}/fork/", {"name": "Read", "visibility": "public"}, format="json").json()
+    approve(admin_client)
+    assert names(visitor) == ["Read"]
+    assert not any("Unread" in visitor.get(path).text for path in (fork["url"], f"patterns/{fork['slug']}/"))
+    assert ada.get(f"patterns/{fork['slug']}/").json()["parent"]["name"] == "Unread"
+
+
+def test_the_admins_first_page_leads_to_what_waits(ada, admin_client, shelve):
+    def queues():
+        return dict(re.findall(r'<a href="(.+?)"><strong>(.+?)</strong>', admin_client.get("/admin/").text))
+
+    assert queues() == {}
+    pattern, _ = shelve(ada), shelve(ada, BLINKER)
+    ada.post("collections/", {"name": "Lesson", "visibility": "public"}, format="json")
+    ada.post(f"patterns/{pattern.slug}/report/")
+    assert list(queues().values()) == ["2 patterns to approve", "1 collection to approve", "1 report to read"]
+    assert [admin_client.get(address).context["cl"].result_count for address in queues()] == [2, 1, 1]
