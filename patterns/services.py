@@ -61,9 +61,10 @@ def check_allowance(owner: Any, more_bytes: int) -> None:
 
 
 def unsaved_pattern(source: bytes, facts: dict[str, Any], file_name: str = "", **fields: Any) -> SavedPattern:
-    """What `fields` leave out comes from the file, and failing a name in it, from what the file is called."""
+    """What `fields` leave out comes from the file, and failing a name in it, from the file's or the parent's."""
     said = {key: value for key, value in facts.items() if key not in ("notices", "setup", "parsed")}
-    name = fields.pop("name", "") or facts["name"] or name_of_file(file_name) or UNTITLED
+    inherited = parent.name if (parent := fields.get("parent")) else UNTITLED
+    name = fields.pop("name", "") or facts["name"] or name_of_file(file_name) or inherited
     return SavedPattern(**{**said, **fields, "name": name}, digest=digest_of(source), source_bytes=len(source))
 
 

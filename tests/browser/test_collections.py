@@ -43,6 +43,10 @@ def test_a_guest_builds_a_lesson_on_a_phone_and_a_pupil_stamps_from_it(new_page)
 
     pupil = new_page(page.url)
     expect(pupil.get_by_role("button", name="Remove")).to_have_count(0)
+    pupil.get_by_role("button", name="Report").click()
+    pupil.get_by_label("What is wrong with it?").fill("Too hard")
+    pupil.get_by_role("button", name="Send report").click()
+    expect(pupil.get_by_text("The staff will look at it.")).to_be_visible()
     with pupil.expect_download(timeout=60_000) as download:
         pupil.get_by_role("button", name="Zip").click()
     assert zipfile.ZipFile(download.value.path()).namelist()[2] == "03-Glider.rle"
@@ -70,16 +74,23 @@ def test_a_room_shows_a_pasted_collection_and_saves_one_version_after_another(ne
     room.dialog.get_by_label("Collection", exact=True).select_option(label="Two")
     expect(room.dialog.locator(".pick strong")).to_have_text(["Block"])
 
-    for name in ("Second", "Third"):
+    saved = []
+    for name in ("Second", "Third", "Deleted"):
         room.press("Escape")
         room.button("share").click()
         room.dialog.get_by_role("tab", name="Export").click()
         room.dialog.get_by_placeholder("Name").fill(name)
         room.dialog.get_by_role("button", name="Save").click()
-        saved = room.dialog.get_by_label("Short link", exact=True).input_value()
+        saved.append(room.dialog.get_by_label("Short link", exact=True).input_value())
+
+    room.press("Escape")
+    room.api("DELETE", f"patterns/{saved.pop().rpartition('/')[2]}/")
+    room.button("share").click()
+    room.dialog.get_by_role("tab", name="Export").click()
+    expect(room.dialog.get_by_label("What it came from").locator("option:checked")).to_contain_text("of Glider")
 
     page = room.page
-    page.goto(saved)
+    page.goto(saved[-1])
     page.get_by_role("link", name="Upload a new version").click()
     page.get_by_label("Paste a pattern").fill("3o!")
     page.get_by_role("button", name="Save pattern").click()

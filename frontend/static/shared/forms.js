@@ -23,9 +23,12 @@ export function useWork() {
   return { busy, error, run };
 }
 
+/** At the foot of a dialog it would otherwise be out of sight. @param {HTMLElement | null} notice */
+const bringIntoView = (notice) => notice && requestAnimationFrame(() => notice.scrollIntoView({ block: "nearest" }));
+
 /** @param {{work: ReturnType<typeof useWork>}} props */
 export function WorkError({ work }) {
-  return work.error.value && html`<p class="notice error" role="alert">${work.error}</p>`;
+  return work.error.value && html`<p class="notice error" role="alert" ref=${bringIntoView}>${work.error}</p>`;
 }
 
 /** Loads something again whenever `inputs` change. The last result stays until the next one comes.

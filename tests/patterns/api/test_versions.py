@@ -30,7 +30,7 @@ def test_changed_cells_name_their_parent_if_it_is_open_to_them(ada, bob, visitor
     monkeypatch.setattr("patterns.api.library.QUEUE_SECONDS", 0)
     unlisted, private = line(ada, "unlisted", "private")
     child = bob.post("patterns/", {"source": BLINKER, "parent": unlisted.slug}, format="json").json()
-    assert (child["parent"]["slug"], child["population"]) == (unlisted.slug, 3)
+    assert (child["parent"]["slug"], child["population"], child["name"]) == (unlisted.slug, 3, unlisted.name)
     assert f'changed from <a href="/p/{unlisted.slug}">' in ada.get(child["url"]).text
     bob.patch(f"patterns/{child['slug']}/", {"visibility": "public"}, format="json")
     assert visitor.get(f"patterns/{child['slug']}/").json()["parent"] is None

@@ -10,15 +10,23 @@ import { CopyField } from "../controls.js";
 
 /** @typedef {{slug: string, name: string}} Parent */
 
-/** The latest version that this tab has saved from this room. */
-const lastSaved = stored("sessionStorage", `saved.${roomSlug}`, /** @type {Parent | null} */ (null));
+/** The slug of the latest version that this tab has saved from this room. */
+const lastSaved = stored("sessionStorage", `saved.${roomSlug}`, "");
+
+/** It may have been renamed or deleted since. @param {AbortSignal} signal @returns {Promise<Parent | null>} */
+const fetchLastSaved = async (signal) =>
+  lastSaved.value ? api("GET", `patterns/${lastSaved.value}/`, { signal }).catch(() => null) : null;
 
 /** What cells from this room may be a version of, the likeliest first. */
 function useParents() {
-  const { result, work } = useLoaded((signal) => api("GET", `rooms/${roomSlug}/`, { signal }), []);
+  const { result, work } = useLoaded(
+    (signal) => Promise.all([fetchLastSaved(signal), api("GET", `rooms/${roomSlug}/`, { signal })]),
+    [],
+  );
+  const [latest, room] = result.value ?? [];
   /** @type {Parent[]} */
-  const parents = [lastSaved.value, result.value?.origin].filter(Boolean);
-  return { parents, origin: result.value?.origin, isKnown: Boolean(result.value || work.error.value) };
+  const parents = [latest, room?.origin].filter(Boolean);
+  return { parents, origin: room?.origin, isKnown: Boolean(result.value || work.error.value) };
 }
 
 /** A part of the board is seldom a version of the whole, so for that no parent is chosen at first.
@@ -36,7 +44,7 @@ export function SaveForm({ text, name = "", isWholeBoard = false }) {
       if (/^x = 0, y = 0\b/m.test(text)) throw new Error("There are no live cells to save.");
       const query = { name: fields.name.trim() || null, visibility: fields.visibility, parent: parent || null };
       const saved = await api("POST", "patterns/", { body: text, query });
-      if (isWholeBoard || parent) lastSaved.value = { slug: saved.slug, name: saved.name };
+      if (isWholeBoard || parent) lastSaved.value = saved.slug;
       awaitsApproval.value = saved.awaits_approval;
       slug.value = saved.slug;
     });
