@@ -17,6 +17,26 @@ COUNT_BITS = 10  # enough for a tile's cells
 ROW_FACTORS = np.array([(pow(3, 50 + row, 4_194_301) | 1) << COUNT_BITS for row in range(SIDE)])
 _END = 1 << 62
 
+Cursors = tuple[int, int, int]
+"""The index of the next key in the row above the window's middle, in that row, and in the row below."""
+
+
+@inlined
+def _next_column(keys: Keys, cursors: Cursors) -> tuple[int, int, Cursors]:
+    """The next place with a cell in one of three rows, or _END; those three as bits; and the cursors past them."""
+    above, level, below = cursors
+    top = keys[above] + ROW if above < len(keys) else _END
+    middle = keys[level] if level < len(keys) else _END
+    bottom = keys[below] - ROW if below < len(keys) else _END
+    column = min(top, middle, bottom)
+    bits = (top == column) << 2 | (middle == column) << 1 | (bottom == column)
+    return column, bits, (above + (top == column), level + (middle == column), below + (bottom == column))
+
+
+@inlined
+def _slid(window: int, bits: int) -> int:
+    return window << 3 & 511 | bits
+
 
 @allocating_kernel
 def step(keys: Keys, table: Table) -> Keys:
@@ -24,27 +44,22 @@ def step(keys: Keys, table: Table) -> Keys:
 
     The window's bits go by columns and the table's by rows, which makes no difference to an isotropic rule.
     """
-    count = len(keys)
-    born = np.empty(9 * count + 3, dtype=np.int64)
-    above = level = below = size = window = 0
-    last = -_END
+    born = np.empty(9 * len(keys) + 3, dtype=np.int64)
+    size = window = 0
+    last, cursors = -_END, (0, 0, 0)
     while True:
-        top = keys[above] + ROW if above < count else _END
-        middle = keys[level] if level < count else _END
-        bottom = keys[below] - ROW if below < count else _END
-        column = min(top, middle, bottom)
+        column, bits, cursors = _next_column(keys, cursors)
         # Each candidate is written and then kept or not, since a branch here could not be predicted.
         for distance in range(2):
             has_gap = column > last + distance + 1
-            window = window << 3 & 511 if has_gap else window
+            window = _slid(window, 0) if has_gap else window
             born[size] = last + distance
             size += table[window] & has_gap
         if column == _END:
             return born[:size]
-        window = window << 3 & 511 | (top == column) << 2 | (middle == column) << 1 | (bottom == column)
+        window = _slid(window, bits)
         born[size] = column - 1
         size += table[window]
-        above, level, below = above + (top == column), level + (middle == column), below + (bottom == column)
         last = column
 
 
@@ -114,32 +129,29 @@ def step_groups(keys: Keys, groups: Keys, parents: Keys, table: Table) -> tuple[
     count = len(keys)
     born, born_groups = np.empty(9 * count + 3, dtype=np.int64), np.empty(9 * count + 3, dtype=np.int64)
     scratch = np.zeros((3, 9), dtype=np.int64)
-    above = level = below = size = window = group = 0
+    size = window = group = 0
+    cursors = (0, 0, 0)
     last = stranger = -_END  # the last column that had a cell, and the last that had one of another group
     while True:
-        top = keys[above] + ROW if above < count else _END
-        middle = keys[level] if level < count else _END
-        bottom = keys[below] - ROW if below < count else _END
-        column = min(top, middle, bottom)
+        column, bits, cursors = _next_column(keys, cursors)
         for distance in range(2):
             has_gap = column > last + distance + 1
-            window = window << 3 & 511 if has_gap else window
+            window = _slid(window, 0) if has_gap else window
             born[size], born_groups[size] = last + distance, group
             if stranger >= last + distance - 1 and has_gap and last > -_END:
                 born_groups[size] = _unite_around(last + distance, keys, groups, parents, table, scratch)
             size += table[window] & has_gap
         if column == _END:
             break
-        window = window << 3 & 511 | (top == column) << 2 | (middle == column) << 1 | (bottom == column)
-        for index, key in ((above, top), (level, middle), (below, bottom)):
-            entering = groups[min(index, count - 1)] if key == column else group
+        window = _slid(window, bits)
+        for cursor, has_cell in ((cursors[0], bits & 4), (cursors[1], bits & 2), (cursors[2], bits & 1)):
+            entering = groups[max(cursor - 1, 0)] if has_cell else group
             stranger = last if entering != group else stranger
-            last, group = column if key == column else last, entering
+            last, group = column if has_cell else last, entering
         born[size], born_groups[size] = column - 1, group
         if stranger >= column - 2:
             born_groups[size] = _unite_around(column - 1, keys, groups, parents, table, scratch)
         size += table[window]
-        above, level, below = above + (top == column), level + (middle == column), below + (bottom == column)
     for index in range(size):
         born_groups[index] = _root(parents, born_groups[index])
     return born[:size], born_groups[:size]
