@@ -1,4 +1,4 @@
-"""What msgspec finds wrong with a message, as a sentence about the field."""
+"""A library's stock complaints as sentences about the field, and those of msgspec in particular."""
 
 import re
 
@@ -29,7 +29,13 @@ def sentence_for(error: Exception, whole: str) -> str:
     subject = f"`{field}" if field else whole
     if expected := re.fullmatch(r"Expected `([\w |]+)`, got `\w+`", fault):
         return f"{subject} must be {' or '.join(KINDS.get(kind, kind) for kind in expected[1].split(' | '))}."
-    for stock, predicate in PREDICATES.items():
-        if match := re.fullmatch(stock, fault, re.DOTALL):
-            return f"{subject} {match.expand(predicate)}."
-    return f"{error}."
+    predicate = reworded(fault, PREDICATES)
+    return f"{subject} {predicate}." if predicate else f"{error}."
+
+
+def reworded(message: str, wordings: dict[str, str]) -> str | None:
+    """By the first regular expression that matches the whole of it. A wording may use that expression's groups."""
+    for stock, wording in wordings.items():
+        if match := re.fullmatch(stock, message, re.DOTALL):
+            return match.expand(wording)
+    return None

@@ -1,11 +1,12 @@
 """A serializer's or a form's errors as sentences that a page can show as they are."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS
 from rest_framework.settings import api_settings
+
+from common.sentences import reworded
 
 # The stock messages of Django and DRF are written to stand under a field's label. Here the field is the subject.
 PREDICATES = {
@@ -45,7 +46,4 @@ def _subject(name: str | int, whole: str, is_query: bool) -> str:
 
 
 def _predicate(message: str) -> str:
-    for stock, predicate in PREDICATES.items():
-        if match := re.fullmatch(stock, message, re.DOTALL):
-            return match.expand(predicate)
-    return f"cannot be used. {message}"
+    return reworded(message, PREDICATES) or f"cannot be used. {message}"
