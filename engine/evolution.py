@@ -10,7 +10,7 @@ from engine.grid import Grid
 from engine.grid.growing import GrowingBoard
 from engine.hashlife import InfinitePlane
 from engine.hashlife.backgrounds import plane_program
-from engine.pattern import Pattern
+from engine.pattern import Pattern, check_pattern
 from engine.rule import Rule
 from engine.space import Space
 from engine.universe import Universe, check_generations
@@ -53,6 +53,7 @@ def evolve(
     progress: Callable[[float], None] | None = None,
 ) -> Pattern:
     """The pattern that many generations later, in its own coordinates. `progress` is told the share that is done."""
+    check_pattern(pattern)
     if not generations:
         return pattern
     *_, universe = stages(pattern, generations, generations, seconds=seconds, progress=progress)
@@ -69,6 +70,7 @@ def stages(
     progress: Callable[[float], None] | None = None,
 ) -> Iterator[Universe]:
     """One board, given at the start and again after each whole `step` within `generations`."""
+    check_pattern(pattern)
     check_generations(generations)
     if step < 1:
         raise LifeError("A step is 1 generation or more.", code="invalid_generations")

@@ -135,8 +135,7 @@ class Pattern:
 
     def _combined(self, other: "Pattern", choose: Callable[[States, States], NDArray[Any]]) -> "Pattern":
         """A new pattern under this one's rule, with a state chosen for each cell of either."""
-        if not isinstance(other, Pattern):
-            raise TypeError(f"A Pattern combines with another, not with a {type(other).__name__}.")
+        check_pattern(other)
         placed = [pattern.cells() + as_cells((pattern.x, pattern.y)) for pattern in (self, other)]
         cells, places = np.unique(np.concatenate(placed), axis=0, return_inverse=True)
         own, others = np.zeros((2, len(cells)), np.uint8)
@@ -165,6 +164,15 @@ class Pattern:
         cells = np.column_stack((_off_the_seam(xs, board.width), _off_the_seam(ys, board.height)))
         box = Box.around(cells)
         return replace(self, body=CellList(cells, self.states()), x=box.x + board.x, y=box.y + board.y)
+
+
+def check_pattern(given: object) -> None:
+    """A script may well give a pattern's text, its array or its board instead."""
+    if not isinstance(given, Pattern):
+        raise TypeError(
+            f"Give a Pattern, not a {type(given).__name__}. "
+            "`read_pattern` makes one of a file, `Pattern.from_numpy` of an array, and `extract` of a board."
+        )
 
 
 def _off_the_seam(places: NDArray[np.int64], side: int) -> NDArray[np.int64]:

@@ -24,7 +24,7 @@ from engine.analysis.trends import Growth, Trend, Variety, find_trend
 from engine.errors import OutOfMemory, OutOfTime, UnsupportedRule
 from engine.evolution import universe_for
 from engine.hashlife import InfinitePlane, load_plane_kernels
-from engine.pattern import Pattern
+from engine.pattern import Pattern, check_pattern
 from engine.rule import LIFE
 from engine.rule.marked.base import Marked
 from engine.rule.marked.history import BOUNDARY, History
@@ -84,6 +84,7 @@ class Finding(NamedTuple):
 
 def identify(pattern: Pattern, *, seconds: float = 5.0, progress: Callable[[float], None] | None = None) -> Identity:
     """Classify the pattern within about that time. `progress` is told the share of the time that has been used."""
+    check_pattern(pattern)
     return examine(pattern, seconds, progress).identity
 
 

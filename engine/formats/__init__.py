@@ -20,7 +20,7 @@ from engine.formats.rle import HEADER_LINE, PREAMBLE, notices_of_more, read_rle,
 from engine.formats.rule_files import detach
 from engine.formats.source import BLANK, decode, end_of, error_at, unwrap
 from engine.limits import MAX_BYTES
-from engine.pattern import Pattern
+from engine.pattern import Pattern, check_pattern
 
 
 class Format(NamedTuple):
@@ -56,6 +56,8 @@ def read_pattern(
     if isinstance(data, PathLike):
         with Path(data).open("rb") as file:
             data = file.read(MAX_BYTES + 1)  # enough to be refused, if there is more
+    elif not isinstance(data, str | bytes | bytearray):
+        raise TypeError(f"Give a file's text, its bytes or its Path, not a {type(data).__name__}.")
     return read_with(data, Options(all_states=all_states, rules=None if rules is None else Path(rules)))
 
 
@@ -69,6 +71,7 @@ def read_if_light(data: bytes | str, **options: Any) -> Pattern | None:
 
 def write_pattern(pattern: Pattern, format: str = "rle") -> str:
     """The text of a file in one of the FORMATS."""
+    check_pattern(pattern)
     if format not in FORMATS:
         raise LifeError(f"The format {quoted(format)} is not one of {', '.join(FORMATS)}.", code="unknown_format")
     if pattern.body.top_state > 1 and not FORMATS[format].holds_states:

@@ -1,10 +1,13 @@
 from dataclasses import replace
+from functools import partial
+from io import StringIO
 
 import numpy as np
 import pytest
 
-from engine import Pattern, evolve, read_pattern
+from engine import Pattern, evolve, identify, population_series, read_pattern, write_pattern
 from engine.errors import LifeError, PatternTooLarge
+from engine.pictures import render
 from tests.support.naive import cells_from, live_cells
 from tests.support.samples import GLIDER
 
@@ -101,3 +104,16 @@ def test_a_path_is_read_as_its_file(tmp_path):
 def test_a_files_name_is_told_from_its_contents(name):
     with pytest.raises(LifeError, match="a file's name, not its contents"):
         read_pattern(name)
+
+
+@pytest.mark.parametrize("given", [GLIDER, np.ones((2, 2)), None])
+def test_what_is_no_pattern_is_told_how_to_become_one(given):
+    runs = (partial(evolve, generations=0), partial(population_series, generations=4))
+    for function in (*runs, identify, render, write_pattern, read_pattern(GLIDER).__or__):
+        with pytest.raises(TypeError, match="Give a Pattern.*read_pattern.*from_numpy"):
+            function(given)
+
+
+def test_an_open_file_is_told_what_is_read():
+    with pytest.raises(TypeError, match="its Path, not a StringIO"):
+        read_pattern(StringIO(GLIDER))
