@@ -4,21 +4,25 @@
 """
 
 from collections.abc import Callable
+from fractions import Fraction
 from io import BytesIO
 from typing import Any
 
 from PIL import Image
 
-from engine import Pattern, evolve
+from engine import Box, Pattern, Universe, evolve
+from engine.pattern import check_pattern
 from engine.pictures.animation import UNKNOWN, Animation, Behaviour, behaviour_of
+from engine.pictures.camera import Camera
 from engine.pictures.canvas import Shot, Style, paint, paint_sheet
-from engine.pictures.figure import centred, sheet_for, universes
+from engine.pictures.figure import Run, centred, sheet_for
 from engine.pictures.options import Options
 from engine.pictures.svg import svg
 
 __all__ = ["render"]
 
 LAST_FRAME_MILLISECONDS = 900  # a pause, so that an animation which starts over is not taken for a cycle
+THUMBNAIL_WIDTH, THUMBNAIL_MARGIN, EMPTY_VIEW = 320, Fraction(9, 8), Box(0, 0, 24, 24)
 
 
 def render(
@@ -32,12 +36,16 @@ def render(
     """A picture as the bytes of a file: "png", "svg" or "gif".
 
     The options are `theme`, `frame`, `grid_lines`, `width`, `cell`, `margin`, `generation` and, for a strip or a GIF of
-    a range, `until`, `step` and `columns`. `progress` is that of the run to `generation`.
+    a range, `until`, `step` and `columns`. `progress` is told the share of the generations that have been run.
 
     A `behaviour` that is known saves a GIF its analysis, and frames a plain still picture as that GIF begins.
     """
-    asked = Options(kind, **options)
-    pattern, style = evolve(pattern, asked.generation, progress=progress), Style.of(pattern.rule, asked)
+    check_pattern(pattern)
+    asked, report = Options(kind, **options), progress or (lambda share: None)
+    lead = asked.generation / asked.until if asked.until else 1  # the share that comes before the range
+    # Reporting progress also cuts a long run into slices, between which it can be interrupted.
+    pattern = evolve(pattern, asked.generation, progress=lambda share: report(share * lead))
+    style = Style.of(pattern.rule, asked)
     if asked.generation:
         behaviour = None  # it was that of the start
     if not asked.shows_board:
@@ -46,7 +54,8 @@ def render(
         behaviour = behaviour or behaviour_of(pattern)
         animation = Animation(pattern, behaviour, asked.most_width, shows_board=asked.shows_board)
         return gif([paint(shot, style, before) for shot, before in animation.frames()], loops=animation.loops)
-    sheet, boards = sheet_for(pattern, asked, behaviour or UNKNOWN), universes(pattern, asked)
+    boards = Run(pattern, asked.offsets, lambda share: report(lead + share * (1 - lead)))
+    sheet = sheet_for(boards, asked, behaviour or UNKNOWN)
     if kind == "svg":
         return svg(sheet, boards, style)
     pictures = (paint(Shot.take(board, sheet.camera), style, has_border=sheet.has_borders) for board in boards)
@@ -55,9 +64,18 @@ def render(
     return png(paint_sheet(sheet, pictures, style) if asked.is_strip else next(pictures))
 
 
-def png(image: Image.Image) -> bytes:
+def thumbnail(board: Universe) -> bytes:
+    """A small PNG of a board's live cells, in the look of a pattern's card. It is quick, since a room waits for it."""
+    camera = Camera.for_rule(board.rule, THUMBNAIL_WIDTH).framing(board.bounds() or EMPTY_VIEW, margin=THUMBNAIL_MARGIN)
+    return png(paint(Shot.take(board, camera), Style.of(board.rule, Options())), is_hurried=True)
+
+
+def png(image: Image.Image, *, is_hurried: bool = False) -> bytes:
     file = BytesIO()
-    image.save(file, "PNG", optimize=image.mode == "P")  # on a strip's full colours it takes seconds
+    if is_hurried:
+        image.save(file, "PNG", compress_level=1)
+    else:
+        image.save(file, "PNG", optimize=image.mode == "P")  # on a strip's full colours it takes seconds
     return file.getvalue()
 
 

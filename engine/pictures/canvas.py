@@ -17,7 +17,7 @@ from engine.pictures.layout import Sheet
 from engine.pictures.options import Options
 from engine.pictures.palette import LINE_INDEX, SHADES, TRAIL_INDEX, Palette, palette_for
 
-MOST_COLOURED = 2**24  # cells in view; from farther away, all have the colour of state 1
+MOST_COLOURED = 2**25  # cells in view, enough for the largest room; from farther away, all have the colour of state 1
 # A lone glider must show beside a solid block.
 SHADE_OF_DENSITY = np.rint(3.5 + (SHADES - 3.5) * np.sqrt(np.arange(256) / 255)).astype(np.uint8)
 

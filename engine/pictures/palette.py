@@ -13,8 +13,6 @@ GROUND, LINE, TRAIL, CELL = (10, 15, 20), (21, 30, 39), (20, 66, 72), (94, 230, 
 PAPER, PAPER_LINE, PAPER_TRAIL, INK = (255, 255, 255), (190, 195, 200), (214, 226, 238), (20, 24, 28)
 SHADES = 7  # of a colour, up from the ground: enough to smooth an edge, few enough to compress well
 LINE_INDEX, TRAIL_INDEX = 1, 1  # shade s of the trail is at its index + s
-FIRST_INDEX = TRAIL_INDEX + SHADES + 1  # of the cells' colours
-ROOM = 256 - FIRST_INDEX
 GAMMA, LUMINANCES = 2.2, (0.2126, 0.7152, 0.0722)
 PALE, PALEST = 0.35, 0.44  # on paper, luminances from the first up to white's are squeezed to end at the second
 
@@ -40,14 +38,18 @@ def palette_for(rule: Rule, theme: str, is_plain: bool = True) -> Palette:
     (ground, line, trail), colours = (on_paper if theme == "light" else on_screen)(rule)
     if is_plain and theme == "dark":  # a card's lines are too faint to count cells by
         line = ground + (line - ground) * 3
-    kept = np.array(list(dict.fromkeys(map(tuple, colours)))[:ROOM])
-    count = min(SHADES, ROOM // len(kept))
-    entries = [ground, line]
-    for colour, shades in ((trail, SHADES), *((colour, count) for colour in kept)):
-        entries += [ground + (colour - ground) * shade / shades for shade in range(1, shades + 1)]
+
+    def shades(colour: Colours, count: int) -> list[Colours]:
+        return [ground + (colour - ground) * shade / count for shade in range(1, count + 1)]
+
+    entries = [ground, line, *(shades(trail, SHADES) if rule.states == 2 else [])]  # no other rule leaves a trail
+    first, room = len(entries), 256 - len(entries)
+    kept = np.array(list(dict.fromkeys(map(tuple, colours)))[:room])
+    count = min(SHADES, room // len(kept))
+    entries += [shade for colour in kept for shade in shades(colour, count)]
     nearest = ((colours[:, None] - kept) ** 2).sum(axis=2).argmin(axis=1)
     steps = np.maximum(np.rint(np.arange(SHADES + 1) * count / SHADES) - 1, 0)
-    indices = FIRST_INDEX + count * np.append(0, nearest)[:, None] + steps
+    indices = first + count * np.append(0, nearest)[:, None] + steps
     return Palette(np.rint(entries).astype(np.uint8).tobytes(), indices.astype(np.uint8))
 
 

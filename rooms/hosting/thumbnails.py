@@ -1,8 +1,9 @@
-"""Keeping rooms' thumbnails fresh. One costs as much as twenty frames, so a worker's rooms queue for them."""
+"""Keeping rooms' thumbnails fresh. One costs as much as dozens of frames, so a worker's rooms queue for them."""
 
 import time
 
-from rooms.hosting import journal, reports
+from engine import pictures
+from rooms.hosting import journal
 from rooms.hosting.leases import Lease
 from rooms.hosting.resources import Resources
 from rooms.machine.room import RoomMachine
@@ -33,5 +34,5 @@ class Thumbnailer:
         self.is_queued, self.due_at = False, time.monotonic() + ROOM_SECONDS
         if self.version != room.version:
             self.version = room.version
-            png = await self.resources.compute(reports.thumbnail, room.board)
+            png = await self.resources.compute(pictures.thumbnail, room.board)
             await self.resources.chores.run(journal.save_thumbnail, self.lease.room_id, self.lease.epoch, png)

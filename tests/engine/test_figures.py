@@ -7,11 +7,11 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PIL import Image, ImageSequence
+from PIL import Image, ImageColor, ImageSequence
 
-from engine import LifeError, Pattern, Rule, evolve, read_pattern
+from engine import Grid, LifeError, Pattern, Rule, evolve, read_pattern
 from engine.errors import PatternTooLarge
-from engine.pictures import render
+from engine.pictures import figure, render, thumbnail
 from engine.pictures.palette import CELL, INK, PAPER, PAPER_LINE, SHADES, palette_for
 from engine.rule import NAMED_RULES
 from tests.support.samples import GLIDER, GOSPER_GUN
@@ -203,3 +203,35 @@ def test_the_command_takes_the_kind_from_the_suffix_and_needs_no_settings(tmp_pa
     assert run("strip.SVG", "--theme", "light", "--no-grid-lines", "--until", "2^2").returncode == 0
     assert (tmp_path / "strip.SVG").read_bytes() == render(glider(), "svg", theme="light", grid_lines=False, until=4)
     assert "does not end in .png" in run("strip.pdf").stderr
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:K9*,7", "/2/3:T12,12", "B2/S34H", "B03/S23", "B3/S23:T8,0"])
+def test_a_long_range_is_run_once_unless_its_boards_are_too_large_to_keep(rule, monkeypatch):
+    runs, stages = [], figure.stages
+    monkeypatch.setattr(figure, "stages", lambda *given, **options: runs.append(given) or stages(*given, **options))
+    from_kept = render(glider(rule), "svg", until=400, step=151)
+    assert len(runs) == 1
+    monkeypatch.setattr(figure, "MOST_KEPT_BYTES", 100)
+    assert render(glider(rule), "svg", until=400, step=151) == from_kept
+    assert len(runs) == 3
+
+
+def test_progress_covers_the_range_too_and_never_goes_back():
+    shares = []
+    render(glider(), "svg", generation=4, until=16, progress=shares.append)
+    assert (shares[0], shares[-1], shares.count(1)) == (0.25, 1, 1)
+
+
+def test_the_largest_room_keeps_its_colours_in_a_picture_and_a_thumbnail():
+    board = Grid(4096, 4096, "LifeColours")
+    board.set_states([(0, 0), (4095, 4095)], [2, 251])
+    for file in (render(board.extract(keep_grid=True), width=320), thumbnail(board)):
+        seen = {colour for _, colour in Image.open(BytesIO(file)).convert("RGB").getcolors()}
+        assert {ImageColor.getrgb(board.rule.colours[state]) for state in (2, 251)} < seen
+
+
+@pytest.mark.parametrize("rule", ["B2/S34H", "WireWorld"])
+def test_a_thumbnail_looks_like_the_picture_of_its_cells(rule):
+    board = Grid(64, 64, rule)
+    board.set_states([(30, 30), (31, 30)], [1, board.rule.states - 1])
+    assert np.array_equal(pixels_of(thumbnail(board)), pixels_of(render(board.extract(), width=320)))

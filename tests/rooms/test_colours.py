@@ -8,7 +8,6 @@ from PIL import Image
 
 from engine import Grid, pictures, read_pattern
 from engine.rule import LIFE, Coloured
-from rooms.hosting import reports
 from tests.support.clients import Person
 
 BLINKER, BLOCK = [[4, 5], [5, 5], [6, 5]], [[20, 20], [21, 20], [20, 21], [21, 21]]
@@ -77,7 +76,7 @@ def test_a_coloured_file_is_drawn_in_colour_and_opens_as_nobody_s(ada, room):
 def test_a_thumbnail_of_a_large_board_shows_a_lone_cell_s_colour():
     board = Grid(1000, 700, Coloured(LIFE))
     board.set_states([(0, 0), (501, 333), (999, 699)], [1, 251, 2])
-    assert {COLOURS[state] for state in (1, 2, 251)} < colours_in(reports.thumbnail(board))
+    assert {COLOURS[state] for state in (1, 2, 251)} < colours_in(pictures.thumbnail(board))
 
 
 def test_a_client_of_the_release_replays_the_same_steps_without_the_colours(ada, ben, room):
