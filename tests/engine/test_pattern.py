@@ -110,7 +110,7 @@ def test_a_files_name_is_told_from_its_contents(name):
 def test_what_is_no_pattern_is_told_how_to_become_one(given):
     runs = (partial(evolve, generations=0), partial(population_series, generations=4))
     for function in (*runs, identify, render, write_pattern, read_pattern(GLIDER).__or__):
-        with pytest.raises(TypeError, match="Give a Pattern.*read_pattern.*from_numpy"):
+        with pytest.raises(TypeError, match=r"Give a Pattern.*read_pattern.*from_numpy"):
             function(given)
 
 
