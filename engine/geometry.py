@@ -1,5 +1,7 @@
 """Cells, boxes and the eight orientations. x grows right and y grows down."""
 
+import operator
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +11,9 @@ from engine.errors import LifeError
 
 Cells = NDArray[np.int64]
 """Shape (n, 2), with columns x and y."""
+
+Pairs = ArrayLike | Iterable[Sequence[int]]
+"""Cells as a script may give them: an array, a list, a set or a generator of x, y pairs."""
 
 # An orientation is a sum of these. The swap is done first.
 MIRROR_LEFT_RIGHT, MIRROR_TOP_BOTTOM, SWAP_AXES = 1, 2, 4
@@ -79,12 +84,24 @@ class Box(NamedTuple):
         return slice(self.y, self.bottom), slice(self.x, self.right)
 
 
-def as_cells(cells: ArrayLike) -> Cells:
-    """Any sequence of x, y pairs as an array."""
+def as_box(box: Iterable[int]) -> Box:
+    """Any four whole numbers. They become Python's, since NumPy's would overflow."""
     try:
-        return np.asarray(cells, dtype=np.int64).reshape(-1, 2)
+        return Box(*map(operator.index, box))
+    except TypeError:
+        raise LifeError("A box is four whole numbers: x, y, width and height.") from None
+
+
+def as_cells(cells: Pairs) -> Cells:
+    """As an array. The pairs may also come flat, as x, y, x, y."""
+    try:
+        array = np.asarray(list(cells) if isinstance(cells, Set | Iterator) else cells, dtype=np.int64)
+        if array.ndim < 2 or array.shape[-1] == 2 or not array.size:
+            return array.reshape(-1, 2)
+        hint = f" These have the shape {array.shape}, and each pair should be a row."
     except (OverflowError, TypeError, ValueError):
-        raise LifeError("Cells must be pairs of 64-bit whole numbers, x and y.", code="invalid_cells") from None
+        hint = ""
+    raise LifeError(f"Cells must be pairs of 64-bit whole numbers, x and y.{hint}", code="invalid_cells")
 
 
 def _are_sorted(cells: Cells) -> bool:

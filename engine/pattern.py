@@ -1,6 +1,6 @@
 """A pattern is a value: cells in their states, and what its file said about them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.bodies import MOST_LISTED, Body, CellList, body_of
 from engine.errors import LifeError, PatternTooLarge
-from engine.geometry import MIRROR_LEFT_RIGHT, MIRROR_TOP_BOTTOM, SWAP_AXES, Box, Cells, as_cells
+from engine.geometry import MIRROR_LEFT_RIGHT, MIRROR_TOP_BOTTOM, SWAP_AXES, Box, Cells, Pairs, as_box, as_cells
 from engine.limits import MAX_ARRAY_BYTES, check_coordinates
 from engine.planes import States
 from engine.rule import LIFE, Rule
@@ -42,7 +42,7 @@ class Pattern:
 
     @classmethod
     def from_cells(
-        cls, cells: ArrayLike, rule: Rule | str = LIFE, *, states: ArrayLike | None = None, **metadata: Any
+        cls, cells: Pairs, rule: Rule | str = LIFE, *, states: ArrayLike | None = None, **metadata: Any
     ) -> "Pattern":
         """The pattern of these absolute cells, given in any order. Without `states`, all are in state 1."""
         cells, rule = as_cells(cells), Rule.parse(rule)
@@ -64,9 +64,9 @@ class Pattern:
         body, box = body_of(rule.checked(rows))
         return cls(body, rule, **{"x": box.x, "y": box.y, **metadata})
 
-    def to_numpy(self, box: tuple[int, int, int, int] | None = None) -> States:
+    def to_numpy(self, box: Iterable[int] | None = None) -> States:
         """Rows of states: those of the bounding box, or of another x, y, width and height, such as a whole board."""
-        wanted = Box(*box) if box else self.box
+        wanted = self.box if box is None else as_box(box)
         if min(wanted.width, wanted.height) < 0:
             raise LifeError("A box cannot have a negative width or height.")
         if wanted.area > MAX_ARRAY_BYTES:

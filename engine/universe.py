@@ -1,6 +1,7 @@
 """What every kind of board has in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from enum import Enum, auto
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.bodies import body_of
 from engine.errors import LifeError
-from engine.geometry import Box
+from engine.geometry import Box, as_box
 from engine.pattern import Pattern
 from engine.planes import States
 from engine.quadtree import MAX_NODES
@@ -123,7 +124,12 @@ class Universe(ABC):
         """Kill the cells in the box, or else all the others."""
 
     def randomize(
-        self, density: float, rng: np.random.Generator | None = None, box: Box | None = None, *, seed: int | None = None
+        self,
+        density: float,
+        rng: np.random.Generator | None = None,
+        box: Iterable[int] | None = None,
+        *,
+        seed: int | None = None,
     ) -> None:
         """Replace a finite board, or the part of any in the box, by cells that are in state 1 with that probability.
 
@@ -131,10 +137,10 @@ class Universe(ABC):
         """
         if seed is not None and (rng or seed < 0):
             raise LifeError("A seed is a whole number from 0 up, and takes the place of a generator.")
-        rng = rng or np.random.default_rng(seed)
+        rng = np.random.default_rng(seed if rng is None else rng)
         if not 0 <= density <= 1:
             raise LifeError(f"A density is from 0 to 1, not {density}.", code="invalid_density")
-        if not (box := box or self.space.extent):
+        if not (box := self.space.extent if box is None else as_box(box)):
             raise LifeError("A board without an end needs a box to fill.")
         if clipped := self.space.clipped(box):
             soup = rng.integers(2**16, size=(clipped.height, clipped.width), dtype=np.uint16) < round(density * 2**16)
@@ -150,13 +156,13 @@ class Universe(ABC):
     def blend(self, other: Self, keep: Blend) -> None:
         """Combine with a board of the same rule and space."""
 
-    def extract(self, box: Box | None = None, *, keep_grid: bool = False) -> Pattern:
+    def extract(self, box: Iterable[int] | None = None, *, keep_grid: bool = False) -> Pattern:
         """The live cells, or those in the box, with their position, rule and generation.
 
         They are a pattern on the infinite plane, unless `keep_grid` has it name this board's edges. Its position is
         then that in a file, where the middle of the board is 0,0.
         """
-        pattern, space = self._extract(box), self._space
+        pattern, space = self._extract(None if box is None else as_box(box)), self._space
         if keep_grid and space.has_edges:
             return replace(pattern.shifted(space.box.x, space.box.y), grid=space)
         return pattern

@@ -5,7 +5,7 @@ from io import StringIO
 import numpy as np
 import pytest
 
-from engine import Pattern, evolve, identify, population_series, read_pattern, write_pattern
+from engine import Grid, InfinitePlane, Pattern, evolve, identify, population_series, read_pattern, write_pattern
 from engine.errors import LifeError, PatternTooLarge
 from engine.pictures import render
 from tests.support.naive import cells_from, live_cells
@@ -117,3 +117,28 @@ def test_what_is_no_pattern_is_told_how_to_become_one(given):
 def test_an_open_file_is_told_what_is_read():
     with pytest.raises(TypeError, match="its Path, not a StringIO"):
         read_pattern(StringIO(GLIDER))
+
+
+def test_cells_come_in_any_collection_but_only_as_pairs():
+    glider = read_pattern(GLIDER)
+    rows, pairs = glider.to_numpy(), list(map(tuple, glider.cells()))
+    assert Pattern.from_cells(set(pairs)) == Pattern.from_cells(iter(pairs)) == glider
+    for wrong in (np.nonzero(rows), np.ones((4, 4)), [(0, 0, 1), (5, 5, 1)]):
+        with pytest.raises(LifeError, match="each pair should be a row"):
+            Pattern.from_cells(wrong)
+
+
+@pytest.mark.parametrize("box", [(1, 2, 3, 4), np.array([1, 2, 3, 4])])
+def test_any_four_whole_numbers_are_a_box(box):
+    for board in (Grid(8, 8), InfinitePlane()):
+        board.randomize(1, box=box)
+        assert board.extract(box).box == (1, 2, 3, 4)
+        assert board.extract().to_numpy(box).tolist() == [[1, 1, 1]] * 4
+
+
+def test_a_box_that_is_none_or_too_large_is_refused():
+    for wrong in ((4, 4), (0, 0, 1.5, 1), 4):
+        with pytest.raises(LifeError, match="four whole numbers"):
+            read_pattern(GLIDER).to_numpy(wrong)
+    with pytest.raises(PatternTooLarge, match=r"4\.0 GiB"):
+        read_pattern(GLIDER).to_numpy(np.array([0, 0, 2**16, 2**16], np.int32))

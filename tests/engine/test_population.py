@@ -43,7 +43,7 @@ def test_a_seed_gives_the_same_soup():
         grid.randomize(0.5, *arguments, **options)
         return grid.extract()
 
-    assert soup(seed=0) == soup(seed=0) == soup(np.random.default_rng(0)) != soup(seed=1)
+    assert soup(seed=0) == soup(seed=0) == soup(0) == soup(np.random.default_rng(0)) != soup(seed=1)
     assert soup() != soup()
     for wrong in ({"seed": -1}, {"seed": 1, "rng": np.random.default_rng(1)}):
         with pytest.raises(LifeError, match="A seed is"):
