@@ -99,3 +99,9 @@ def test_a_terminal_gets_a_progress_bar_and_the_output_does_not(tmp_path):
         out, _ = process.communicate()
     os.close(screen)
     assert out.decode() == "#CXRLE Pos=-1,-1 Gen=32\n" + GLIDER.replace("S23", "S23:T8,8")
+
+
+def test_identify_says_what_came_back_on_a_grid_or_that_nothing_did(run):
+    torus = GLIDER.replace("B3/S23", "B3/S23:T8,8")
+    assert "on its grid: period 32 from generation 0" in run("identify", torus)[0]
+    assert "on its grid: nothing came back in the time" in run("identify", torus, "--seconds", "0")[0]

@@ -31,8 +31,9 @@ class Command(PatternCommand):
 def _report(identity: Identity) -> str:
     fields = {name: getattr(identity, name) for name in _FIELDS if identity.speed or name not in ("dx", "dy")}
     lines = [identity.summary, *(f"  {name + ':':<12} {value}" for name, value in fields.items() if value is not None)]
-    if isinstance(identity, GridIdentity) and (found := identity.on_grid):
-        lines.append(f"  on its grid: period {found['period']} from generation {found['generation']}")
+    if isinstance(identity, GridIdentity):
+        cycle = (found := identity.on_grid) and f"period {found['period']} from generation {found['generation']}"
+        lines.append(f"  on its grid: {cycle or 'nothing came back in the time'}")
     for heading, entries in {"census": identity.census, "output in each period": identity.output}.items():
         if entries:
             lines.append(f"  {heading}:")
