@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from engine import Identity, Pattern, read_pattern
 from engine.analysis.identity import GridIdentity
+from engine.geometry import Pairs
 from engine.population import as_array
 from lifeserver.client import files
 from lifeserver.client.errors import ApiError
-from lifeserver.client.files import Cells, Source
+from lifeserver.client.files import Source
 from lifeserver.client.records import (
     Attempt,
     Challenge,
@@ -121,6 +122,11 @@ class AsyncClient:
         """All those that have these words and pass the API's filters, such as `kind="gun"`."""
         return self._session.pages(SavedPattern, "patterns/", {"q": q, **filters})
 
+    async def awaiting_analysis(self, /, q: str | None = None, **filters: Any) -> int:
+        """How many patterns still wait for their kind, period and speed, of those that pass the other filters."""
+        query = {"q": q, **filters, "page_size": 1, "min_period": 1}  # only a list that asks for one of those counts
+        return int((await self._session.page("patterns/", query))["awaiting_analysis"])
+
     def find(self, pattern: Source, *, part: bool = False) -> AsyncIterator[SavedPattern]:
         """Those that are this object in any orientation or phase or, with `part`, that contain it."""
         query = {"part": part or None, **files.reading_of(pattern)}
@@ -225,7 +231,7 @@ class AsyncClient:
         **fields: Any,
     ) -> Challenge:
         """With any of `brief`, `hint`, `rule` and `max_cells` too. The corner of `start` lies at 0, 0."""
-        fields |= given(start=start and files.as_text(files.as_pattern(start)), area=area and box_fields(area))
+        fields |= given(start=start and files.as_text(files.as_pattern(start)), area=box_fields(area))
         return await self._session.write(Challenge, "POST", "challenges/", name=name, goal=goal, **fields)
 
     def challenges(self) -> AsyncIterator[Challenge]:
@@ -235,7 +241,7 @@ class AsyncClient:
     async def challenge(self, slug: Named) -> Challenge:
         return await self._session.read(Challenge, f"challenges/{_slug(slug)}/")
 
-    async def check(self, slug: Named, cells: Cells) -> Verdict:
+    async def check(self, slug: Named, cells: Pairs) -> Verdict:
         """Whether adding these cells to a challenge's start solves it."""
         drawn = files.as_pairs(cells)
         return await self._session.write(Verdict, "POST", f"challenges/{_slug(slug)}/check/", cells=drawn)

@@ -148,6 +148,7 @@ class Client:
     room = _opening(AsyncClient.room)
     save = _blocking(AsyncClient.save)
     patterns = _iterating(AsyncClient.patterns)
+    awaiting_analysis = _blocking(AsyncClient.awaiting_analysis)
     find = _iterating(AsyncClient.find)
     pattern = _blocking(AsyncClient.pattern)
     load = _blocking(AsyncClient.load)

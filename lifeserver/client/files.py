@@ -1,26 +1,23 @@
 """Patterns on their way to and from the server."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from numpy.typing import ArrayLike
-
 from engine import Pattern, read_pattern, write_pattern
 from engine.bodies import MOST_LISTED
-from engine.geometry import as_cells
+from engine.formats.source import decode
+from engine.geometry import Pairs, as_cells
+from engine.limits import MAX_BYTES
+
+LONGEST_TEXT = 2**23  # a longer file is written afresh, which may bring it within the limit of a stamp
 
 Source = Pattern | str | bytes | Path
 """A pattern, the contents of its file in any format, or that file's path."""
 
 
-Cells = ArrayLike | Iterable[Sequence[int]]
-"""Pairs of x and y: an array, a list, a set or a generator."""
-
-
-def as_pairs(cells: Cells) -> list[list[int]]:
-    pairs: list[list[int]] = as_cells(list(cells) if isinstance(cells, Set | Iterator) else cells).tolist()  # type: ignore[arg-type]
+def as_pairs(cells: Pairs) -> list[list[int]]:
+    pairs: list[list[int]] = as_cells(cells).tolist()
     return pairs
 
 
@@ -28,7 +25,11 @@ def as_pattern(source: Source) -> Pattern:
     return source if isinstance(source, Pattern) else read_pattern(as_file(source))
 
 
-def as_text(pattern: Pattern) -> str:
+def as_text(source: Source) -> str:
+    """A file keeps its text if it can, since what that means may depend on the rule of the room that gets it."""
+    if not isinstance(source, Pattern) and len(text := decode(as_file(source), MAX_BYTES)) <= LONGEST_TEXT:
+        return text
+    pattern = as_pattern(source)
     return write_pattern(pattern, "mc" if pattern.population > MOST_LISTED else "rle")
 
 

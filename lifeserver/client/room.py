@@ -8,10 +8,10 @@ from typing import Any, Literal, TypedDict, Unpack
 import msgspec
 from numpy.typing import ArrayLike
 
-from engine import Box, Pattern, read_pattern
-from engine.geometry import as_cells
+from engine import Pattern, read_pattern
+from engine.geometry import Pairs, as_box, as_cells
 from lifeserver.client import files, notebook
-from lifeserver.client.files import Cells, Source
+from lifeserver.client.files import Source
 from lifeserver.client.presence import Presence
 from lifeserver.client.records import (
     Ack,
@@ -29,7 +29,7 @@ from lifeserver.client.records import (
 from lifeserver.client.session import Session, given
 from lifeserver.client.watching import Boards, Replay
 
-Area = Box | tuple[int, int, int, int]
+Area = Iterable[int]
 """x, y, width and height."""
 
 TURN_POLL_SECONDS = 0.25
@@ -68,7 +68,7 @@ class AsyncRoom:
         command = {"type": type, "id": secrets.token_urlsafe(12), **fields}
         return await self._session.write(Ack, "POST", f"{self._path}/commands/", **command)
 
-    async def paint(self, cells: Cells, state: int = 1, **options: Unpack[Options]) -> Ack:
+    async def paint(self, cells: Pairs, state: int = 1, **options: Unpack[Options]) -> Ack:
         """Give these x, y pairs a state, which is 0 to empty them."""
         return await self.command("paint", cells=files.as_pairs(cells), state=state, **options)
 
@@ -90,7 +90,7 @@ class AsyncRoom:
         if isinstance(pattern, Pattern):
             placed = files.off_grid(pattern)
             fields = {"x": placed.x, "y": placed.y, **fields}
-        text = pattern if isinstance(pattern, str) else files.as_text(files.as_pattern(pattern))
+        text = pattern if isinstance(pattern, str) else files.as_text(pattern)
         return await self.command("stamp", rle=text, **fields)
 
     async def erase(self, box: Area, *, outside: bool = False, wrap: bool = False, **options: Unpack[Options]) -> Ack:
@@ -119,7 +119,7 @@ class AsyncRoom:
         wrap: bool = False,
         **options: Unpack[Options],
     ) -> Ack:
-        fields = given(density=density, seed=seed, box=box and box_fields(box), wrap=wrap)
+        fields = given(density=density, seed=seed, box=box_fields(box), wrap=wrap)
         return await self.command("randomize", **fields, **options)
 
     async def clear(self, **options: Unpack[Options]) -> Ack:
@@ -165,7 +165,7 @@ class AsyncRoom:
 
         They lie on the infinite plane, unless `keep_grid` has them name the room's edges, as in `Grid.extract`.
         """
-        query = {**(box_fields(box) if box else {}), "states": "all" if all_states else None}
+        query = {**(box_fields(box) or {}), "states": "all" if all_states else None}
         if not keep_grid:
             board = await self._session.read(dict, f"{self._path}/board/", **query)
             if board["rle"] is not None:
@@ -277,7 +277,7 @@ class AsyncRoom:
             await asyncio.sleep(TURN_POLL_SECONDS)
 
     async def turn(
-        self, *, kill: ArrayLike | None = None, birth: ArrayLike | None = None, sacrifice: Cells = ()
+        self, *, kill: ArrayLike | None = None, birth: ArrayLike | None = None, sacrifice: Pairs = ()
     ) -> Ack:
         """Kill a cell, or pay for a birth with two of one's own, or with neither, pass."""
         kill, birth = (None if cell is None else as_cells(cell).ravel().tolist() for cell in (kill, birth))
@@ -297,5 +297,5 @@ async def room_from(session: Session, path: str, /, **fields: Any) -> AsyncRoom:
     return AsyncRoom(session, room["slug"], room["url"])
 
 
-def box_fields(box: Iterable[int]) -> dict[str, int]:
-    return Box(*box)._asdict()
+def box_fields(box: Area | None) -> dict[str, int] | None:
+    return None if box is None else as_box(box)._asdict()

@@ -56,12 +56,18 @@ class Session:
         answer = await self.request(method, path, json=plain(fields))
         return msgspec.convert(answer.json() if answer.content else None, kind)
 
-    async def pages(self, kind: type[T], path: str, query: dict[str, Any], file: bytes = b"") -> AsyncIterator[T]:
+    async def page(self, path: str, query: dict[str, Any], file: bytes | None = None) -> Any:
+        page = (await self.request("GET" if file is None else "POST", path, query, content=file)).json()
+        if ignored := page.get("ignored"):
+            detail = f"This list cannot be filtered by {', '.join(ignored)}. It is misspelt, or takes one value."
+            raise ApiError("invalid", detail, {"ignored": ignored})
+        return page
+
+    async def pages(
+        self, kind: type[T], path: str, query: dict[str, Any], file: bytes | None = None
+    ) -> AsyncIterator[T]:
         while True:
-            page = (await self.request("POST" if file else "GET", path, query, content=file)).json()
-            if ignored := page.get("ignored"):
-                detail = f"This list cannot be filtered by {', '.join(ignored)}. It is misspelt, or takes one value."
-                raise ApiError("invalid", detail, {"ignored": ignored})
+            page = await self.page(path, query, file)
             for row in page["results"]:
                 yield msgspec.convert(row, kind)
             if not page["next"]:

@@ -7,6 +7,7 @@ from engine.soups import Soups, search
 from lifeserver.client import ApiError, session
 from tests.support.library import BLOCK
 from tests.support.samples import GLIDER, GOSPER_GUN
+from tests.support.services import eventually
 
 MARKED = "x = 3, y = 1, rule = LifeHistory\nABC!"
 
@@ -87,3 +88,16 @@ def test_a_search_is_waited_for_and_gives_the_engines_census(life):
     assert [(entry.apgcode, entry.count) for entry in found.census] == [(e["apgcode"], e["count"]) for e in expected]
     assert life.soup(found.id, 3).same_cells(soups.soup(3), anywhere=True)
     assert life.cancel_search(found.id).state == "done"
+
+
+def test_a_script_can_wait_until_its_patterns_are_analysed(life):
+    saved = life.save(GLIDER)
+    eventually(lambda: life.awaiting_analysis(mine=True) == 0)
+    assert list(life.patterns(mine=True, kind="spaceship")) == [life.pattern(saved)]
+    with pytest.raises(ApiError, match="filtered by knd"):
+        life.awaiting_analysis(knd="gun")
+
+
+def test_an_empty_file_to_find_is_said_to_be_missing(life):
+    with pytest.raises(ApiError, match="Send a pattern file"):
+        next(life.find(""))

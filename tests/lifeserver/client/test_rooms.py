@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from engine import Grid, Pattern, Rule, evolve, read_pattern
-from lifeserver.client import ApiError, AsyncClient, AsyncRoom, Client, Room, watching
+from lifeserver.client import ApiError, AsyncClient, AsyncRoom, Client, Room, files, watching
 from rooms.commands import Command
 from tests.support.probes import ROOT
 from tests.support.samples import GLIDER
@@ -200,3 +200,23 @@ def test_a_soup_is_seeded_and_keeps_its_torus_if_asked(life):
     assert soup == grid.extract(keep_grid=True) == next(room.watch(keep_grid=True))
     assert life.population_series(soup, 40, 20).tolist() == [soup.population, *(room.step(20).population for _ in "12")]
     assert room.board().grid is None
+
+
+@pytest.mark.parametrize("text", ["x = 3, y = 1, rule = LifeHistory\r\nABC!", "x = 3, y = 1\r\nABC!"])
+def test_a_file_is_stamped_with_its_states_as_its_text_is(life, tmp_path, text):
+    (path := tmp_path / "marked.rle").write_text(text, "utf-16")
+    room = life.create_room(rule="LifeHistory")
+    for row, source in enumerate((text, text.encode(), path)):
+        room.stamp(source, 0, row)
+    assert room.board().to_numpy().tolist() == [[1, 2, 3]] * 3
+
+
+def test_a_long_file_is_sent_as_rle(monkeypatch):
+    monkeypatch.setattr(files, "LONGEST_TEXT", 100)
+    assert files.as_text(b"O" * 101).split()[-1] == "101o!"
+
+
+def test_an_array_is_a_box(life):
+    room, box = life.create_room(), np.array([1, 2, 3, 4])
+    room.randomize(1, box=box)
+    assert room.board(box).box == (1, 2, 3, 4)

@@ -105,3 +105,9 @@ def test_a_closed_client_and_an_array_for_a_pattern_are_said_in_sentences(life):
             attempt(np.ones((2, 2)))
     life.close()
     assert refusal_of(room.step)[0] == "closed"
+
+
+def test_the_patterns_that_wait_are_counted_among_those_asked_for():
+    client, requests = client_answered_by(httpx.Response(200, json={"results": [], "awaiting_analysis": 7}))
+    assert client.awaiting_analysis("soup", kind="gun") == 7
+    assert {("q", "soup"), ("kind", "gun")} <= set(requests[0][1].url.params.items())
