@@ -34,6 +34,12 @@ class PictureSerializer(serializers.Serializer[Any]):
 class RenderQuerySerializer(ComputingQuerySerializer, PictureSerializer):
     kind = serializers.ChoiceField(list(MEDIA_TYPES), default="png")
 
+    def validate(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """Any route takes `format`, so a picture of the wrong kind would come without a word."""
+        if (meant := str(self.initial_data.get("format"))) in MEDIA_TYPES and meant != fields["kind"]:
+            raise serializers.ValidationError(f"A picture's format is called kind. Give kind={meant}.")
+        return super().validate(fields)
+
 
 class RenderView(ComputingView):
     content_negotiation_class = files.AnyAccept

@@ -101,3 +101,9 @@ def test_a_script_can_wait_until_its_patterns_are_analysed(life):
 def test_an_empty_file_to_find_is_said_to_be_missing(life):
     with pytest.raises(ApiError, match="Send a pattern file"):
         next(life.find(""))
+
+
+def test_a_pictures_kind_is_not_taken_for_a_format_in_silence(life):
+    with pytest.raises(ApiError, match="Give kind=svg"):
+        life.render(GLIDER, format="svg")
+    assert life.render(GLIDER, width=64, format="png").startswith(b"\x89PNG")
