@@ -8,6 +8,7 @@ from rest_framework.settings import api_settings
 
 from common.sentences import reworded
 
+EACH = "Each of"
 # The stock messages of Django and DRF are written to stand under a field's label. Here the field is the subject.
 PREDICATES = {
     r"This field may not be (?:blank|null)\.": "cannot be empty.",
@@ -20,6 +21,8 @@ PREDICATES = {
     r"A valid number is required\.": "must be a number.",
     r"Must be a valid boolean\.": "must be true or false.",
     r"Not a valid string\.": "must be text.",
+    r"Invalid data\. Expected a dictionary, but got \w+\.": "must be an object.",
+    r"Expected a list of items but got type \"\w+\"\.": "must be a list.",
     r"(\".*\") is not a valid choice\.": r"cannot be \1.",
     r"Select a valid choice\. (.*) is not one of the available choices\.": r'cannot be "\1".',
 }
@@ -41,7 +44,9 @@ def _subject(name: str | int, whole: str, is_query: bool) -> str:
     if name in (api_settings.NON_FIELD_ERRORS_KEY, NON_FIELD_ERRORS):
         return whole
     if isinstance(name, int):
-        return f"Each of {whole[:1].lower()}{whole[1:]}"
+        return f"{EACH} {whole[:1].lower()}{whole[1:]}"
+    if whole.startswith(EACH):
+        return f"The {name} of {whole.lower()}"
     return f"{whole}.{name}" if whole else name if is_query else f"The {name}"
 
 

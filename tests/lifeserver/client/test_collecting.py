@@ -69,3 +69,17 @@ def test_patterns_are_named_in_any_of_the_usual_ways(life):
     assert life.room(life.create_room(pattern=toad.url)).board().population == 6
     with pytest.raises(TypeError, match="Use `save` first"):
         life.create_collection("Unsaved", [read_pattern(BLOCK)])
+
+
+@pytest.mark.parametrize(
+    ("patterns", "sentence"),
+    [
+        ([{"slug": "glider", "note": None}], "The note of each of the patterns cannot be empty."),
+        (["glider"], "Each of the patterns must be an object."),
+        ("glider", "The patterns must be a list."),
+    ],
+)
+def test_a_fault_within_a_list_is_said_in_a_sentence(server, life, patterns, sentence):
+    life.me()
+    fields, headers = {"name": "Ships", "patterns": patterns}, {"Authorization": f"Bearer {life.token}"}
+    assert httpx.post(f"{server.url}/api/v1/collections/", json=fields, headers=headers).json()["detail"] == sentence

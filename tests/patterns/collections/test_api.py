@@ -150,7 +150,7 @@ def test_bad_input_is_refused_with_its_cause_and_changes_nothing(ada, bob, abc, 
         ({"patterns": [{"slug": b.slug, "notes": "Misspelt"}]}, "no such field"),
         ({"patterns": [{"slug": b.slug, "note": "x" * 1001}]}, "1000"),
         ({"patterns": [{"slug": b.slug}] * 501}, "500"),
-        ({"patterns": [b.slug]}, "dictionary"),
+        ({"patterns": [b.slug]}, "must be an object"),
     ]:
         for answer in (
             ada.patch(path, {"name": "Changed", **body}, format="json"),
