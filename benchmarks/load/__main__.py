@@ -5,13 +5,16 @@ import gc
 import resource
 import sys
 
-from benchmarks.load import audience, crowd, rig, searches, worker
+from benchmarks.load import audience, crowd, other_crowds, rig, searches, worker
 
 SCENARIOS = {
     scenario.__name__: scenario
     for scenario in (
         crowd.crowd,
-        crowd.uvicorn,
+        other_crowds.plane,
+        other_crowds.processes,
+        other_crowds.nginx,
+        other_crowds.uvicorn,
         audience.studio,
         searches.searching,
         worker.rooms,

@@ -22,9 +22,12 @@ def guest_tokens(url: str, count: int) -> list[str]:
         return [http.post(f"{url}/api/v1/guests/").json()["token"] for _ in range(count)]
 
 
-def running_soup(owner: Person, side: int, speed: float | str, rule: str = "B3/S23") -> str:
-    room: str = owner.new_room(width=side, height=side, rule=rule)
-    owner.do(room, "randomize")
+def running_soup(
+    owner: Person, side: int, speed: float | str, rule: str = "B3/S23", *, is_infinite: bool = False
+) -> str:
+    size = {"width": side, "height": side}
+    room: str = owner.new_room(rule=rule, **({"topology": "infinite"} if is_infinite else size))
+    owner.do(room, "randomize", box={"x": 0, "y": 0, **size} if is_infinite else None)
     owner.do(room, "speed", generations_per_second=speed)
     owner.do(room, "play")
     return room

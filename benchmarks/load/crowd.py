@@ -23,13 +23,13 @@ SETTLING_SECONDS = 3
 IDLE_SECONDS = 10  # for which a room keeps the editors' pace after the last edit
 LIMITED = {"LIFESERVER_RATE_LIMITS": "on"}
 BASELINE = ("benchmarks.load.baseline",)
-UVICORN = ("uvicorn", "lifeserver.asgi:application", "--log-level=warning")
 
 
 class Drawing(NamedTuple):
     answer_p95: float  # ms
     delays: Any  # ms from each edit to each spectator
     missed: int  # steps and edits
+    late: float  # the share of edits that had not reached a spectator at the end
     cpu: float
     load: float
     tally: Tally
@@ -42,9 +42,9 @@ class Figures(NamedTuple):
     memory: float  # MB
 
 
-async def draw(web: Any, room: str, crowd: Remote, *, is_lively: bool = False) -> Drawing:
+async def draw(url: str, web: Any, room: str, crowd: Remote, *, is_lively: bool = False) -> Drawing:
     """If it is lively, the editors also move their cursors, and the whole crowd tries to chat."""
-    editors, size = [Viewer(web.url, room, token) for token in guest_tokens(web.url, EDITORS)], crowd.count()
+    editors, size = [Viewer(url, room, token) for token in guest_tokens(url, EDITORS)], crowd.count()
     async with watching(editors):
         await asyncio.sleep(SETTLING_SECONDS)
         before, meter = crowd.take_tally(), Meter(web)
@@ -60,7 +60,7 @@ async def draw(web: Any, room: str, crowd: Remote, *, is_lively: bool = False) -
     delays = np.concatenate([np.array(tally.edits.get(frame, [])) - sent for sent, frame in edits]) * 1000
     answer_p95 = float(np.percentile([wait for editor in editors for wait in editor.waits], 95)) * 1000
     missed = abs(len(edits) * size - len(delays)) + breaks_in(before) + breaks_in(tally)
-    return Drawing(answer_p95, delays, missed, cpu, load, tally)
+    return Drawing(answer_p95, delays, missed, 1 - len(delays) / len(edits) / size, cpu, load, tally)
 
 
 def breaks_in(tally: Tally) -> int:
@@ -78,7 +78,7 @@ def time_to_join(crowd: Remote, cookies: list[str]) -> float:
 def fill_and_draw(web: Any, room: str, crowd: Remote, cookies: list[str]) -> Figures:
     idle = Meter(web)
     joining, joined = time_to_join(crowd, cookies), crowd.take_tally()
-    return Figures(joining, joined, asyncio.run(draw(web, room, crowd)), idle.growth)
+    return Figures(joining, joined, asyncio.run(draw(web.url, web, room, crowd)), idle.growth)
 
 
 def show(figures: Figures, size: int, *, answer: float | None = None, delay: float | None = None) -> None:
@@ -190,7 +190,7 @@ def measure_in_full(deployment: Any, cookies: list[str]) -> Figures:
         report("bytes to a viewer, with no edits", quiet_rate, "kB/s", most=0.5)
         report("web CPU per delivered frame, with no edits", quiet_cpu, "us")
         print("  With the editors' cursors moving, and everyone trying to chat:")
-        lively = asyncio.run(draw(web, room, crowd, is_lively=True))
+        lively = asyncio.run(draw(web.url, web, room, crowd, is_lively=True))
         show_drawing(lively, len(cookies), answer=100, delay=1000)
         report("chat messages to a viewer", lively.tally.chat / len(cookies) / SECONDS, "/s", least=2)
         print("  Then:")
@@ -229,10 +229,3 @@ def crowd() -> None:
             # Serving those who are in slows a great crowd's joining, which is held to its 30 s instead.
             most = None if (name, size) == ("joining time", VIEWERS) else 10
             report(f"{name} with {size:,} over that with {size // 10:,}", growth, "x", most=most)
-
-
-def uvicorn() -> None:
-    """1,000 viewers, with the application under uvicorn."""
-    with cluster(**LIMITED) as deployment:
-        size = VIEWERS // 10
-        show(measure_briefly(deployment, guest_cookies(deployment, size), UVICORN), size, delay=250)

@@ -29,12 +29,13 @@ class Meter:
     """What a process has used since this was made."""
 
     def __init__(self, process: Any) -> None:
-        self.process = psutil.Process(process.popen.pid)
+        self.processes = [psutil.Process(process.popen.pid)]
+        if any(argument.startswith("--processes") for argument in process.arguments):
+            self.processes += self.processes[0].children()
         self.started, self.cpu_before, self.memory_before = time.monotonic(), self._cpu(), self.memory
 
     def _cpu(self) -> float:
-        times = self.process.cpu_times()
-        return float(times.user + times.system)
+        return float(sum(sum(process.cpu_times()[:2]) for process in self.processes))
 
     @property
     def cpu(self) -> float:
@@ -47,7 +48,7 @@ class Meter:
 
     @property
     def memory(self) -> float:
-        return self.process.memory_info().rss / MB
+        return sum(process.memory_info().rss for process in self.processes) / MB
 
     @property
     def growth(self) -> float:

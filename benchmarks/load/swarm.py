@@ -13,6 +13,7 @@ import multiprocessing
 import random
 import select
 import socket
+import ssl
 import struct
 import time
 from collections import Counter, defaultdict
@@ -36,7 +37,7 @@ FIRST_PAUSE, PAUSE_GROWTH, LONGEST_PAUSE = 0.3, 1.6, 5.0
 JITTER_SECONDS, JITTER_BATCHES = 0.5, 10
 REQUEST = (
     "GET /ws/rooms/{room}/?replays=table,generations,alternating,tree,colours,sums,seams,strips HTTP/1.1\r\n"
-    "Host: {host}\r\nOrigin: http://{host}\r\nCookie: {cookie}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    "Host: {host}\r\nOrigin: {url}\r\nCookie: {cookie}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAECAwQFBgcICQoLDA0ODw==\r\n"
     "User-Agent: Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0 Safari/537.36\r\n"
     "Accept-Language: en-GB,en;q=0.9\r\nAccept-Encoding: gzip, deflate, br\r\nCache-Control: no-cache\r\n\r\n"
@@ -103,6 +104,7 @@ class Spectator:
     def __init__(self, swarm: "Swarm", request: bytes) -> None:
         self.swarm, self.request = swarm, request
         self.attempts = self.failures = 0
+        self.newest = 0  # frame
         self.batch_seconds = 0.0
         self.state = "away"
 
@@ -136,14 +138,18 @@ class Spectator:
     def on_ready(self, now: float) -> None:
         try:
             if self.state == "connecting":
-                self.socket.send(self.request)
                 self.swarm.poll.modify(self.socket, select.EPOLLIN)
+                if self.swarm.tls and not isinstance(self.socket, ssl.SSLSocket):
+                    self.socket = self.swarm.tls.wrap_socket(self.socket, do_handshake_on_connect=False)
+                self.socket.send(self.request)
                 self.state = "asking"
             elif data := self.socket.recv(2**16):
                 self.read(self.unread + data, len(data), now)
             else:
                 self.reconnect()
-        except ConnectionError:
+        except ssl.SSLWantReadError:
+            pass
+        except (ConnectionError, ssl.SSLError):
             self.reconnect()
 
     def read(self, data: bytes, size: int, now: float) -> None:
@@ -170,17 +176,25 @@ class Spectator:
         tally.gaps += self.frame != steps.first - 1
         self.frame = steps.last
         for frame in steps.edited:
-            tally.edits[frame].append(now)
+            if frame > self.newest:
+                tally.edits[frame].append(now)
+        self.newest = max(self.newest, steps.last)
         if now >= self.confirm_at:
             self.confirm(now)
+
+    def take_key(self, key: dict[str, Any], tally: Tally, now: float) -> None:
+        tally.keys[key["epoch"], key["frame"]] += 1
+        if self.frame is not None:
+            for frame in range(self.newest + 1, key["frame"] + 1):  # any of which may have had an edit
+                tally.edits[frame].append(now)
+        self.frame, self.newest, self.failures = key["frame"], max(self.newest, key["frame"]), 0
+        self.swarm.watching.add(self)
+        self.confirm(now)
 
     def take(self, message: dict[Any, Any], tally: Tally) -> None:
         kind = message["type"]
         if kind == "key" and message["part"] == message["parts"] - 1:
-            tally.keys[message["epoch"], message["frame"]] += 1
-            self.frame, self.failures = message["frame"], 0
-            self.swarm.watching.add(self)
-            self.confirm(time.monotonic())
+            self.take_key(message, tally, time.monotonic())
         elif kind == "pace":
             self.confirm_seconds, self.batch_seconds = message["confirm"], message["seconds"]
         elif kind == "chat":
@@ -208,12 +222,20 @@ class Spectator:
         self.socket.send(struct.pack("!BBI", 0x80 | kind, 0x80 | len(payload), 0) + payload)
 
 
+def _trusting_anyone() -> ssl.SSLContext:
+    """Checking the benchmark's own certificate would only take CPU from the server."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return context
+
+
 class Swarm:
     """Its public methods are called from the benchmark's process, through `Remote`."""
 
     def __init__(self, url: str, room: str) -> None:
         parts = urlsplit(url)
-        self.address, self.host, self.room = (parts.hostname, parts.port), parts.netloc, room
+        self.address, self.url, self.host, self.room = ("127.0.0.1", parts.port), url, parts.netloc, room
+        self.tls = _trusting_anyone() if parts.scheme == "https" else None
         self.poll = select.epoll()
         self.spectators: dict[int, Spectator] = {}  # by file descriptor
         self.watching: set[Spectator] = set()  # those who have the board
@@ -224,13 +246,17 @@ class Swarm:
 
     def join(self, cookies: list[str]) -> None:
         for cookie in cookies:
-            request = REQUEST.format(room=self.room, host=self.host, cookie=cookie).encode()
+            request = REQUEST.format(room=self.room, url=self.url, host=self.host, cookie=cookie).encode()
             self.later(0, Spectator(self, request).connect)
 
     def talk(self, seconds: float) -> None:
         self.talks_until = time.monotonic() + seconds
         for spectator in self.watching:
             self.later(random.uniform(0, seconds), spectator.talk)
+
+    def look(self, views: list[dict[str, int]]) -> None:
+        for spectator, view in zip(self.watching, views, strict=True):
+            spectator.send(TEXT, msgspec.json.encode({"type": "view", **view}))
 
     def count(self) -> int:
         return len(self.watching)
@@ -280,6 +306,10 @@ class Remote:
     def talk(self, seconds: float) -> None:
         """Within that time each says something, and tries again whenever it is told to wait."""
         self._call("talk", seconds)
+
+    def look(self, views: list[dict[str, int]]) -> None:
+        """Each at one of these parts of an infinite room."""
+        self._call("look", views)
 
     def count(self) -> int:
         return int(self._call("count"))

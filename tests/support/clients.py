@@ -24,9 +24,9 @@ def cells_of(board):
 
 
 class Person:
-    def __init__(self, url, name=""):
+    def __init__(self, url, name="", *, tls=NO_TLS):
         self.url = url
-        self.http = httpx.Client(base_url=f"{url}/api/v1/", timeout=60, verify=NO_TLS)
+        self.http = httpx.Client(base_url=f"{url}/api/v1/", timeout=60, verify=tls)
         self.token = self.http.post("guests/", json={"name": name}).json()["token"]
         self.http.headers["Authorization"] = f"Bearer {self.token}"
 
