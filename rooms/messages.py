@@ -8,6 +8,8 @@ from engine import Box
 from engine.space import Space, Topology
 from rooms.commands import Order
 
+MARGIN = 128  # cells around a window for each unit of a rule's range, and so the generations that it lasts
+
 
 class Position(NamedTuple):
     """Names a frame."""
@@ -21,6 +23,14 @@ class Window(NamedTuple):
 
     box: Box
     shift: int
+    margin: int = MARGIN
+
+    def in_tiles(self, pixels: int) -> "Window":
+        """Widened to whole tiles, so that viewers who look at about the same place share frames."""
+        (x, y, width, height), tile = self.box, pixels << self.shift
+        left, top = x // tile * tile, y // tile * tile
+        right, bottom = -(-(x + width) // tile) * tile, -(-(y + height) // tile) * tile
+        return self._replace(box=Box(left, top, right - left, bottom - top))
 
 
 class FrameSpec(NamedTuple):

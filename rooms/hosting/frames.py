@@ -24,7 +24,7 @@ from rooms.messages import FrameSpec, KeyFrame, Position, Window
 PART_BYTES = 256 * 2**10  # Daphne closes a socket on a message over 1 MiB
 MAX_STEP_BYTES = 128 * 2**10
 MAX_DEFINITION_BYTES = 512 * 2**10
-MARGIN, WIDEST_MARGIN = 128, 512  # cells for each unit of a rule's range, and in all
+WIDEST_MARGIN = 512  # cells
 COLOURS_WEIGHT = 4  # times the cost of the base rule
 FEWEST_REPLAYED = 8  # generations; a window that is spoilt sooner is not worth its margin
 
@@ -108,9 +108,9 @@ def key_frame(room: RoomMachine, position: Position, spec: FrameSpec) -> Callabl
 
     table = definition.get("table") or base64.b64encode(board.rule.table).decode()
     has_planes = spec.is_equipped or not _needs(board, definition)
-    view, shift = spec.window if spec.window and not frame.is_finite else Window(default_view(board.space), 0)
+    view, shift, margin = spec.window if spec.window and not frame.is_finite else Window(default_view(board.space), 0)
     is_replayable = has_planes and not shift and len(text(definition)) <= MAX_DEFINITION_BYTES
-    margin = min(MARGIN * board.rule.range, WIDEST_MARGIN)
+    margin = min(margin * board.rule.range, WIDEST_MARGIN)
     if not is_replayable or (not frame.is_finite and margin < FEWEST_REPLAYED * board.rule.range):
         is_replayable, margin = False, 0
         definition = {name: definition[name] for name in ("states", "range", "neighbourhood", "names", "colours")}

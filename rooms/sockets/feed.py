@@ -8,13 +8,14 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rooms import metrics
-from rooms.messages import FrameSpec, KeyFrame, Position, StepFrame
+from rooms.messages import FrameSpec, KeyFrame, Position, StepFrame, Window
 from rooms.sockets.viewer import NOWHERE, Viewer
 from rooms.sockets.wire import frame
 
@@ -23,9 +24,16 @@ SPARE_KEY_SECONDS = 2.0  # for which a key frame waits for the spectators who as
 CATCH_UP_CELLS = 3e8  # cell updates: a fraction of a second on a phone
 CATCH_UP_BYTES = 256 * 2**10
 MOST_FETCHES = 8
+SPECTATORS_TILE, SPECTATORS_MARGIN = 256, 256  # pixels, and cells
 
 _AS_RLE = FrameSpec(as_rle=True)
 _WHOLE = (FrameSpec(), FrameSpec(is_equipped=True))
+
+
+@lru_cache(4096)
+def _for_spectators(view: Window) -> Window:
+    """A crowd gets larger windows, of which there are fewer different ones and which last longer."""
+    return view.in_tiles(SPECTATORS_TILE)._replace(margin=SPECTATORS_MARGIN)
 
 
 class KeptKey(NamedTuple):
@@ -97,7 +105,9 @@ class Feed:
         if viewer.wants_rle:
             return _AS_RLE
         is_equipped = bool(self.needs) and self.needs <= viewer.replays
-        return FrameSpec(viewer.view, False, is_equipped) if viewer.view and not self.is_finite else _WHOLE[is_equipped]
+        if self.is_finite or not viewer.view:
+            return _WHOLE[is_equipped]
+        return FrameSpec(_for_spectators(viewer.view) if viewer.is_spectator else viewer.view, False, is_equipped)
 
     def serve_all(self) -> None:
         now = time.monotonic()

@@ -42,11 +42,7 @@ class View(Inbound):
 
     @property
     def window(self) -> Window:
-        """The view widened to whole tiles, so that viewers who look at about the same place share frames."""
-        tile = TILE << self.shift
-        left, top = self.x // tile * tile, self.y // tile * tile
-        right, bottom = -(-(self.x + self.width) // tile) * tile, -(-(self.y + self.height) // tile) * tile
-        return Window(Box(left, top, right - left, bottom - top), self.shift)
+        return Window(Box(self.x, self.y, self.width, self.height), self.shift).in_tiles(TILE)
 
 
 class Area(Struct, omit_defaults=True):

@@ -16,7 +16,7 @@ from engine.space import Space
 from rooms.hosting import frames
 from rooms.machine.history import History
 from rooms.machine.room import RoomMachine, first_entry
-from rooms.messages import FrameSpec, Position, Window
+from rooms.messages import MARGIN, FrameSpec, Position, Window
 from tests.support.naive import live_cells
 from tests.support.services import program
 
@@ -179,7 +179,7 @@ def test_a_window_stays_exact_for_its_margin_over_the_range(rule, suffix):
         states = dict(zip(map(tuple, cells), pattern.states().tolist(), strict=True))
         assert dict(zip(map(tuple, report["cells"]), report["states"], strict=True)) == states
     assert reports[0]["cells"]
-    reach = min(frames.MARGIN * board.rule.range, frames.WIDEST_MARGIN) - 12 * board.rule.range
+    reach = min(MARGIN * board.rule.range, frames.WIDEST_MARGIN) - 12 * board.rule.range
     exact = Box(**reports[-1]["exact"])
     assert (exact.width, exact.height) == (space.width or 64 + 2 * reach, space.height or 64 + 2 * reach)
 
@@ -201,11 +201,11 @@ def test_a_lost_patch_is_caught_by_the_checksum():
 def test_a_replayed_window_equals_the_plane_also_when_a_glider_flies_in_from_outside():
     plane, view = InfinitePlane(), Box(-1024, 2048, 64, 64)
     plane.paste(read_pattern("bo$2bo$3o!"), view.x - 20, view.y - 20)
-    for x in range(view.x - frames.MARGIN - 40, view.x - frames.MARGIN + 40, 4):
+    for x in range(view.x - MARGIN - 40, view.x - MARGIN + 40, 4):
         plane.paste(read_pattern("b2o$2o$bo!"), x, view.y + 200 - abs(x) % 7)  # chaos across the window's edge
     case, expected = {"parts": key_parts(plane, Window(view, 0)), "steps": [], "lists": True}, []
     assert plane.extract(view).population == 0
-    while plane.generation < frames.MARGIN:
+    while plane.generation < MARGIN:
         plane.advance(8)
         case["steps"].append(step_frame(plane))
         expected.append(live_cells(plane.extract()))

@@ -87,3 +87,15 @@ def test_a_change_of_access_reaches_a_spectator(host, hall, ben):
         assert watcher.until("error", seconds=10)["code"] == "removed"
         with pytest.raises(ConnectionClosed):
             watcher.receive()
+
+
+def test_spectators_of_the_plane_share_windows_that_last_longer(host, ada, ben):
+    room = host.new_room(topology="infinite")
+    host.do(room, "stamp", rle=GLIDER, x=-200, y=-200)
+    with crowd_in(host.url, room), spectate(ada, room) as left, spectate(ben, room) as right:
+        for socket, x in ((left, 10), (right, 140)):
+            socket.send("view", x=x, y=10, width=100, height=100)
+            key = socket.until("key", where=lambda key: key["x"] == -key["margin"])
+            assert (key["x"], key["y"], key["width"], key["height"]) == (-256, -256, 768, 768)
+        assert left.catch_up(host.do(room, "step", generations=100)).cells == host.cells(room)
+        assert left.replica.key["generation"] == 0

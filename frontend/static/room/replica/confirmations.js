@@ -32,8 +32,6 @@ export class Confirmations {
   /** @param {{type: "key" | "step", frame: number}} frame */
   received({ type, frame }) {
     if (type === "key") {
-      // Numbers may repeat after a key frame, so the account of what it replaces is settled first.
-      this.#confirm(this.#newest);
       this.#key = frame;
       this.#isResyncing = false;
     }
