@@ -20,7 +20,7 @@ APGCODE = re.compile(
 
 _STRIP_HEIGHT = 5
 _GAP = re.compile("[wx]|y[0-9a-z]")
-_PICTURE = re.compile("(?:[0-9a-xz]++|y[0-9a-z])*+")
+_PICTURE = re.compile("(?>[0-9a-xz]++|y[0-9a-z])*+")
 _CLOSING = re.compile(r"""[\s"'>).,;!?]*+""")
 
 

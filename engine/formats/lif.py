@@ -15,8 +15,8 @@ from engine.rule import LIFE
 
 BLOCK_LINE = re.compile(r"#P(?![^\s\d+-])(.*)")
 
-_ROWS = re.compile(rf"(?:\s++|#.*+|{ROW}{BLANK}*+$)*+", re.MULTILINE)
-_PAIRS = re.compile(rf"(?:\s++|#.*+|[+-]?[0-9]++(?:{BLANK}|,)++[+-]?[0-9]++{BLANK}*+$)*+", re.MULTILINE)
+_ROWS = re.compile(rf"(?>\s++|#.*+|{ROW}{BLANK}*+$)*+", re.MULTILINE)
+_PAIRS = re.compile(rf"(?>\s++|#.*+|[+-]?[0-9]++(?>{BLANK}|,)++[+-]?[0-9]++{BLANK}*+$)*+", re.MULTILINE)
 _BLOCK = re.compile(rf"^{BLANK}*+{BLOCK_LINE.pattern}", re.MULTILINE)
 _COMMENT = re.compile(r"#.*")
 _SLICE = 1 << 16

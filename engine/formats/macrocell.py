@@ -30,7 +30,7 @@ _LINE = re.compile(
     re.MULTILINE,
 )
 _MARKED = re.compile(r"\S?(?!\S)|R[BbSs]?[0-9/]|G[0-9]")  # as against text that follows the # at once
-_TILE = re.compile(r"(?:[.*]{0,8}+\$){0,7}+[.*]{0,8}+\$*+")
+_TILE = re.compile(r"(?>[.*]{0,8}+\$){0,7}+[.*]{0,8}+\$*+")
 _ROWS = [f"{bits:08b}"[::-1].replace("0", ".").replace("1", "*").rstrip(".") for bits in range(256)]
 _ROW_BITS = {row.ljust(width, "."): bits for bits, row in enumerate(_ROWS) for width in range(9)}
 

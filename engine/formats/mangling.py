@@ -21,7 +21,7 @@ _QUOTED_PRINTABLE = re.compile(r"=3D|=20$|[\dbo$.A-XO]=$", re.MULTILINE)
 _HTML_BREAK = re.compile(r"<br\s*/?>\n?|</(?:p|div|li)>\n?", re.IGNORECASE)
 _HTML_TAG = re.compile(r"</?(?:a|b|code|div|font|i|p|pre|span|tt|wbr|blockquote)\b[^<>]{0,300}>", re.IGNORECASE)
 _ESCAPE = re.compile(r"\\([$#!*._=/>-])|\\$", re.MULTILINE)
-_QUOTE_MARKS = re.compile(rf"^(?:{BLANK}*+>)++", re.MULTILINE)
+_QUOTE_MARKS = re.compile(rf"^(?>{BLANK}*+>)++", re.MULTILINE)
 _COMMENT_IN_A_LINE = re.compile(r" (?=#(?:[CNOcr]|CXRLE) )")
 _LOOKALIKES = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212\u2028\u2029\x85\v\f", "------\n\n\n\n\n")
 

@@ -22,7 +22,7 @@ _BYTES_PER_ROW = 256  # of the limit on a file's size, since a row takes about a
 
 _WORD = "(?i:true|false)"
 _SIGN = re.compile(
-    rf"""[\[({{]\s*+["']?(?:-?\d[\d.]*+["']?[\s,;\])}}]|{_WORD})|^(?=.*(?:[01]|{_WORD}))(?:[01.eE+,;|/"']|{_WORD}|{BLANK})++$""",
+    rf"""[\[({{]\s*+["']?(?:-?\d[\d.]*+["']?[\s,;\])}}]|{_WORD})|^(?=.*(?:[01]|{_WORD}))(?>[01.eE+,;|/"']|{_WORD}|{BLANK})++$""",
     re.MULTILINE,
 )
 _RUNS = re.compile(r"[\dbo.A-X]\$|(?<![a-z])[bo]*+(?<=o)!")
@@ -35,7 +35,7 @@ _NOT_CELLS = re.compile(
     r"(?:#(?![A-Z/0]++[!?]?[,;\t])|//).*|^[+=:| ]*+-[-+=:| ]*+$|\[\d+,\](?= +\d)|\[,\d+\]|^sep=.$", re.MULTILINE
 )
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")
-_GROUPS = re.compile(rf"(?<![\w\]]){_GROUP.pattern}(?:[\s,;]*+{_GROUP.pattern})*+")
+_GROUPS = re.compile(rf"(?<![\w\]]){_GROUP.pattern}(?>[\s,;]*+{_GROUP.pattern})*+")
 _BETWEEN_ROWS = re.compile(r"[\s,;]*+")
 _BETWEEN_CELLS = re.compile(r"""[][(){},;|"']""")
 _CUT = re.compile(r"[\[({\d]")

@@ -77,7 +77,7 @@ def _set_board(metadata: Metadata, fields: dict[str, list[Line]]) -> tuple[int, 
 
 
 def _checked_runs(metadata: Metadata, lines: list[Line]) -> bytes:
-    runs = re.compile(rf"(?:[0-9.$\s]++|{'|'.join(_TAGS[1 : metadata.states])})*+")
+    runs = re.compile(rf"(?>[0-9.$\s]++|{'|'.join(_TAGS[1 : metadata.states])})*+")
     for position, line in lines:
         if (end := end_of(runs, line)) < len(line):
             if (tag := re.compile("[a-j]?[A-X]").match(line, end)) and tag[0] in _TAGS:

@@ -17,12 +17,12 @@ from engine.rule import LIFE, Rule
 from engine.space import Space
 
 INTEGER = r"[+-]?[0-9]{1,4000}+(?![0-9])"  # Python converts no more than 4,300 digits
-PAIR = re.compile(rf"{BLANK}*+({INTEGER})(?:{BLANK}|,)++({INTEGER}){BLANK}*+")
+PAIR = re.compile(rf"{BLANK}*+({INTEGER})(?>{BLANK}|,)++({INTEGER}){BLANK}*+")
 LONGEST_LINE = 19_999  # bytes; Golly takes the rest of a longer one for a new line
 OWN_FIELDS = "Lifeserver"  # begins the comment that holds what a format has no field for
 
 _HISTORY_STATES = 6  # LifeHistory has one more, which changes how its neighbours run
-_FIELD = re.compile(rf"\b(Pos|Gen|Rule){BLANK}*+={BLANK}*+((?:,{BLANK}*+|\S)*+)")
+_FIELD = re.compile(rf"\b(Pos|Gen|Rule){BLANK}*+={BLANK}*+((?>,{BLANK}*+|\S)*+)")
 _LABEL = re.compile(rf"(Name|Author):(.*)|{OWN_FIELDS} ((?:Pos|Gen|Rule)=.*)")
 _MENTIONED_RULE = re.compile(r"\b[Bb][0-8][0-8a-z-]{0,80}/[Ss][0-8a-z-]{0,80}")
 

@@ -17,8 +17,8 @@ ROW = r"[.O*oX]++"
 HASH_PICTURE = re.compile(r"[.#\s]++")
 
 _ROW_WITH_HASH = re.compile(rf"^{BLANK}*+#++[.O*][#.O*]++{BLANK}*+$", re.MULTILINE)
-_LINES = re.compile(rf"(?:\s++|[!#].*+|{ROW}{BLANK}*+$)*+", re.MULTILINE)
-_NOT_ROWS = re.compile(r"(?:\s++|[!#].*+)*+")
+_LINES = re.compile(rf"(?>\s++|[!#].*+|{ROW}{BLANK}*+$)*+", re.MULTILINE)
+_NOT_ROWS = re.compile(r"(?>\s++|[!#].*+)*+")
 _INDENT = re.compile(rf"^{BLANK}*+(?={ROW})", re.MULTILINE)
 _ROW_SO_FAR = re.compile(ROW)
 _NOT_CELLS = bytes(code for code in range(256) if chr(code) not in ".O*oX\n")

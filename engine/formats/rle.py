@@ -14,26 +14,26 @@ from engine.pattern import Pattern
 from engine.rule import LIFE
 from engine.space import Space
 
-PREAMBLE = re.compile(r"(?:\s++|#.*+)*+")
+PREAMBLE = re.compile(r"(?>\s++|#.*+)*+")
 HEADER_LINE = re.compile(rf"^{BLANK}*+(?=x{BLANK}*+=(?!{BLANK}*+[\w.]*+[\[({{]))", re.IGNORECASE | re.MULTILINE)
 
 _IS = rf"{BLANK}*+={BLANK}*+"
-_AND = rf"(?:{BLANK}|[,;])*+"
+_AND = rf"(?>{BLANK}|[,;])*+"
 _HEADER = re.compile(
     rf"(?=x{_IS}|y{_IS}|rule{_IS})(?:x{_IS}(?P<width>{INTEGER}){_AND}|y{_IS}(?P<height>{INTEGER}){_AND}){{0,2}}"
     # The rule runs to the end of the line, unless a paste has lost its line breaks and the runs follow.
     rf"(?:rule{_IS}(?P<rule>\S++(?={BLANK}++[\dbo.A-F ]*+[$!])|[^#\n]*+))?",
     re.IGNORECASE,
 )
-_RUN_LINE = re.compile(rf"(?:[0-9bo$.A]++|{BLANK}++)*+(?:!|$)", re.MULTILINE)
+_RUN_LINE = re.compile(rf"(?>[0-9bo$.A]++|{BLANK}++)*+(?:!|$)", re.MULTILINE)
 _HEADER_IN_A_COMMENT = re.compile(r"\bx ?= ?\d+, ?y ?= ?\d+(?:, ?rule ?= ?\S++)? ++[\dbo$]++$", re.MULTILINE)
 _RUNS_IN_THE_RULE = re.compile(r"[^\s$!]*+(?<=[\dbo.A-X])[$!]")
 _ANOTHER = re.compile(
     rf"\bx{_IS}\d++{_AND}y{_IS}\d|(?<![\w$])(?=[\db$]*+o)(?:[\dbo]*+\$[\dbo$]*+|\d[\dbo]++)!", re.IGNORECASE
 )
-_TWO_STATES = re.compile(r"(?:[0-9bo$.Axyz\s]++|#.*+)*+")
-_CAPITALS = re.compile(r"(?:[0-9boBO$\s]++|#.*+)*+")
-_HISTORY = re.compile(r"(?:[0-9bo$.A-E\s]++|#.*+)*+")
+_TWO_STATES = re.compile(r"(?>[0-9bo$.Axyz\s]++|#.*+)*+")
+_CAPITALS = re.compile(r"(?>[0-9boBO$\s]++|#.*+)*+")
+_HISTORY = re.compile(r"(?>[0-9bo$.A-E\s]++|#.*+)*+")
 _STATE_TAG = re.compile("[p-y]?[A-X]")
 _SPACES = bytes(code for code in range(128) if chr(code).isspace())
 _EXAMPLE = "RLE is made of counts and the letters b, o, $ and !, as in bo$2bo$3o!"
@@ -126,7 +126,7 @@ def _runs_of(states: int) -> re.Pattern[str]:
     """The runs of a rule with that many states."""
     tags = MANY_STATES.tags[1:states]
     long_tags = (f"{prefix}[{''.join(tag[1] for tag in group)}]" for prefix, group in groupby(tags[24:], itemgetter(0)))
-    return re.compile("(?:" + "|".join([rf"[0-9bo$.{''.join(tags[:24])}\s]++", *long_tags, "#.*+"]) + ")*+")
+    return re.compile("(?>" + "|".join([rf"[0-9bo$.{''.join(tags[:24])}\s]++", *long_tags, "#.*+"]) + ")*+")
 
 
 def _bad_tag(metadata: Metadata, position: int) -> LifeError:

@@ -1,4 +1,8 @@
-"""From a file or a paste to clean text, and errors that point into that text."""
+"""From a file or a paste to clean text, and errors that point into that text.
+
+A group that repeats possessively is also atomic, as in (?>a|bc)*+. Without that, Python before 3.11.5 (Debian 12 has
+3.11.2) goes on from wherever the group's last try failed.
+"""
 
 import gzip
 import io

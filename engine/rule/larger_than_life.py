@@ -14,7 +14,7 @@ from engine.rule.sums import Spans, SumsProgram
 
 _NUMBER = r"\d{1,12}"
 _SPAN = rf"{_NUMBER}(?:(?:-|\.\.){_NUMBER})?"
-_SPANS = rf"(?:{_SPAN}(?:,{_SPAN})*+)?"
+_SPANS = rf"(?:{_SPAN}(?>,{_SPAN})*+)?"
 _SPELLING = re.compile(
     rf"R(?P<size>{_NUMBER}),C(?P<states>{_NUMBER}),(?:M(?P<middle>[01]),)?"
     rf"S(?P<survival>{_SPANS}),B(?P<birth>{_SPANS}),?(?:(?<=,)N(?P<shape>.+))?",

@@ -9,7 +9,7 @@ from engine.rule.programs import TreeProgram
 from engine.rule.tables.sections import Line, Section
 
 _SETTING = re.compile(r"(num_states|num_neighbors|num_nodes)\s*=\s*(.*)")
-_NUMBERS = re.compile(r"[0-9]{1,9}(?:\s+[0-9]{1,9})*+", re.ASCII)
+_NUMBERS = re.compile(r"[0-9]{1,9}(?>\s+[0-9]{1,9})*+", re.ASCII)
 
 
 def read_tree(section: Section) -> TreeProgram:
