@@ -1,7 +1,6 @@
 """Turning newcomers away while the server is full, ahead of Django, so that those who wait cost almost nothing."""
 
 import logging
-import random
 import re
 import time
 from functools import cache, lru_cache
@@ -53,8 +52,6 @@ def pages_within_capacity(application: Application) -> Application:
             (b"content-length", b"%d" % len(page())),
             (b"cache-control", b"no-store"),
             (b"retry-after", b"%d" % RETRY_SECONDS),
-            # With no address, a browser whose own has a fragment would only scroll.
-            (b"refresh", b"%d; url=%s" % (random.randint(RETRY_SECONDS, 2 * RETRY_SECONDS), scope["path"].encode())),
         ]
         await send({"type": "http.response.start", "status": 503, "headers": headers})
         return await send({"type": "http.response.body", "body": page()})
@@ -90,7 +87,7 @@ _owners = Batches(database, owners_of)
 
 @cache
 def page() -> bytes:
-    return render_to_string("full.html").encode()
+    return render_to_string("full.html", {"seconds": RETRY_SECONDS}).encode()
 
 
 @lru_cache(1)

@@ -114,7 +114,6 @@ def test_once_full_newcomers_are_told_so_and_those_inside_notice_nothing(group, 
         page = fetch(f"{group.url}/r/{room}")
         assert (page.status_code, page.headers["retry-after"]) == (503, "15")
         assert "This server is full" in page.text
-        assert 15 <= int(page.headers["refresh"].removesuffix(f"; url=/r/{room}")) <= 30
         with newcomer.connect(room, url=group.url) as socket:
             error = socket.receive()
             assert (error["code"], error["retry_after"]) == ("full", 15)
