@@ -50,7 +50,9 @@ def entries_in(path: Path) -> Iterator[list[Entry]]:
 
 
 def _is_clutter(path: PurePath) -> bool:
-    """What version control and file managers leave beside people's files."""
+    """What version control and file managers leave beside people's files, and notes such as a collection's zip has."""
+    if path.name.lower() in ("readme", "readme.txt", "readme.md"):
+        return True
     return any(part.startswith(".") or part in ("__MACOSX", "Thumbs.db", "desktop.ini") for part in path.parts)
 
 

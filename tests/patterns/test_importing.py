@@ -83,6 +83,7 @@ def test_subfolders_become_tags_and_zips_within_are_opened(transactional_db, tmp
         "Tables\\": "",
         "Fade.rule": table,
         "__MACOSX/._Fade.rule": "\0",
+        "README.txt": "Week 1",
         "more.zip": zip_of({"r.rle": R_PENTOMINO}),
     }
     files = {
