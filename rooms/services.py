@@ -1,14 +1,22 @@
 """Changing who is in a room."""
 
+import logging
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Q
 
 from common.errors import Refusal
+from rooms import refereeing
 from rooms.access import Access, Person, access_of, locked_out
+from rooms.ask import Unreachable
 from rooms.models import ChatMessage, Drawing, Member, Role, Room, Snapshot, Visibility, new_key
 from rooms.signals import review_room
+
+logger = logging.getLogger(__name__)
+
+ROOMS_TOLD_OF_LOGIN = 20  # the latest with colours that a guest has been in; each has to be woken
 
 
 @transaction.atomic
@@ -71,6 +79,7 @@ def set_drawing(room: Room, drawing: Drawing) -> None:
 @transaction.atomic
 def transfer(guest: Person, account: Person) -> None:
     """Give an account all that it had as a guest. Where both were members, a removal or a muting sticks."""
+    _hand_colours_over(guest.pk, account)
     for membership in Member.objects.filter(user=guest.pk):
         kept, _ = Member.objects.get_or_create(room_id=membership.room_id, user_id=account.pk)
         kept.assigned, kept.invited = kept.assigned or membership.assigned, kept.invited or membership.invited
@@ -82,3 +91,19 @@ def transfer(guest: Person, account: Person) -> None:
     Member.objects.filter(Q(user=guest.pk) | Q(user=account.pk, room__owner=account.pk)).delete()
     Snapshot.objects.filter(author=guest.pk).update(author=account.pk)
     ChatMessage.objects.filter(author=guest.pk).update(author=account.pk)
+
+
+def _hand_colours_over(guest_id: int, account: Person) -> None:
+    """They are in the rooms' journals, which only hosts write. In a match, the seat goes with the colour."""
+    rooms = Room.objects.filter(Q(owner=guest_id) | Q(members__user=guest_id), summary__colours=True).distinct()
+    latest = [room.pk for room in rooms.order_by("-leased_until")[:ROOMS_TOLD_OF_LOGIN]]
+
+    def tell_rooms() -> None:
+        try:
+            for room_id in latest:
+                with suppress(Refusal):  # they only watched
+                    refereeing.tell(room_id, account, "login", guest=guest_id)
+        except Unreachable:
+            logger.warning("Could not give person %s the colours and seats that they had as a guest", account.pk)
+
+    transaction.on_commit(tell_rooms)

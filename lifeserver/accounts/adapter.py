@@ -14,7 +14,6 @@ import patterns.collections.services
 import patterns.searches.services
 import patterns.services
 import play.challenges.attempts
-import play.matches.services
 import rooms.services
 from lifeserver.accounts import guests
 from lifeserver.accounts.models import User
@@ -42,7 +41,6 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """A guest who signs up or logs in keeps what they made."""
         if guest := guests.session_guest(request.session):
             with transaction.atomic():
-                play.matches.services.transfer(guest, user)
                 rooms.services.transfer(guest, user)
                 patterns.services.transfer(guest, user)
                 patterns.collections.services.transfer(guest, user)

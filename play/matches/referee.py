@@ -93,7 +93,7 @@ class Match(Referee, frozen=True, kw_only=True):
             case Tell(news="rematch"):
                 return Plan(referee=self._with_rematch(order.author, **command.facts))
             case Tell(news="login"):
-                return Plan(referee=self._handed_over(command.facts["guest"], order))
+                return Plan(referee=self._handed_over(command.facts["guest"], order), owners=case.usual_plan().owners)
         raise Refusal("forbidden", "In a match, the board changes only by turns.")
 
     def after(self, case: Case, plan: Plan, board: Universe) -> Self:

@@ -1,14 +1,11 @@
 """Starting matches, and seating people."""
 
-import logging
 import secrets
-from contextlib import suppress
 from typing import Any
 
 from django.contrib.auth import get_user_model
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
-from django.db.models import Q
 
 from common.errors import Refusal
 from jobs import registry
@@ -17,15 +14,10 @@ from play.matches.opponent import Level, choose_move
 from play.matches.referee import CLOCK_SECONDS, Match, Seat
 from rooms import boards, refereeing
 from rooms.access import Access, Person, look_up
-from rooms.ask import Unreachable
 from rooms.hosting.reports import board_copy
 from rooms.machine import referee
 from rooms.models import Member, Role, Room
 from rooms.signals import removing
-
-logger = logging.getLogger(__name__)
-
-MATCHES_HANDED_OVER = 10  # the latest that a guest has been in; each has to be woken
 
 
 def register() -> None:
@@ -83,23 +75,6 @@ def refuse_to_remove_a_player(member: Member, **_: Any) -> None:
         match = report(member.room)
         if match["state"] == "playing" and any(player["id"] == member.user_id for player in match["players"]):
             raise Refusal("forbidden", "You cannot remove your opponent until the match is over. You can mute them.")
-
-
-def transfer(guest: Person, account: Person) -> None:
-    """Give an account the seats that it had as a guest. Call it before the guest's rooms are handed over."""
-    rooms = Room.objects.filter(Q(owner=guest.pk) | Q(members__user=guest.pk), summary__play=Match.kind).distinct()
-    latest = [room.pk for room in rooms.order_by("-leased_until")[:MATCHES_HANDED_OVER]]
-    guest_id = guest.pk
-
-    def tell_rooms() -> None:
-        try:
-            for room_id in latest:
-                with suppress(Refusal):  # they only watched
-                    refereeing.tell(room_id, account, "login", guest=guest_id)
-        except Unreachable:
-            logger.warning("Could not give person %s the seats that they had as a guest", account.pk)
-
-    transaction.on_commit(tell_rooms)
 
 
 def _require_match(room: Room) -> None:

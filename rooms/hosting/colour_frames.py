@@ -32,8 +32,13 @@ def definition_of(board: Universe, people: int) -> dict[str, Any]:
     return definition | {"states": states, **{name: definition[name][:states] for name in ("names", "colours")}}
 
 
-def need_another_plane(room: RoomMachine, entries: list[Entry]) -> bool:
-    """Whether the people whom these entries added have outgrown the planes that viewers hold."""
+def need_key_frame(room: RoomMachine, entries: list[Entry]) -> bool:
+    """Whether these entries' people have outgrown the planes that viewers hold, or a colour has changed hands.
+
+    Viewers colour a patch by the latest list of owners, which would lack the guest who drew one not yet replayed.
+    """
+    if any(entry.hands_colour_over for entry in entries):
+        return True
     people, added = len(room.owners.people), sum(len(entry.owners) for entry in entries if not entry.board)
     return _states_for(people) != _states_for(people - added)
 

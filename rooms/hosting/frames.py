@@ -64,7 +64,7 @@ def step_frame(
     edits, board = [entry for entry in entries if entry.changes_board], room.board
     if not all(entry.cells for entry in edits) or sum(entry.size for entry in edits) > 2 * MAX_STEP_BYTES:
         return None
-    if colour_frames.need_another_plane(room, entries):
+    if colour_frames.need_key_frame(room, entries):
         return None
     frame, extent = _heading("step", board, position), board.space.extent
     if edits:

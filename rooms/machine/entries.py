@@ -67,5 +67,10 @@ class Entry(Struct, kw_only=True, frozen=True, omit_defaults=True):
         return self.replaces_board and self.jump is None and self.erases is None
 
     @property
+    def hands_colour_over(self) -> bool:
+        """From a guest to the account that they logged in to."""
+        return self.action == "login" and bool(self.owners)
+
+    @property
     def size(self) -> int:
         return len(self.board or b"") + len(self.referee or b"") + (self.patch.size if self.patch else 0)

@@ -70,6 +70,8 @@ def plan_for(
             plan = afresh(universe_from_bytes(order.attachment), running=False)
         case commands.TakeBack():
             plan = undo.take_back(history, now, command.person, deadline)
+        case commands.Tell(news="login"):
+            plan = Plan(owners=owners.after_login(command.facts["guest"], order.author))
         case commands.ForReferee():
             raise Refusal("invalid", f"This room has no use for `{command.action}`.")
         case _:

@@ -25,6 +25,7 @@ class Plan:
     speed: Rate | None = None
     referee: "Referee | None" = None
     enrols: int | None = None  # someone who is to have a colour
+    owners: list[int] | None = None  # of all the colours, if one changes hands
 
     # For the journal's entry
     jump: Moment | None = None

@@ -158,7 +158,8 @@ class RoomMachine:
             self.running = self.running if plan.running is None else plan.running
             self.speed, self.notice = plan.speed or self.speed, None
         by: dict[str, Any] = {"author": order.author, "gesture": order.command.gesture}
-        by["owners"] = self.owners.enrol(plan.enrols)
+        self.owners.people = plan.owners or self.owners.people
+        by["owners"] = plan.owners or self.owners.enrol(plan.enrols)
         action = order.command.action
         if plan.patch and plan.generation:  # an entry's patch belongs to its generation, so the running needs another
             entries = [self._append(plan.patch, action=action, left=left, generation=left, **by)]

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from engine.rule import LIFE, Coloured
 from tests.browser.room_page import RoomPage
+from tests.support.browsing import sign_up
 from tests.support.services import eventually
 
 _, _, BLUE, ORANGE, *_ = Coloured(LIFE).colours
@@ -85,3 +86,12 @@ def test_two_people_draw_in_their_colours_tell_them_apart_and_keep_to_a_budget(n
     page.get_by_role("switch", name="Colours").click()
     expect(scores(ben)).to_have_count(0)
     ben.shows({(61, 47), (61, 48), (61, 49), (62, 51), (64, 51)})
+
+
+def test_a_guest_who_signs_up_keeps_their_colour(new_page):
+    ada = RoomPage.create(new_page(), width=32, height=32, colours=True)
+    ada.command("paint", cells=[[5, 5]])
+    address = ada.url
+    sign_up(ada.page)
+    ada.enter(address).until("replica.colouredCells.value?.stateAt(5, 5) === 2")
+    expect(scores(ada)).to_have_text([re.compile(r"You\s*1\s*100%")])

@@ -198,6 +198,7 @@ def test_a_guest_who_logs_in_keeps_the_seat_but_nobody_gets_both():
     table = Table()
     assert table.tell(BEN, "login", guest=ADA) == "seat_taken"
     assert [table.tell(CAT, "login", guest=ADA), table.send(ADA), table.send(CAT)] == ["ack", "not_your_turn", "ack"]
+    assert table.room.owners.people == [CAT, BEN]
 
 
 def test_of_two_rematches_asked_for_at_once_the_first_stands():

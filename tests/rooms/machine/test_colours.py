@@ -6,6 +6,7 @@ import pytest
 from engine import Grid
 from engine.rule import LIFE, Coloured
 from rooms import limits
+from rooms.commands import Order, Tell
 from rooms.machine.entries import Entry
 from rooms.machine.history import History
 from rooms.machine.owners import scores
@@ -86,6 +87,18 @@ def test_the_first_250_people_get_a_colour_and_keep_it_when_history_is_cut(table
     assert table.room.history.first.action == "checkpoint"
     assert shares(after_a_crash(table.room)) == {1000 + person: 1 for person in range(250)}
     assert table.room.board.colour_counts()[1] == 2
+
+
+def test_a_guest_who_logs_in_keeps_their_colour_unless_the_account_has_one(table):
+    def log_in(guest, account):
+        return table.room.apply(Order(account, "", Tell(news="login", facts={"guest": guest})), 1, 1).answer["type"]
+
+    table.do("paint", cells=BLINKER, by=ANN)
+    table.room.mark("checkpoint")
+    table.do("paint", cells=BLOCK, by=BEN)
+    assert [log_in(ANN, BEN), log_in(99, CY), log_in(ANN, CY)] == ["refused", "refused", "ack"]
+    table.do("paint", cells=[[0, 0]], by=CY)
+    assert list(shares(after_a_crash(table.room)).items()) == list(shares(table.room).items()) == [(CY, 4), (BEN, 4)]
 
 
 def test_the_switch_keeps_the_cells_and_other_settings_keep_the_colours(new_table):
