@@ -83,11 +83,11 @@ def processes() -> None:
 
 
 def nginx() -> None:
-    """The crowd behind the manual's nginx, with TLS."""
+    """Half the crowd behind the manual's nginx, with TLS. It opens two files for a viewer, under the same limit."""
     with TemporaryDirectory() as folder, behind_nginx(Path(folder), distributed=True, **LIMITED) as site:
         room = running_soup(Person(site.public, tls=site.tls), 256, 60)
         with patch.dict(os.environ, SSL_CERT_FILE=f"{folder}/fullchain.pem"):  # for the editors
-            drawing = show_crowd(site.public, site.webs[0], room, guest_cookies(site, VIEWERS))
+            drawing = show_crowd(site.public, site.webs[0], room, guest_cookies(site, VIEWERS // 2))
         report("steps or edits that a viewer missed", drawing.missed, most=0)
 
 
