@@ -17,7 +17,7 @@ from rooms.machine.deadline import Deadline
 from rooms.machine.entries import Entry
 from rooms.machine.history import History
 from rooms.machine.room import RoomMachine
-from rooms.messages import FrameSpec, Position, Window
+from rooms.messages import MARGIN, FrameSpec, Position, Window
 from tests.support.clients import Replica
 from tests.support.samples import GLIDER
 
@@ -113,12 +113,12 @@ class Session(RuleBasedStateMachine):
     def the_replica_agrees(self):
         entries, self.seen, self.frame = self.room.history.entries[self.seen :], self.room.now.seq, self.frame + 1
         step = frames.step_frame(self.room, Position(1, self.frame), entries, state=True, checksum=True)
-        if step and self.room.board.generation - self.replica.key["generation"] < frames.MARGIN // 2:
+        if step and self.room.board.generation - self.replica.key["generation"] < MARGIN // 2:
             self.replica.take_step(json.loads(step))
         else:
             self.send_key_frame()
         box = Box(*(self.replica.key[name] for name in Box._fields))
-        exact = box if self.room.board.space.extent else box.grown(-frames.MARGIN // 2)
+        exact = box if self.room.board.space.extent else box.grown(-MARGIN // 2)
         expected = self.room.board.uncoloured().states(exact)
         assert np.array_equal(self.replica.grid[exact.moved(-box.x, -box.y).slices], expected)
         self.moments.append((self.room.now, self.contents()))
