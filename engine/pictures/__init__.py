@@ -11,7 +11,6 @@ from typing import Any
 from PIL import Image
 
 from engine import Box, Pattern, Universe, evolve
-from engine.pattern import check_pattern
 from engine.pictures.animation import UNKNOWN, Animation, Behaviour, behaviour_of
 from engine.pictures.camera import Camera
 from engine.pictures.canvas import Shot, Style, paint, paint_sheet
@@ -40,7 +39,6 @@ def render(
 
     A `behaviour` that is known saves a GIF its analysis, and frames a plain still picture as that GIF begins.
     """
-    check_pattern(pattern)
     asked, report = Options(kind, **options), progress or (lambda share: None)
     lead = asked.generation / asked.until if asked.until else 1  # the share that comes before the range
     # Reporting progress also cuts a long run into slices, between which it can be interrupted.
