@@ -12,7 +12,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
-from patterns.models import Report, SavedPattern, Shareable, Visibility
+from patterns.models import Report, SavedPattern
+from patterns.sharing import Shareable, Visibility
 
 if TYPE_CHECKING:
     ShareableAdminBase = admin.ModelAdmin[Any]

@@ -12,8 +12,9 @@ from jobs import queue
 from jobs.limits import BLOCKING_JOBS_PER_ASKER
 from jobs.work import unwatched
 from patterns.computing import work
-from patterns.models import PatternFile, SavedPattern, Shareable
+from patterns.models import PatternFile, SavedPattern
 from patterns.processing import KEPT_FILES, file_arguments
+from patterns.sharing import Shareable
 
 PICTURES = {"png": "Picture", "svg": "Vector picture", "gif": "Animation"}
 LABELS = {**{extension: format.label for extension, format in FORMATS.items()}, **PICTURES}

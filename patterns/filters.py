@@ -18,8 +18,9 @@ from engine.errors import LifeError
 from engine.rule import Rule
 from patterns.computing.work import key_of
 from patterns.limits import MAX_FIGURE, MAX_TAGS
-from patterns.models import Category, Kind, SavedPattern, Term, Visibility, owned_by
+from patterns.models import Category, Kind, SavedPattern, Term
 from patterns.search import Figure, read_query, singulars, speeds_meant_by
+from patterns.sharing import Visibility, owned_by
 
 Patterns = QuerySet[SavedPattern]
 

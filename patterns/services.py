@@ -21,8 +21,9 @@ from common.errors import Refusal
 from jobs.models import Job
 from patterns import limits
 from patterns.computing import work
-from patterns.models import Like, PatternFile, Phase, Piece, Report, SavedPattern, Shareable, Viewer, Visibility
+from patterns.models import Like, PatternFile, Phase, Piece, Report, SavedPattern
 from patterns.processing import queue_analysis
+from patterns.sharing import Shareable, Viewer, Visibility
 
 UNTITLED = "Untitled pattern"
 

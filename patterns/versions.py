@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from common.errors import Refusal
 from engine.errors import quoted
-from patterns.models import SavedPattern, Viewer
+from patterns.models import SavedPattern
+from patterns.sharing import Viewer
 
 MOST_VERSIONS = 24  # that are shown in each direction; the last one's own page goes on from there
 

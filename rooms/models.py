@@ -5,7 +5,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
-from patterns.models import SavedPattern, Viewer
+from patterns.models import SavedPattern
+from patterns.sharing import Viewer
 from rooms import limits
 
 

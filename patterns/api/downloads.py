@@ -19,8 +19,9 @@ from patterns import downloads
 from patterns.api.computing import WaitSerializer, compute
 from patterns.api.pictures import PictureSerializer
 from patterns.computing import work
-from patterns.models import SavedPattern, Visibility
+from patterns.models import SavedPattern
 from patterns.processing import file_arguments
+from patterns.sharing import Visibility
 
 PICTURE_SECONDS = 600  # so that a gallery page does not ask again after each of its cards
 

@@ -12,7 +12,8 @@ from common.api.files import StatesSerializer, TextFileSerializer, UploadedFileS
 from engine.analysis.trends import Growth, Variety
 from patterns import downloads, limits
 from patterns.api import examples
-from patterns.models import Category, Kind, Like, SavedPattern, Viewer, Visibility
+from patterns.models import Category, Kind, Like, SavedPattern
+from patterns.sharing import Viewer, Visibility
 
 
 class TextField(serializers.CharField):

@@ -23,8 +23,8 @@ from patterns.collections import downloads, services
 from patterns.collections import serializers as forms
 from patterns.collections.models import Collection
 from patterns.downloads import file_stem
-from patterns.models import owned_by
 from patterns.services import report
+from patterns.sharing import owned_by
 
 SCOPES = {"create": "saves", "report": "reports"}
 PATTERN = OpenApiParameter("pattern", str, OpenApiParameter.PATH)

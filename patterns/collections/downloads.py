@@ -10,7 +10,8 @@ from patterns.collections import work
 from patterns.collections.models import Collection
 from patterns.computing.work import Parsed
 from patterns.downloads import file_stem, header_fields
-from patterns.models import PatternFile, Viewer
+from patterns.models import PatternFile
+from patterns.sharing import Viewer
 
 SUBJECT_PREFIX = "collection:"
 

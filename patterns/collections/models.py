@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from patterns.collections.limits import MAX_NOTE
 from patterns.limits import MAX_DESCRIPTION
-from patterns.models import SavedPattern, Shareable, ShareableQuerySet, Viewer, Visibility
+from patterns.models import SavedPattern
+from patterns.sharing import Shareable, ShareableQuerySet, Viewer, Visibility
 
 
 class VisibleEntry(NamedTuple):

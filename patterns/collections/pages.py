@@ -9,8 +9,8 @@ from django.views.decorators.http import require_safe
 from common.addresses import public_address, qr_code
 from patterns import limits
 from patterns.collections.models import Collection
-from patterns.models import owned_by
 from patterns.pages.gallery import page_of
+from patterns.sharing import owned_by
 
 
 def shelf(request: HttpRequest, name: str, collections: QuerySet[Collection]) -> HttpResponse:

@@ -9,7 +9,7 @@ from patterns.api.serializers import PatternOwnerSerializer, PatternSerializer, 
 from patterns.collections import limits
 from patterns.collections.models import Collection
 from patterns.limits import MAX_DESCRIPTION, MAX_NAME
-from patterns.models import Visibility
+from patterns.sharing import Visibility
 
 
 class NoteSerializer(serializers.Serializer[Any]):

@@ -14,8 +14,9 @@ from common.errors import Refusal
 from engine.errors import quoted
 from patterns.collections import limits
 from patterns.collections.models import Collection, Entry
-from patterns.models import SavedPattern, Visibility
+from patterns.models import SavedPattern
 from patterns.services import submission_time
+from patterns.sharing import Visibility
 
 
 class Item(TypedDict):

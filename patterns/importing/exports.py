@@ -23,8 +23,9 @@ from patterns.computing import work
 from patterns.exporting import FOLDER, INDEX, VERSION
 from patterns.importing.entries import Entry
 from patterns.importing.files import Choices, import_file, tags_from
-from patterns.models import SLUG_ALPHABET, SavedPattern, Shareable, Visibility
+from patterns.models import SavedPattern
 from patterns.presets import load_presets
+from patterns.sharing import SLUG_ALPHABET, Shareable, Visibility
 
 MAX_INDEX_BYTES = 256 * 2**20
 

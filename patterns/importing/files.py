@@ -10,7 +10,8 @@ from engine.limits import MAX_BYTES
 from patterns import limits, services
 from patterns.computing import work
 from patterns.importing.entries import Entry
-from patterns.models import SavedPattern, Visibility
+from patterns.models import SavedPattern
+from patterns.sharing import Visibility
 
 
 class Choices(NamedTuple):

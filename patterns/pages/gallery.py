@@ -14,7 +14,8 @@ from rest_framework.request import Request
 from common.api.paging import KeysetPagination
 from common.errors import Refusal
 from patterns.filters import PatternFilter
-from patterns.models import Kind, SavedPattern, owned_by
+from patterns.models import Kind, SavedPattern
+from patterns.sharing import owned_by
 
 CARDS_A_PAGE = 24
 MOST_MATCHES = KeysetPagination.max_page_size

@@ -22,10 +22,11 @@ from django.db.models import Min
 
 from jobs.work import unwatched
 from patterns.computing import parts, work
-from patterns.models import CLASSICS, Category, Kind, PatternFile, Phase, Piece, SavedPattern, Term, Visibility
+from patterns.models import CLASSICS, Category, Kind, PatternFile, Phase, Piece, SavedPattern, Term
 from patterns.parts import made_of_files, piece_rows
 from patterns.processing import classify, update_study
 from patterns.services import unsaved_pattern
+from patterns.sharing import Visibility
 
 FOLDER = Path(__file__).parent
 FACTS = FOLDER / "facts.json"

@@ -17,11 +17,11 @@ from common.api.fields import differs, validated, validated_query
 from common.errors import Refusal
 from engine import write_pattern
 from engine.soups import Soups
-from patterns.models import owned_by
 from patterns.searches import serializers as forms
 from patterns.searches import services, shards
 from patterns.searches.finds import Tally
 from patterns.searches.models import Search
+from patterns.sharing import owned_by
 
 ID = OpenApiParameter("id", str, OpenApiParameter.PATH)
 ASKED_FOR = ("rule", "symmetry", "seed", "soups")

@@ -10,8 +10,9 @@ from django.db.models import Min, Q, QuerySet, Sum
 from engine import Rule, read_pattern, write_pattern
 from engine.formats.apgcode import LONGEST as LONGEST_APGCODE
 from engine.soups.census import LONGEST
-from patterns.models import SavedPattern, Viewer
+from patterns.models import SavedPattern
 from patterns.searches.models import Find, Search
+from patterns.sharing import Viewer
 
 RARE = 1000  # soups for each time that an object is met, at least
 ORDERINGS = {"-count": ("-total", "kind", "-size", "first"), "count": ("total", "kind", "-size", "first")}

@@ -14,8 +14,8 @@ from engine.soups import Census, Soups
 from engine.soups.census import Find as Entry
 from engine.soups.seeds import LONGEST_SEED
 from jobs.models import Job
-from patterns.models import Viewer, Visibility, new_slug, owned_by
 from patterns.searches import limits
+from patterns.sharing import Viewer, Visibility, new_slug, owned_by
 
 SUBJECT_PREFIX = "search:"
 

@@ -18,11 +18,11 @@ from engine.soups.census import TRIAL
 from engine.soups.seeds import LONGEST_SEED
 from engine.space import Space
 from jobs.models import Job
-from patterns.models import owned_by
 from patterns.searches import limits
 from patterns.searches.finds import Tally
 from patterns.searches.models import Search
 from patterns.searches.serializers import SearchProgressSerializer, SeriesSerializer
+from patterns.sharing import owned_by
 
 SEARCHES_SHOWN = 8
 RULES_SHOWN = 16

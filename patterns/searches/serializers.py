@@ -9,11 +9,11 @@ from common.api.errors import ErrorSerializer
 from engine.rule import LIFE
 from engine.soups import SYMMETRIES, merge
 from jobs.models import Job
-from patterns.models import Visibility
 from patterns.searches import limits
 from patterns.searches.finds import ORDERINGS, RARE
 from patterns.searches.models import Find, Search
 from patterns.searches.shards import soups_under_way
+from patterns.sharing import Visibility
 
 UNDETERMINED_IN_BRIEF = 50
 

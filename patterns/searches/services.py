@@ -12,9 +12,9 @@ from common.accounts import invitation
 from common.errors import Refusal
 from engine.soups import Soups
 from jobs.models import Job
-from patterns.models import Visibility
 from patterns.searches import limits, shards
 from patterns.searches.models import Search
+from patterns.sharing import Visibility
 
 DAY = timedelta(days=1)
 RETRY_SECONDS = 10

@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import patterns.models
+import patterns.sharing
 
 
 class Migration(migrations.Migration):
@@ -21,7 +21,7 @@ class Migration(migrations.Migration):
             name="Collection",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("slug", models.SlugField(default=patterns.models.new_slug, editable=False, unique=True)),
+                ("slug", models.SlugField(default=patterns.sharing.new_slug, editable=False, unique=True)),
                 ("name", models.CharField(max_length=120)),
                 (
                     "visibility",

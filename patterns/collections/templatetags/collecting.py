@@ -5,7 +5,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from patterns.collections.limits import MAX_NOTE
 from patterns.collections.models import Collection
-from patterns.models import SavedPattern, Viewer, owned_by
+from patterns.models import SavedPattern
+from patterns.sharing import Viewer, owned_by
 
 register = template.Library()
 

@@ -16,7 +16,8 @@ from patterns import limits
 from patterns.importing.entries import REFUSALS, Entry, entries_in
 from patterns.importing.exports import Step, exports_among, import_stray, refuse
 from patterns.importing.files import Choices, is_table
-from patterns.models import SavedPattern, Visibility
+from patterns.models import SavedPattern
+from patterns.sharing import Visibility
 
 LOOK_SECONDS = 1
 REPORT_SECONDS = 10  # where there is no terminal to draw a bar on
