@@ -106,7 +106,7 @@ export class Replica {
       return;
     }
     // A window that was made for another viewer a moment ago comes with the steps since.
-    this.owedUntil = isRenewal && key.frame <= this.last.frame ? this.generation : 0;
+    this.owedUntil = isRenewal && key.frame <= this.last.frame ? Math.max(this.owedUntil, this.generation) : 0;
     this.queue = [];
     this.#finish(key);
   }

@@ -67,9 +67,10 @@ function tick(replica, { seconds, gap, running, ages, wantsScene, spare }) {
   let allowed = running && !isFarBehind ? pacer.allow(seconds, replica.backlog, replica.speed, gap) : replica.backlog;
   allowed = Math.max(allowed, replica.owedUntil - replica.generation);
   replayAtMost(replica, allowed);
+  const wouldJumpBack = running && replica.generation < replica.owedUntil;
   return {
     replayed: { epoch: replica.last.epoch, frame: replica.last.frame },
-    update: wantsScene && replica.hasChanged ? updateOf(replica) : null,
+    update: wantsScene && replica.hasChanged && !wouldJumpBack ? updateOf(replica) : null,
     count: census.take(replica.board, running || replica.queue.length > 0),
     patches: replica.replayed.splice(0),
     isBehind: replica.queue.length > 0 || replica.hasChanged || census.isOwed,
