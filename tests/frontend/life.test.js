@@ -69,7 +69,10 @@ test("zooming keeps the cell under the pointer, also far from the origin", () =>
 });
 
 test("a box that hangs over the corner of a torus lies in four parts, and on dead edges is cut short", () => {
-  const [box, edges] = [{ x: -1, y: 9, width: 3, height: 2 }, { x: 0, y: 0, width: 10, height: 10 }];
+  const [box, edges] = [
+    { x: -1, y: 9, width: 3, height: 2 },
+    { x: 0, y: 0, width: 10, height: 10 },
+  ];
   const parts = (wraps) => partsOf(box, edges, wraps).map((part) => Object.values(part).join(" "));
   assert.deepEqual(parts(true), ["9 9 1 1 -10 0", "9 0 1 1 -10 10", "0 9 2 1 0 0", "0 0 2 1 0 10"]);
   assert.deepEqual(parts(false), ["0 9 2 1 0 0"]);
@@ -77,15 +80,29 @@ test("a box that hangs over the corner of a torus lies in four parts, and on dea
 
 test("the box of cells on a torus hangs over an edge only if they straddle it", () => {
   const edges = { x: 0, y: 0, width: 10, height: 10 };
-  assert.deepEqual(boxAroundOnTorus([[9, 1], [0, 8], [1, 8]], edges), { x: 9, y: 1, width: 3, height: 8 });
+  assert.deepEqual(
+    boxAroundOnTorus(
+      [
+        [9, 1],
+        [0, 8],
+        [1, 8],
+      ],
+      edges,
+    ),
+    { x: 9, y: 1, width: 3, height: 8 },
+  );
 });
 
 test("in a far view a square is shaded by its columns in use, and nothing is drawn outside the view", () => {
   const cells = new Bitmap({ x: 0, y: 0, width: 150, height: 70 });
-  for (let x = 0; x < 150; x++) for (let y = 0; y < 70; y++) cells.set(x, y, x >> 5 === 2 || (x * x + 7 * y) % 23 === 0);
+  for (let x = 0; x < 150; x++)
+    for (let y = 0; y < 70; y++) cells.set(x, y, x >> 5 === 2 || (x * x + 7 * y) % 23 === 0);
   for (const shift of [1, 2, 3, 4, 5]) {
     const side = 2 ** shift;
-    for (const [across, down] of [[3, 1], [Math.ceil(150 / side) - 1, Math.ceil(70 / side) - 1]]) {
+    for (const [across, down] of [
+      [3, 1],
+      [Math.ceil(150 / side) - 1, Math.ceil(70 / side) - 1],
+    ]) {
       const pitch = across + 2;
       const pixels = new Int32Array(pitch * (down + 1));
       const expected = pixels.map((_, at) => {
@@ -94,7 +111,14 @@ test("in a far view a square is shaded by its columns in use, and nothing is dra
         return column < across && row < down ? new Set(cells.cells(square).map(([x]) => x)).size : 0;
       });
       const shades = Int32Array.from({ length: side + 1 }, (_, used) => used);
-      shadeSquares(cells, { x: side, y: side, width: across * side, height: down * side }, shift, shades, pixels, pitch);
+      shadeSquares(
+        cells,
+        { x: side, y: side, width: across * side, height: down * side },
+        shift,
+        shades,
+        pixels,
+        pitch,
+      );
       assert.deepEqual(pixels, expected);
     }
   }
@@ -106,12 +130,24 @@ test("a replica asks for a new scene after anything that shows, and not while it
   const changes = (action) => [replica.scene(null), action(), replica.hasChanged].at(-1);
   const step = { type: "step", generation: 2, patches: [{ generation: 0, on: [1, 1], off: [] }] };
   assert.ok(!changes(() => replica.receive(step)));
-  assert.ok(changes(() => replica.replay(false)), "the patch");
+  assert.ok(
+    changes(() => replica.replay(false)),
+    "the patch",
+  );
   assert.ok(!changes(() => replica.replay(false)));
-  assert.ok(changes(() => replica.replay(true)), "a generation");
+  assert.ok(
+    changes(() => replica.replay(true)),
+    "a generation",
+  );
   replica.replay(true);
-  assert.ok(changes(() => replica.replay(false)), "the frame's end, which an edit's echo waits for");
-  assert.ok(changes(() => replica.keepAges(true)), "ages");
+  assert.ok(
+    changes(() => replica.replay(false)),
+    "the frame's end, which an edit's echo waits for",
+  );
+  assert.ok(
+    changes(() => replica.keepAges(true)),
+    "ages",
+  );
   assert.ok(!changes(() => replica.keepAges(true)));
 });
 
@@ -130,6 +166,9 @@ test("the next window of a running plane waits its turn for a spectator, who tra
 test("a player draws back about its middle as a pattern spreads, but only so far, and never comes nearer", () => {
   const close = new Camera({ x: 0, y: 0, scale: 24, width: 400, height: 400 });
   const reaching = (x, from = close) => drawnBack(from, { x, y: 0, width: 1, height: 1 }, 100);
-  assert.deepEqual([-2, -17, -1000].map((x) => reaching(x).scale), [24, 10, 4]);
+  assert.deepEqual(
+    [-2, -17, -1000].map((x) => reaching(x).scale),
+    [24, 10, 4],
+  );
   assert.deepEqual(reaching(0, reaching(-17)), close.with({ scale: 10 }));
 });

@@ -11,7 +11,10 @@ test("a tap on any cell kills it, and a second takes that back", () => {
 });
 
 test("a birth is paid for by the last two of one's own cells that were tapped", () => {
-  assert.deepEqual([after(A, EMPTY), after(EMPTY, A), after(EMPTY, A, B), after(EMPTY, A, B, A)].map(owed), [2, 1, 0, 1]);
+  assert.deepEqual(
+    [after(A, EMPTY), after(EMPTY, A), after(EMPTY, A, B), after(EMPTY, A, B, A)].map(owed),
+    [2, 1, 0, 1],
+  );
   assert.deepEqual(after(EMPTY, A, B, C), { birth: EMPTY, sacrifice: [B, C] });
 });
 

@@ -11,14 +11,25 @@ import { Replica } from "../../frontend/static/room/replica/replica.js";
 async function replay({ parts, steps, lists }) {
   const reader = new KeyFrameReader();
   const whole = parts.map((part) => reader.read(new Uint8Array(Buffer.from(part, "base64")).buffer)).at(-1);
-  const replica = new Replica({ ...whole.key, definition: await prepared(whole.key.definition), payload: await inflate(whole.parts) });
+  const replica = new Replica({
+    ...whole.key,
+    definition: await prepared(whole.key.definition),
+    payload: await inflate(whole.parts),
+  });
   return steps.map((step) => {
     replica.receive(step);
     while (replica.replay(true));
     const { generation, population, isWrong } = replica;
     const scene = replica.scene(null);
     const cells = lists ? contentsOf(scene).cells.drawing(scene.exact) : {};
-    return { generation, population, isWrong, checksum: crc32(replica.board.planes.data), exact: scene.exact, ...cells };
+    return {
+      generation,
+      population,
+      isWrong,
+      checksum: crc32(replica.board.planes.data),
+      exact: scene.exact,
+      ...cells,
+    };
   });
 }
 

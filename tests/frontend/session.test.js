@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { Pacer } from "../../frontend/static/room/replica/pacer.js";
 import { Confirmations } from "../../frontend/static/room/replica/confirmations.js";
+import { Pacer } from "../../frontend/static/room/replica/pacer.js";
 import { Outbox } from "../../frontend/static/room/session/outbox.js";
 
 async function outboxWith(context, ...types) {
@@ -22,7 +22,10 @@ test("one batch is in flight, and is sent again with the same ids until it is an
 
   for (const { id } of sent[0]) outbox.receive({ type: "ack", id });
   assert.equal((await answers[1]).id, sent[0][1].id);
-  assert.deepEqual(sent[2].map(({ type }) => type), ["pause"]);
+  assert.deepEqual(
+    sent[2].map(({ type }) => type),
+    ["pause"],
+  );
 });
 
 test("a throttled command is sent again when the server says", async (context) => {

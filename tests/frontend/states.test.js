@@ -38,19 +38,33 @@ test("states take as many planes as the protocol says", () => {
 
 test("the Generations kernel agrees with the rule applied cell by cell", () => {
   let seed = 1;
-  const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
+  const random = (below) => {
+    seed = (seed * 48271) % 2147483647;
+    return seed % below;
+  };
   const counts = [2, 3, 4, 5, 6, 9, 10, 256];
   const rules = [BRAIN, generationsRule([1], [0, 2], 4), ...counts.map((n) => generationsRule([3, 4, 5], [2], n))];
   for (const rule of rules) {
-    for (const [width, height, torus] of [[3, 3, true], [33, 6, true], [32, 5, false], [70, 4, false]]) {
+    for (const [width, height, torus] of [
+      [3, 3, true],
+      [33, 6, true],
+      [32, 5, false],
+      [70, 4, false],
+    ]) {
       const any = () => (random(3) ? random(2) : random(2) ? random(rule.states) : rule.states - 1);
       let rows = Array.from({ length: height }, () => Array.from({ length: width }, any));
-      const board = new Board({ x: 0, y: 0, width, height }, { rule, space: { topology: torus ? "torus" : "bounded", width, height } });
-      rows.forEach((row, y) => row.forEach((state, x) => board.set(x, y, state)));
+      const board = new Board(
+        { x: 0, y: 0, width, height },
+        { rule, space: { topology: torus ? "torus" : "bounded", width, height } },
+      );
+      for (const [y, row] of rows.entries()) for (const [x, state] of row.entries()) board.set(x, y, state);
       for (let generation = 0; generation < 8; generation++) {
         board.step();
         rows = naiveStep(rows, rule, torus);
-        assert.deepEqual(rows.map((row, y) => row.map((_, x) => board.planes.stateAt(x, y))), rows);
+        assert.deepEqual(
+          rows.map((row, y) => row.map((_, x) => board.planes.stateAt(x, y))),
+          rows,
+        );
       }
     }
   }
@@ -58,7 +72,16 @@ test("the Generations kernel agrees with the rule applied cell by cell", () => {
 
 test("multi-state RLE is Golly's, and all 255 states read back the same", () => {
   const states = [1, 1, 24, 25, 255];
-  const drawing = { cells: [[0, 0], [1, 0], [2, 0], [1, 2], [4, 2]], states };
+  const drawing = {
+    cells: [
+      [0, 0],
+      [1, 0],
+      [2, 0],
+      [1, 2],
+      [4, 2],
+    ],
+    states,
+  };
   assert.equal(encodeRle(drawing, "/2/256", 256), "x = 5, y = 3, rule = /2/256\n2AX2$.pA2.yO!\n");
   const all = Array.from({ length: 255 }, (_, index) => index + 1);
   const row = { cells: all.map((state) => [state - 1, 0]), states: all };

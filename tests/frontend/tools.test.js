@@ -59,7 +59,12 @@ for (const [turns, hexagonal, angle] of [
     for (const way of "right across right right down left across down left left left down".split(" ")) {
       const expected = seen(stamp).flatMap((point) => meant[way](...point));
       stamp = turns[way](stamp);
-      assert.ok(seen(stamp).flat().every((pixels, index) => Math.abs(pixels - expected[index]) < 1e-6), way);
+      assert.ok(
+        seen(stamp)
+          .flat()
+          .every((pixels, index) => Math.abs(pixels - expected[index]) < 1e-6),
+        way,
+      );
     }
   });
 }

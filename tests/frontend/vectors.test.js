@@ -20,7 +20,14 @@ function tableOf(bits) {
 }
 
 test("vectors and rows agree on any rule, at any edge and between bands", () => {
-  const sizes = [[512, 3], [513, 300], [543, 7], [544, 1], [4096, 61], [6143, 40]];
+  const sizes = [
+    [512, 3],
+    [513, 300],
+    [543, 7],
+    [544, 1],
+    [4096, 61],
+    [6143, 40],
+  ];
   for (const bits of [0b000001100_000001000, 0, -1, ...Array.from({ length: 20 }, random)]) {
     for (const [width, height] of sizes) {
       for (const torus of [false, true]) {
